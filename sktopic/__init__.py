@@ -1,0 +1,40 @@
+"""Neural topic models that are scikit-learn estimators."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sktopic import datasets, inspection, metrics
+    from sktopic._corpus.vectorizer import TopicVectorizer
+    from sktopic._models.neural_lda import NeuralLDA
+    from sktopic._models.prod_lda import ProdLDA
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "NeuralLDA",
+    "ProdLDA",
+    "TopicVectorizer",
+    "datasets",
+    "inspection",
+    "metrics",
+]
+
+# Imported on first use, so that metrics and data sets do not wait for torch.
+_CLASS_MODULES = {
+    "NeuralLDA": "_models.neural_lda",
+    "ProdLDA": "_models.prod_lda",
+    "TopicVectorizer": "_corpus.vectorizer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _CLASS_MODULES:
+        return getattr(import_module(f"sktopic.{_CLASS_MODULES[name]}"), name)
+    if name in __all__:
+        return import_module(f"sktopic.{name}")
+    raise AttributeError(f"module 'sktopic' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,385 @@
+"""The scikit-learn contract of every topic model, written once."""
+
+import math
+from abc import ABCMeta, abstractmethod
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
+from sklearn.preprocessing import normalize
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from sktopic._corpus.validation import as_documents, as_matrix
+from sktopic._corpus.vectorize import fit_vectorizer, vectorize
+from sktopic._corpus.weighting import Weighting
+from sktopic._estimator_utils import HasMethods, Interval, StrOptions, atomic_fit
+from sktopic._training.device import resolve_device
+from sktopic._training.net import TopicNet
+from sktopic._training.nmf_start import nmf_log_lift
+from sktopic._training.objective import Objective, Strategy
+from sktopic._training.schedule import auto_batch_size, auto_epochs
+from sktopic._word_ranking import Moments
+from sktopic.inspection import top_words
+from sktopic.metrics import npmi_scorer
+
+RATE = [Interval(Real, 0, 1, closed="left")]
+
+
+@dataclass(eq=False, repr=False)
+class BaseTopicModel(
+    ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, metaclass=ABCMeta
+):
+    """A topic model that a skorch net trains on a document-term matrix.
+
+    A subclass builds the torch module and its negative-sampling strategies. It must
+    be a keyword-only dataclass too, or its fields are silently ignored.
+    """
+
+    n_components: int = 10
+    _: KW_ONLY
+    negative_sampling: bool | str | None = False
+    vectorizer: Any = None
+    weighting: str | None = "auto"
+    init: str = "auto"
+    word_ranking: str = "auto"
+    max_iter: int | str = "auto"
+    batch_size: int | str = "auto"
+    learning_rate: float = 0.01
+    learning_rate_schedule: str = "one_cycle"
+    beta_1: float = 0.9
+    beta_2: float = 0.99
+    device: str | torch.device = "auto"
+    net_callbacks: Sequence[Any] | None = None
+    verbose: int = 0
+    random_state: int | np.random.RandomState | None = None
+
+    #: The names that ``negative_sampling`` accepts; True means the first.
+    _strategies: ClassVar[tuple[str, ...]]
+    #: The parameters that ``published`` sets.
+    _published: ClassVar[dict[str, Any]]
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_components": [Interval(Integral, 1, None, closed="left")],
+        "negative_sampling": "no_validation",
+        "vectorizer": [HasMethods(["fit_transform", "get_feature_names_out"]), None],
+        "weighting": [StrOptions({"auto", "tfidf"}), None],
+        "init": [StrOptions({"auto", "nmf", "random"})],
+        "word_ranking": [StrOptions({"auto", "correlation", "weight"})],
+        "max_iter": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
+        "batch_size": [
+            StrOptions({"auto"}),
+            Interval(Integral, 2, None, closed="left"),
+        ],
+        "learning_rate": [Interval(Real, 0, None, closed="neither")],
+        "learning_rate_schedule": [StrOptions({"one_cycle", "constant"})],
+        "beta_1": RATE,
+        "beta_2": RATE,
+        "device": [str, torch.device],
+        "net_callbacks": [list, tuple, None],
+        "verbose": ["verbose"],
+        "random_state": ["random_state"],
+    }
+
+    @classmethod
+    def published(cls, n_components: int = 10, **params: Any) -> Self:
+        """Make an estimator with the settings of Adhya et al. (2024).
+
+        They are those of the model's "-Neg" variant, whatever ``negative_sampling``
+        is, and every one is an ordinary parameter.
+
+        Parameters
+        ----------
+        n_components : int, default=10
+            Number of topics.
+        **params
+            Parameters to set, such as ``negative_sampling=True``. They override the
+            published ones.
+
+        Returns
+        -------
+        estimator : object
+            An unfitted estimator.
+        """
+        return cls(n_components, **{**cls._published, **params})
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn topics. If that fails, the estimator stays as it was.
+
+        Parameters
+        ----------
+        X : documents, or {array-like, sparse matrix} of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix of counts or tf-idf.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : object
+            The fitted estimator.
+        """
+        with atomic_fit(self) as draft:
+            draft._fit(X, one_pass=False)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float64]:
+        """Learn topics and return the documents' mixtures, reading the text once.
+
+        Parameters
+        ----------
+        X : documents, or {array-like, sparse matrix} of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix of counts or tf-idf.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        mixtures : ndarray of shape (n_documents, n_components)
+            What ``fit(X).transform(X)`` gives.
+        """
+        with atomic_fit(self) as draft:
+            return draft._infer(draft._fit(X, one_pass=False))
+
+    def partial_fit(self, X: Any, y: Any = None) -> Self:
+        """Make one pass over a chunk of documents, at a constant learning rate.
+
+        The first call fixes the vocabulary, the weighting, the start and the training
+        parameters, so give it a representative chunk. Later ones can have any size.
+
+        Parameters
+        ----------
+        X : documents, or {array-like, sparse matrix} of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix of counts or tf-idf.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : object
+            The updated estimator.
+        """
+        if not hasattr(self, "net_"):
+            with atomic_fit(self) as draft:
+                draft._fit(X, one_pass=True)
+            return self
+        target = _without_empty_rows(self._weighting_(self._read(X, reset=False)))
+        if target.nnz:
+            self.net_.train_once_more(target)
+            self._read_net(target)
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        """Infer each document's mixture of topics, at the posterior mean.
+
+        Parameters
+        ----------
+        X : documents, or {array-like, sparse matrix} of shape (n_documents, n_words)
+            Documents, or a matrix of the kind and with the columns seen in ``fit``.
+
+        Returns
+        -------
+        mixtures : ndarray of shape (n_documents, n_components)
+            Rows sum to 1. A document without known words gets equal shares.
+        """
+        check_is_fitted(self)
+        return self._infer(self._read(X, reset=False))
+
+    def top_words(self, n: int = 10, feature_names: Any = None) -> list[list[str]]:
+        """Return each topic's first words in the order of ``components_``.
+
+        Parameters
+        ----------
+        n : int, default=10
+            Number of words per topic.
+        feature_names : array-like of shape (n_words,), default=None
+            The word of each column. Needed only after fitting on a bare matrix.
+
+        Returns
+        -------
+        topics : list of lists of str
+            The words, heaviest first.
+        """
+        return top_words(self, n, feature_names=feature_names)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """Return the mean NPMI of the topics' top 10 words.
+
+        Parameters
+        ----------
+        X : documents, or {array-like, sparse matrix} of shape (n_documents, n_words)
+            The reference: text is counted in windows of 10, a matrix by document.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        score : float
+            From -1 to 1. Higher is more coherent.
+        """
+        check_is_fitted(self)
+        documents = as_documents(X)
+        return npmi_scorer(self, documents or self._read(X, reset=False))
+
+    @abstractmethod
+    def _build_module(self, n_words: int, generator: torch.Generator) -> Any:
+        """Return the untrained torch module."""
+
+    @abstractmethod
+    def _build_strategy(self, name: str) -> Strategy | None:
+        """Return one of ``_strategies``, or None if it has nothing to work on."""
+
+    def _fit(self, X: Any, *, one_pass: bool) -> sparse.csr_array:
+        """Train, and return ``X`` as a matrix."""
+        # What needs no data fails before any text is read.
+        self.device_ = resolve_device(self.device)
+        strategy = self._resolve_strategy()
+
+        matrix = self._read(X, reset=True)
+        filled = _without_empty_rows(matrix)
+        if not filled.nnz:
+            raise ValueError("Every document in X is empty. Pass some that have words.")
+        self._weighting_ = Weighting.learn(filled, self.weighting)
+        self._resolve_auto(*filled.shape, one_pass=one_pass)
+
+        # Without a random_state, scikit-learn would draw from numpy's global one.
+        rng = (
+            np.random.RandomState() if self.random_state is None else self.random_state
+        )
+        seeds = check_random_state(rng).randint(2**31 - 1, size=3).tolist()
+        module = self._build_module(
+            filled.shape[1], torch.Generator().manual_seed(seeds[0])
+        )
+        if self.init_ == "nmf":
+            log_lift = nmf_log_lift(filled, self.n_components, seeds[1])
+            module.decoder.start_from(torch.from_numpy(log_lift))
+
+        target = self._weighting_(filled)
+        self.net_ = TopicNet(
+            module,
+            seed=seeds[2],
+            one_cycle=self.learning_rate_schedule == "one_cycle" and not one_pass,
+            criterion=Objective(strategy),
+            optimizer=torch.optim.Adam,
+            optimizer__betas=(float(self.beta_1), float(self.beta_2)),
+            optimizer__fused=True,
+            lr=float(self.learning_rate),
+            max_epochs=self.max_iter_,
+            batch_size=self.batch_size_,
+            train_split=None,
+            callbacks=list(self.net_callbacks or ()),
+            device=self.device_,
+            verbose=self.verbose,
+        ).fit(target)
+        self._moments_: Moments | None = None
+        self._read_net(target)
+        return matrix
+
+    def _resolve_strategy(self) -> Strategy | None:
+        name = self.negative_sampling
+        if name is None or isinstance(name, bool | np.bool_):
+            return self._build_strategy(self._strategies[0]) if name else None
+        if name not in self._strategies:
+            accepted = ", ".join(map(repr, (False, True, *self._strategies)))
+            raise ValueError(
+                f"{type(self).__name__} cannot honour negative_sampling={name!r}. Pass "
+                f"one of {accepted}."
+            )
+        return self._build_strategy(name)
+
+    def _resolve_auto(self, n_documents: int, n_words: int, *, one_pass: bool) -> None:
+        def resolve(value: Any, auto: Any) -> Any:
+            return auto if value == "auto" else value
+
+        enough_data = min(n_documents, n_words) >= self.n_components
+        if self.init == "nmf" and not enough_data:
+            raise ValueError(
+                f"init='nmf' needs at least n_components={self.n_components} documents "
+                f"and words, but X has {n_documents} non-empty documents and {n_words} "
+                "words. Lower n_components, or pass init='auto'."
+            )
+        self.init_ = resolve(self.init, "nmf" if enough_data else "random")
+        self.weighting_ = self._weighting_.name
+        self.word_ranking_ = resolve(self.word_ranking, "correlation")
+        self.batch_size_ = resolve(self.batch_size, auto_batch_size(n_documents))
+        epochs = auto_epochs(math.ceil(n_documents / self.batch_size_), self.init_)
+        self.max_iter_ = 1 if one_pass else resolve(self.max_iter, epochs)
+
+    def _read(self, X: Any, *, reset: bool) -> sparse.csr_array:
+        """Return ``X`` as a checked matrix, fitting the vectorizer if ``reset``."""
+        documents = as_documents(X)
+        if documents is None:
+            return self._read_matrix(X, reset=reset)
+        if reset:
+            self.vectorizer_, matrix = fit_vectorizer(self.vectorizer, documents)
+            return as_matrix(matrix)
+        if self.vectorizer_ is None:
+            raise ValueError(
+                f"X is text, but this {type(self).__name__} was fitted on a matrix. "
+                "Transform the text with the vectorizer that made that matrix."
+            )
+        return as_matrix(vectorize(self.vectorizer_, documents))
+
+    def _read_matrix(self, X: Any, *, reset: bool) -> sparse.csr_array:
+        if reset:
+            self.vectorizer_ = None
+        elif hasattr(self, "feature_names_in_") and hasattr(X, "columns"):
+            # The names that differ say more than their number, so they come first.
+            validate_data(self, X, reset=False, skip_check_array=True)
+        matrix = as_matrix(X)
+        if not reset and matrix.shape[1] != self.components_.shape[1]:
+            raise ValueError(
+                f"X has {matrix.shape[1]} features, but {type(self).__name__} is "
+                f"expecting {self.components_.shape[1]} features as input. Build it "
+                "with the same fitted vectorizer: call transform, not fit_transform."
+            )
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        return matrix
+
+    def _read_net(self, target: sparse.csr_array) -> None:
+        """Set the attributes that follow from the net, just trained on ``target``."""
+        decoder = self.net_.module_.decoder
+        distribution = decoder.topic_word_distribution().cpu().double().numpy()
+        self.topic_word_distribution_ = normalize(distribution, norm="l1")
+        if self.word_ranking_ == "weight":
+            weight = decoder.weight.detach().cpu().double().numpy()
+            self.components_ = softmax(weight, axis=1)
+        else:
+            moments = Moments.of(target, self.net_.infer_mixtures(target))
+            self._moments_ = (
+                moments.after(self._moments_) if self._moments_ else moments
+            )
+            self.components_ = self._moments_.word_weights()
+        self.loss_curve_ = self.net_.history[:, "train_loss"]
+        self.n_iter_ = len(self.loss_curve_)
+
+    def _infer(self, matrix: sparse.csr_array) -> NDArray[np.float64]:
+        mixtures = self.net_.infer_mixtures(self._weighting_(matrix))
+        # The encoder would give them all one arbitrary topic.
+        mixtures[np.diff(matrix.indptr) == 0] = 1 / mixtures.shape[1]
+        return mixtures
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.input_tags.positive_only = True
+        return tags
+
+
+def _without_empty_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    filled = np.diff(matrix.indptr) > 0
+    return matrix if filled.all() else matrix[filled]

@@ -1,0 +1,1 @@
+"""From text or a matrix to what models train on. Imports no torch."""

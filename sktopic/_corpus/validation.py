@@ -1,0 +1,139 @@
+"""Tell documents from a matrix, and check either."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from os import PathLike
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.utils import check_array
+
+#: All strings, or all lists of tokens.
+Documents: TypeAlias = list[Any]
+
+_SEQUENCES = (list, tuple, np.ndarray, pd.Series)
+
+
+def as_documents(X: Any, name: str = "X") -> Documents | None:
+    """Return ``X`` as a checked list of documents, or None if it is a matrix."""
+    if isinstance(X, str | bytes | PathLike):
+        raise ValueError(
+            f"{name} is a single string or path, but a list of documents is expected. "
+            "Pass [text] for one document, or read the file into a list of strings."
+        )
+    if sparse.issparse(X):
+        return None
+    if isinstance(X, Mapping | Set):
+        raise ValueError(
+            f"{name} is a {type(X).__name__}, but a list of documents is expected. "
+            "Pass the texts as a list, such as corpus.data or list(texts.values())."
+        )
+    if getattr(X, "ndim", 1) == 2:
+        return _table_as_documents(X, name)
+    if not isinstance(X, Iterable):
+        return None
+    documents = list(X)
+    if not documents:
+        raise ValueError(f"{name} holds no documents. Pass at least one.")
+    if isinstance(X, Sequence | np.ndarray | pd.Series) and _is_numeric(documents):
+        return None
+    _check_each(documents, name)
+    return documents
+
+
+def require_documents(X: Any, name: str) -> Documents:
+    """Return ``X`` as a checked list of documents, and refuse a matrix."""
+    documents = as_documents(X, name)
+    if documents is None:
+        raise ValueError(
+            f"{name} must be a list of strings or of token lists, but holds no text. "
+            "Pass the documents themselves."
+        )
+    return documents
+
+
+def is_tokenized(documents: Documents) -> bool:
+    """Tell whether checked documents are token lists rather than strings."""
+    return not isinstance(documents[0], str)
+
+
+def as_matrix(X: Any, name: str = "X") -> sparse.csr_array:
+    """Return a checked, canonical float64 copy of a document-term matrix."""
+    X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
+    # A copy, since scipy sorts indices in place.
+    matrix = sparse.csr_array(X, copy=True)
+    matrix.sum_duplicates()
+    for invalid, problem, remedy in (
+        (np.isnan(matrix.data), "NaN", "Replace them with 0, as fillna(0) does."),
+        (np.isinf(matrix.data), "Values of infinity", "Replace them with counts."),
+        (matrix.data < 0, "Negative values", "Pass counts or tf-idf, not centred."),
+    ):
+        if invalid.any():
+            row = np.searchsorted(matrix.indptr, invalid.argmax(), side="right") - 1
+            raise ValueError(f"{problem} in data: {name}, first in row {row}. {remedy}")
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _table_as_documents(table: Any, name: str) -> Documents | None:
+    if isinstance(table, pd.DataFrame):
+        for column, values in table.select_dtypes(exclude=["number", "bool"]).items():
+            if any(isinstance(value, (str, *_SEQUENCES)) for value in values):
+                raise ValueError(
+                    f"{name} is a DataFrame with text in column {column!r}. Pass the "
+                    f"column of documents alone, such as {name}[{column!r}]."
+                )
+    elif isinstance(table, np.ndarray) and table.dtype.kind in "OUT" and table.size:
+        if not isinstance(table[0, 0], str):
+            return None
+        if table.shape[1] == 1:
+            raise ValueError(f"{name} is a column of strings. Pass {name}.ravel().")
+        return as_documents(table.tolist(), name)
+    return None
+
+
+def _is_missing(value: Any) -> bool:
+    return bool(pd.api.types.is_scalar(value) and pd.isna(value))
+
+
+def _is_numeric(rows: list[Any]) -> bool:
+    """Tell whether the rows hold something, and none starts with text."""
+    found = False
+    for row in rows:
+        if isinstance(row, _SEQUENCES):
+            row = next(iter(row), None)
+        if isinstance(row, str | bytes):
+            return False
+        found = found or not _is_missing(row)
+    return found
+
+
+def _check_each(documents: Documents, name: str) -> None:
+    for position, document in enumerate(documents):
+        if isinstance(document, str):
+            problem = None
+        elif isinstance(document, _SEQUENCES):
+            problem = _token_problem(document)
+        elif _is_missing(document):
+            problem = (
+                f"is missing ({document}). Replace missing documents with empty "
+                'strings, as texts.fillna("") does, or drop them.'
+            )
+        else:
+            remedy = "Decode it" if isinstance(document, bytes) else "Convert it to str"
+            problem = f"is of type {type(document).__name__}, not text. {remedy} first."
+        if not problem and isinstance(document, str) != isinstance(documents[0], str):
+            problem = (
+                "differs in kind from the first. Pass only strings or only token lists."
+            )
+        if problem:
+            raise ValueError(f"The document at position {position} of {name} {problem}")
+
+
+def _token_problem(tokens: Any) -> str | None:
+    try:
+        "".join(tokens)  # Several times faster than isinstance on each token.
+    except TypeError:
+        return "has a token that is not a string. Convert it to str, or drop it."
+    return None

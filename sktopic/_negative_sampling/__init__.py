@@ -1,0 +1,1 @@
+"""One file for each strategy. A strategy knows no model by name."""

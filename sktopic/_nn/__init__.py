@@ -1,0 +1,1 @@
+"""Layers, encoders, decoders and priors that models share."""

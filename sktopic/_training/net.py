@@ -1,0 +1,196 @@
+"""The skorch net that trains a topic model with one optimiser."""
+
+import copy
+import math
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy import sparse
+from skorch import NeuralNet
+from skorch.callbacks import EarlyStopping, EpochTimer
+from torch import Tensor
+from tqdm import tqdm
+
+from sktopic._nn.batch import Batch
+from sktopic._training.batches import ShuffledBatches
+from sktopic._training.schedule import one_cycle
+
+_CHUNK = 4096
+
+
+class _StoppedEarly(Exception):
+    """A callback ended training on purpose."""
+
+
+class TopicNet(NeuralNet):
+    """Train a module on CSR batches, repeatably.
+
+    Parameters
+    ----------
+    module : torch.nn.Module
+        Called as ``module(batch, generator)``.
+    seed : int, default=0
+        With the number of epochs done, it decides every random draw of a run.
+    one_cycle : bool, default=False
+        Whether the rate rises to ``lr`` and falls to zero within ``max_epochs``.
+    **kwargs
+        Passed to ``skorch.NeuralNet``.
+    """
+
+    # As a prefix this covers ``module`` and ``module_``, so pickle stores them once.
+    cuda_dependent_attributes_: ClassVar[list[str]] = ["module"]
+
+    def __init__(
+        self,
+        module: torch.nn.Module,
+        seed: int = 0,
+        one_cycle: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(module, **kwargs)
+        self.seed = seed
+        self.one_cycle = one_cycle
+
+    def get_default_callbacks(self) -> list[tuple[str, Any]]:
+        """Leave out skorch's scoring and printing, which read a history of batches."""
+        return [("epoch_timer", EpochTimer())]
+
+    def get_dataset(self, X: sparse.csr_array, y: None = None) -> sparse.csr_array:
+        """Keep the matrix whole: skorch would densify it row by row."""
+        return X
+
+    def get_iterator(
+        self, dataset: sparse.csr_array, training: bool = False
+    ) -> ShuffledBatches:
+        """Return the batches of a run."""
+        rng = np.random.default_rng([self.seed, len(self.history)])
+        return ShuffledBatches(dataset, self.batch_size, self.device, rng)
+
+    def partial_fit(
+        self, X: sparse.csr_array, y: None = None, epochs: int | None = None, **_: Any
+    ) -> Self:
+        """Train on, and let Ctrl-C through: skorch would swallow it."""
+        if not self.initialized_:
+            self.initialize()
+        epochs = epochs or self.max_epochs
+        self.notify("on_train_begin", X=X, y=y)
+        bar = tqdm(total=epochs, unit="epoch", disable=not self.verbose)
+        with bar, suppress(_StoppedEarly):
+            self.fit_loop(X, epochs=epochs, bar=bar)
+        self.notify("on_train_end", X=X, y=y)
+        self.optimizer_.zero_grad()
+        self.module_.eval()
+        return self
+
+    def train_once_more(self, X: sparse.csr_array) -> None:
+        """Make one pass at a constant rate, or change nothing if that fails."""
+        parts = (self.module_, self.optimizer_)
+        states = [copy.deepcopy(part.state_dict()) for part in parts]
+        n_epochs = len(self.history)
+        if self.one_cycle:
+            self.one_cycle = False
+            self._set_rate(self.lr)
+        try:
+            self.partial_fit(X, epochs=1)
+        except BaseException:
+            for part, state in zip(parts, states, strict=True):
+                part.load_state_dict(state)
+            del self.history[n_epochs:]
+            self.module_.eval()
+            raise
+
+    def infer_mixtures(self, X: sparse.csr_array) -> NDArray[np.float64]:
+        """Return each row's topic mixture."""
+        # In single precision, rounding would depend on the other rows of a batch.
+        module = copy.deepcopy(self.module_).double().eval()
+        chunks = (X[i : i + _CHUNK] for i in range(0, X.shape[0], _CHUNK))
+        batches = (
+            Batch.from_csr(chunk, self.device, torch.float64) for chunk in chunks
+        )
+        with torch.no_grad():
+            return np.vstack(
+                [module.mixtures(batch).cpu().numpy() for batch in batches]
+            )
+
+    def fit_loop(self, X: sparse.csr_array, *, epochs: int, bar: tqdm) -> None:
+        """Run the epochs. Nothing is held out."""
+        batches = self.get_iterator(X, training=True)
+        generator = torch.Generator(self.device).manual_seed(
+            int(batches.rng.integers(2**63))
+        )
+        datasets = {"dataset_train": X, "dataset_valid": None}
+        for _ in range(epochs):
+            self.notify("on_epoch_begin", **datasets)
+            self.run_single_epoch(batches, generator)
+            bar.set_postfix(loss=f"{self.history[-1, 'train_loss']:.2f}", refresh=False)
+            bar.update()
+            self.notify("on_epoch_end", **datasets)
+
+    def run_single_epoch(
+        self, batches: ShuffledBatches, generator: torch.Generator
+    ) -> None:
+        """Train for an epoch, and record the mean of each loss term."""
+        self.module_.train()
+        sums: dict[str, Any] = defaultdict(float)
+        for step, batch in enumerate(batches):
+            if self.one_cycle:
+                epoch = len(self.history) - 1 + (step + 0.5) / len(batches)
+                self._set_rate(self.lr * one_cycle(epoch / self.max_epochs))
+            for name, value in self.train_step(batch, generator).items():
+                sums[name] += value.detach() * len(batch)
+        for name, total in sums.items():
+            self.history.record(f"train_{name}", float(total) / batches.matrix.shape[0])
+        self.history.record("train_batch_count", len(batches))
+        self._check_finite()
+
+    def train_step(self, batch: Batch, generator: torch.Generator) -> dict[str, Tensor]:
+        """Make one update, and return the loss terms."""
+        # Reading a loss waits for the device, so only the user's callbacks cause it.
+        if self.callbacks:
+            self.notify("on_batch_begin", batch=batch, training=True)
+        self.optimizer_.zero_grad()
+        terms = self.criterion_(self.module_(batch, generator), batch)
+        terms["loss"].backward()
+        if self.callbacks:
+            parameters = list(self.get_all_learnable_params())
+            self.notify(
+                "on_grad_computed",
+                named_parameters=parameters,
+                batch=batch,
+                training=True,
+            )
+        self.optimizer_.step()
+        if self.callbacks:
+            self.history.record_batch("train_loss", terms["loss"].item())
+            self.history.record_batch("train_batch_size", len(batch))
+            self.notify("on_batch_end", batch=batch, training=True, loss=terms["loss"])
+        return terms
+
+    def _set_rate(self, rate: float) -> None:
+        """Set the optimiser's learning rate."""
+        for group in self.optimizer_.param_groups:
+            group["lr"] = rate
+
+    def notify(self, method_name: str, **kwargs: Any) -> None:
+        """Call the callbacks, telling early stopping from Ctrl-C, which it imitates."""
+        try:
+            super().notify(method_name, **kwargs)
+        except KeyboardInterrupt:
+            stoppers = (c for _, c in self.callbacks_ if isinstance(c, EarlyStopping))
+            if any(stopper.misses_ == stopper.patience for stopper in stoppers):
+                raise _StoppedEarly from None
+            raise
+
+    def _check_finite(self) -> None:
+        loss = self.history[-1, "train_loss"]
+        tensors = self.module_.state_dict().values()
+        if not (math.isfinite(loss) and all(t.isfinite().all() for t in tensors)):
+            raise ValueError(
+                f"Training diverged in epoch {len(self.history)}: the loss or the "
+                f"weights are no longer finite. Lower learning_rate (now {self.lr:g}), "
+                "or scale very large values down with weighting='auto'."
+            )

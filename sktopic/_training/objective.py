@@ -1,0 +1,43 @@
+"""The loss: a backbone's terms, plus that of a negative-sampling strategy."""
+
+from typing import Protocol
+
+from torch import Tensor, nn
+
+from sktopic._nn.batch import Batch
+from sktopic._nn.vae import ForwardPass
+
+
+class Strategy(Protocol):
+    """A loss term computed from negative samples."""
+
+    @property
+    def term(self) -> str:
+        """The term's name in the history."""
+
+    @property
+    def weight(self) -> float:
+        """The term's factor in the loss."""
+
+    def __call__(self, batch: Batch, forward: ForwardPass) -> Tensor:
+        """Return the term, as a mean over documents."""
+
+
+class Objective(nn.Module):
+    """The net's criterion."""
+
+    def __init__(self, strategy: Strategy | None = None) -> None:
+        super().__init__()
+        self.strategy = strategy
+
+    def forward(self, forward: ForwardPass, batch: Batch) -> dict[str, Tensor]:
+        """Return each term unweighted, and their weighted sum as ``"loss"``."""
+        terms = dict(forward.losses)
+        first, *others = terms.values()
+        loss = sum(others, first)
+        if self.strategy is not None:
+            terms[self.strategy.term] = self.strategy(batch, forward)
+            # Even a zero gradient would change the order of sums, and so the weights.
+            if self.strategy.weight:
+                loss = loss + self.strategy.weight * terms[self.strategy.term]
+        return {"loss": loss, **terms}

@@ -1,0 +1,134 @@
+"""The benchmark corpora of the two papers."""
+
+from collections.abc import Callable
+from inspect import cleandoc
+from typing import TypeVar
+
+from sklearn.datasets import fetch_20newsgroups
+from sklearn.utils import Bunch
+
+from sktopic.datasets import _sources
+from sktopic.datasets._download import DataHome, fetch, load_local
+from sktopic.datasets._loaders import make_corpus
+
+FetcherT = TypeVar("FetcherT", bound=Callable[..., Bunch])
+
+_SECTIONS = """
+
+If the environment variable ``SKTOPIC_DATA`` names a folder with this corpus in its
+subfolder ``{name}``, that copy is read. Otherwise the corpus is downloaded once,
+verified and cached.
+
+Parameters
+----------
+data_home : str or path, default=None
+    Where to cache. None is scikit-learn's data folder.
+download_if_missing : bool, default=True
+    If False, a corpus that is not on disk raises ``OSError``.
+
+Returns
+-------
+corpus : Bunch
+    ``data``, ``partition``, ``target`` and ``vocabulary``, as
+    :func:`load_octis_corpus` returns them.
+"""
+
+
+def _documented(name: str) -> Callable[[FetcherT], FetcherT]:
+    def add_sections(fetcher: FetcherT) -> FetcherT:
+        fetcher.__doc__ = cleandoc(fetcher.__doc__ or "") + _SECTIONS.format(name=name)
+        return fetcher
+
+    return add_sections
+
+
+@_documented("20ng-raw")
+def fetch_20ng_raw(
+    *, data_home: DataHome = None, download_if_missing: bool = True
+) -> Bunch:
+    """Fetch the 18,846 raw posts of 20 Newsgroups (Lang 1995), with 20 labels.
+
+    Headers, footers and quotes are removed, as scikit-learn does.
+    """
+    if local := load_local("20ng-raw"):
+        return local
+    rows = []
+    for partition in ("train", "test"):
+        posts = fetch_20newsgroups(
+            data_home=data_home,
+            subset=partition,
+            remove=("headers", "footers", "quotes"),
+            shuffle=False,
+            download_if_missing=download_if_missing,
+        )
+        for text, label in zip(posts.data, posts.target, strict=True):
+            rows.append((text, partition, posts.target_names[label]))
+    return make_corpus(*zip(*rows, strict=True))
+
+
+@_documented(_sources.NEWSGROUPS.name)
+def fetch_20ng(
+    *, data_home: DataHome = None, download_if_missing: bool = True
+) -> Bunch:
+    """Fetch 20 Newsgroups as OCTIS preprocessed it: 16,309 posts with 20 labels.
+
+    By Lang (1995) and Terragni et al. (2021).
+    """
+    return fetch(_sources.NEWSGROUPS, data_home, download_if_missing)
+
+
+@_documented(_sources.GOOGLE_NEWS.name)
+def fetch_google_news(
+    *, data_home: DataHome = None, download_if_missing: bool = True
+) -> Bunch:
+    """Fetch 10,920 preprocessed Google News titles, without labels.
+
+    By Yin and Wang (2014) and Adhya et al. (2024).
+    """
+    return fetch(_sources.GOOGLE_NEWS, data_home, download_if_missing)
+
+
+@_documented(_sources.M10.name)
+def fetch_m10(*, data_home: DataHome = None, download_if_missing: bool = True) -> Bunch:
+    """Fetch CiteSeer-M10: 8,355 preprocessed titles of papers, with 10 labels.
+
+    By Lim and Buntine (2014), Pan et al. (2016) and Terragni et al. (2021).
+    """
+    return fetch(_sources.M10, data_home, download_if_missing)
+
+
+@_documented(_sources.WIKI40B.name)
+def fetch_wiki40b(
+    *, data_home: DataHome = None, download_if_missing: bool = True
+) -> Bunch:
+    """Fetch the 24,774 Wiki40B articles of Adhya et al. (2024), without labels."""
+    return fetch(_sources.WIKI40B, data_home, download_if_missing)
+
+
+@_documented(_sources.R8.name)
+def fetch_r8(*, data_home: DataHome = None, download_if_missing: bool = True) -> Bunch:
+    """Fetch R8: 7,674 Reuters-21578 stories with 8 labels, stop words kept.
+
+    By Lewis and Cardoso-Cachopo (2007). Copyright Reuters; for research use.
+    """
+    return fetch(_sources.R8, data_home, download_if_missing)
+
+
+@_documented(_sources.R52.name)
+def fetch_r52(*, data_home: DataHome = None, download_if_missing: bool = True) -> Bunch:
+    """Fetch R52: 9,100 Reuters-21578 stories with 52 labels, stop words kept.
+
+    By Lewis and Cardoso-Cachopo (2007). Copyright Reuters; for research use.
+    """
+    return fetch(_sources.R52, data_home, download_if_missing)
+
+
+@_documented(_sources.WEBKB.name)
+def fetch_webkb(
+    *, data_home: DataHome = None, download_if_missing: bool = True
+) -> Bunch:
+    """Fetch WebKB: 4,199 stemmed university web pages with 4 labels; 31 are empty.
+
+    By Craven et al. (1998) and Cardoso-Cachopo (2007).
+    """
+    return fetch(_sources.WEBKB, data_home, download_if_missing)

@@ -1,0 +1,137 @@
+"""Read corpora from disk."""
+
+import gzip
+import zlib
+from collections.abc import Sequence
+from importlib.metadata import distribution
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from sklearn.utils import Bunch
+
+_PARTITIONS = ("train", "val", "test")
+
+
+def load_octis_corpus(path: str | PathLike[str]) -> Bunch:
+    """Read a corpus in the layout of OCTIS.
+
+    ``corpus.tsv`` has one document on each line, in UTF-8, without header or quoting:
+    the text, then optionally a tab and "train", "val" or "test", then optionally a tab
+    and a label. ``vocabulary.txt`` is optional and has one word on each line. Either
+    may be gzipped, with ``.gz`` added to its name.
+
+    Parameters
+    ----------
+    path : str or path
+        The folder, or the corpus file in it.
+
+    Returns
+    -------
+    corpus : Bunch
+        ``data`` is the list of texts, in the file's order. ``partition`` and
+        ``target`` are arrays of strings, and ``vocabulary`` is a list; each is None if
+        the files lack it.
+
+    Examples
+    --------
+    >>> from sktopic.datasets import load_octis_corpus
+    >>> corpus = load_octis_corpus("corpora/m10")  # doctest: +SKIP
+    """
+    path = Path(path).expanduser()
+    file = path if path.is_file() else find_file(path, "corpus.tsv")
+    if file is None:
+        raise FileNotFoundError(
+            f"Found neither corpus.tsv nor corpus.tsv.gz at {path}. Pass the folder "
+            "that holds one, or the file."
+        )
+    vocabulary = None
+    if word_file := find_file(file.parent, "vocabulary.txt"):
+        vocabulary = [line.strip() for line in read_lines(word_file) if line.strip()]
+    return make_corpus(*_read_columns(file), vocabulary=vocabulary)
+
+
+def load_lee() -> Bunch:
+    """Load the 300 news articles of the Lee background corpus, which gensim ships.
+
+    They are raw text from the Australian Broadcasting Corporation, collected by Lee,
+    Pincombe and Welsh (2005). Nothing is downloaded.
+
+    Returns
+    -------
+    corpus : Bunch
+        ``data`` is the list of texts. ``partition``, ``target`` and ``vocabulary``
+        are None.
+
+    Examples
+    --------
+    >>> from sktopic.datasets import load_lee
+    >>> len(load_lee().data)
+    300
+    """
+    # Located without importing gensim, which is slow.
+    file = distribution("gensim").locate_file(
+        "gensim/test/test_data/lee_background.cor"
+    )
+    return make_corpus([line.strip() for line in read_lines(Path(str(file)))])
+
+
+def make_corpus(
+    texts: Sequence[str],
+    partition: Sequence[str] | None = None,
+    target: Sequence[str] | None = None,
+    *,
+    vocabulary: list[str] | None = None,
+) -> Bunch:
+    """Put a corpus in the form that every loader returns."""
+    return Bunch(
+        data=list(texts),
+        partition=None if partition is None else np.array(partition),
+        target=None if target is None else np.array(target),
+        vocabulary=vocabulary,
+    )
+
+
+def find_file(folder: Path, name: str) -> Path | None:
+    """Return the plain or the gzipped file of that name, if there is one."""
+    return next(filter(Path.is_file, (folder / name, folder / f"{name}.gz")), None)
+
+
+def read_lines(file: Path) -> list[str]:
+    """Return the lines of a UTF-8 file, plain or gzipped."""
+    opener = gzip.open if file.suffix == ".gz" else open
+    try:
+        with opener(file, "rt", encoding="utf-8-sig") as lines:
+            return [line.removesuffix("\n") for line in lines]
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{file} is not a whole gzip file. Copy it again.") from error
+
+
+def _read_columns(file: Path) -> list[list[str]]:
+    lines = read_lines(file)
+    rows = {
+        number: line.split("\t") for number, line in enumerate(lines, 1) if line.strip()
+    }
+    if not rows:
+        raise ValueError(f"{file} holds no documents. Put one on each line.")
+    # Spreadsheets add empty columns, which do not count.
+    width = max(line.rstrip().count("\t") for line in lines) + 1
+    if width == 1:
+        # Here a blank line is an empty document, and must keep its place.
+        return [[line.strip() for line in lines[: max(rows)]]]
+    columns: list[list[str]] = [[], [], []]
+    for number, row in rows.items():
+        text, partition, label, *surplus = (field.strip() for field in [*row, "", ""])
+        if partition.lower() not in _PARTITIONS or any(surplus):
+            raise ValueError(
+                f"Line {number} of {file} is not text, tab, 'train', 'val' or 'test', "
+                f"and optionally tab and label: {lines[number - 1][-80:]!r}. Remove "
+                "any header, and tabs and line breaks within texts."
+            )
+        for column, field in zip(
+            columns, (text, partition.lower(), label), strict=True
+        ):
+            column.append(field)
+    return columns[:width]

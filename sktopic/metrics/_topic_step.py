@@ -1,0 +1,75 @@
+"""Find the topic model in an estimator, and the steps that feed it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from sklearn.decomposition import NMF, LatentDirichletAllocation, MiniBatchNMF
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+_SKLEARN_MODELS = (NMF, MiniBatchNMF, LatentDirichletAllocation)
+
+
+@dataclass(frozen=True, eq=False)
+class TopicStep:
+    """A fitted topic model, and what turns the estimator's input into its matrix."""
+
+    model: Any
+    #: The steps before the vectorizer; all of them if there is no vectorizer.
+    preprocessors: list[Any]
+    vectorizer: Any | None
+    #: The steps between the vectorizer and the model.
+    transformers: list[Any]
+
+    @classmethod
+    def find(cls, estimator: Any) -> Self:
+        """Search a model, a Pipeline at any depth, or a fitted search."""
+        steps = list(_flatten(estimator))
+        for position, model in enumerate(steps):
+            if isinstance(model, _SKLEARN_MODELS) or hasattr(model, "top_words"):
+                check_is_fitted(model)
+                before = steps[:position]
+                break
+        else:
+            raise TypeError(
+                f"Found no topic model in this {type(estimator).__name__}. Pass an "
+                "sktopic model, NMF or LatentDirichletAllocation: alone, as a step of "
+                "a Pipeline, or in a search fitted with refit."
+            )
+        if getattr(model, "vectorizer_", None) is not None:
+            before.extend(_flatten(model.vectorizer_))
+        for position, step in enumerate(before):
+            if hasattr(step, "build_analyzer"):
+                return cls(model, before[:position], step, before[position + 1 :])
+        return cls(model, before, None, [])
+
+    def words(self) -> Any | None:
+        """Return the word of each column of ``components_``, if it can be known."""
+        names, steps = None, self.preprocessors
+        if self.vectorizer is not None:
+            steps = self.transformers
+            if hasattr(self.vectorizer, "get_feature_names_out"):
+                names = self.vectorizer.get_feature_names_out()
+        for step in steps:
+            # Without names to go by, a step would make up x0, x1, ...
+            known = names is not None or hasattr(step, "feature_names_in_")
+            if known and hasattr(step, "get_feature_names_out"):
+                names = step.get_feature_names_out(names)
+        if names is None:
+            names = getattr(self.model, "feature_names_in_", None)
+        n_words = self.model.components_.shape[1]
+        return names if names is not None and len(names) == n_words else None
+
+
+def _flatten(estimator: Any) -> Iterator[Any]:
+    if isinstance(estimator, FrozenEstimator):
+        yield from _flatten(estimator.estimator)
+    elif isinstance(estimator, Pipeline):
+        for _, step in estimator.steps:
+            yield from _flatten(step)
+    elif hasattr(estimator, "best_estimator_"):
+        yield from _flatten(estimator.best_estimator_)
+    elif estimator is not None and estimator != "passthrough":
+        yield estimator
