@@ -266,7 +266,7 @@ class BaseTopicModel(
 
         target = self._weighting_(filled)
         self.net_ = TopicNet(
-            module,
+            module.float(),
             seed=seeds[2],
             one_cycle=self.learning_rate_schedule == "one_cycle" and not one_pass,
             criterion=Objective(strategy),

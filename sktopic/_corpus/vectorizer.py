@@ -179,7 +179,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if is_tokenized(documents):
             tokens = Tokens.from_lists(documents)
         else:
-            tokens = self._refine(self.splitter_(documents))
+            tokens = self._refine(self._splitter_(documents))
         return tokens.restrict(self.vocabulary_).to_matrix()
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
@@ -232,13 +232,13 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if is_tokenized(documents):
             tokens = Tokens.from_lists(documents)
         else:
-            tokens = self.splitter_(documents)
+            tokens = self._splitter_(documents)
             passages = spell_passages(
                 tokens, mark_passages(tokens, self.passage_hashes_)
             )
             counts.update((text, "repeated passage") for text in passages)
             counts.update(
-                (text, "address") for text in self.splitter_.addresses(documents)
+                (text, "address") for text in self._splitter_.addresses(documents)
             )
             tokens = self._refine(tokens)
         for word, count in zip(tokens.words, tokens.word_counts(), strict=True):
@@ -250,7 +250,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     def _fit(self, documents: Documents) -> sparse.csr_matrix:
         self._resolve_limits(len(documents))
         keep_words = self._word_list("keep_words")
-        self.splitter_ = Splitter(
+        self._splitter_ = Splitter(
             lowercase=self.lowercase,
             remove_addresses=self.remove_addresses,
             tokenizer=self.tokenizer,
@@ -266,7 +266,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             tokens = Tokens.from_lists(documents)
         else:
             tokens = self._learn_from_text(documents)
-        words = self._select_words(tokens, self.splitter_.keep_words.union(keep_words))
+        words = self._select_words(tokens, self._splitter_.keep_words.union(keep_words))
         self.vocabulary_ = {word: column for column, word in enumerate(words)}
         return tokens.restrict(words).to_matrix()
 
@@ -295,11 +295,11 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def _resolve_stop_words(self) -> frozenset[str]:
         extra = self._word_list("extra_stop_words")
-        words = stop_list(self.language).union(self.splitter_([" ".join(extra)]).words)
-        return frozenset(word.lower() for word in words) - self.splitter_.keep_words
+        words = stop_list(self.language).union(self._splitter_([" ".join(extra)]).words)
+        return frozenset(word.lower() for word in words) - self._splitter_.keep_words
 
     def _learn_from_text(self, texts: list[str]) -> Tokens:
-        tokens = self.splitter_(texts)
+        tokens = self._splitter_(texts)
         if self.tokenizer is None:
             diagnostics.warn_if_unsegmented(tokens)
         if self.language is not None:
@@ -312,7 +312,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if self.phrases:
             stopped = set(filter(self._is_stop_word, tokens.words))
             self.phrases_ = learn_phrases(
-                tokens, stopped | self.splitter_.keep_words, self.min_df_
+                tokens, stopped | self._splitter_.keep_words, self.min_df_
             )
         return join_phrases(tokens, self.phrases_)
 
@@ -346,13 +346,13 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         return join_phrases(tokens, self.phrases_)
 
     def _analyze(self, text: str) -> list[str]:
-        tokens = self._refine(self.splitter_([text]))
+        tokens = self._refine(self._splitter_([text]))
         words = (tokens.words[i] for i in tokens.ids)
         return [word for word in words if word in self.vocabulary_]
 
     def _is_stop_word(self, word: str) -> bool:
         return (
-            word.lower() in self.stop_words_ and word not in self.splitter_.keep_words
+            word.lower() in self.stop_words_ and word not in self._splitter_.keep_words
         )
 
     def _why_dropped(self, word: str) -> str:

@@ -12,7 +12,8 @@ BATCH_NORM_MOMENTUM = 0.1
 
 def uniform(*shape: int, bound: float, generator: Generator) -> nn.Parameter:
     """Return a parameter drawn from U(-bound, bound)."""
-    return nn.Parameter(torch.empty(shape).uniform_(-bound, bound, generator=generator))
+    values = torch.empty(shape, dtype=torch.float32)
+    return nn.Parameter(values.uniform_(-bound, bound, generator=generator))
 
 
 def dropout_mask(
@@ -21,8 +22,8 @@ def dropout_mask(
     """Return the factor of inverted dropout, or 1 without a generator."""
     if generator is None or rate == 0:
         return 1.0
-    noise = torch.rand(like.shape, generator=generator, device=like.device)
-    return (noise >= rate) / (1 - rate)
+    noise = like.new_empty(like.shape).uniform_(generator=generator)
+    return noise.ge_(rate).div_(1 - rate)
 
 
 class Linear(nn.Module):

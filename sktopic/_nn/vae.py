@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import torch
 from torch import Generator, Tensor, nn
 
 from sktopic._nn.batch import Batch
@@ -46,7 +45,7 @@ class VAE(nn.Module):
     def forward(self, batch: Batch, generator: Generator) -> ForwardPass:
         """Compute the evidence lower bound's terms from one sample per document."""
         mean, log_variance = self.encoder(batch, generator)
-        noise = torch.randn(mean.shape, generator=generator, device=mean.device)
+        noise = mean.new_empty(mean.shape).normal_(generator=generator)
         logits = mean + (log_variance / 2).exp() * noise
         mask = dropout_mask(logits, self.topic_dropout, generator)
         reconstruction = self.decoder(logits.softmax(dim=1) * mask)

@@ -147,6 +147,7 @@ class TopicNet(NeuralNet):
         self.history.record("train_batch_count", len(batches))
         self._check_finite()
 
+    @torch.enable_grad()
     def train_step(self, batch: Batch, generator: torch.Generator) -> dict[str, Tensor]:
         """Make one update, and return the loss terms."""
         # Reading a loss waits for the device, so only the user's callbacks cause it.

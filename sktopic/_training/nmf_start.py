@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.decomposition import NMF
+from sklearn.decomposition import non_negative_factorization
 from sklearn.preprocessing import normalize
 
 from sktopic._corpus.weighting import Weighting
 
 _MAX_DOCUMENTS = 30_000
-_N_ITERATIONS = 30
+_N_ITERATIONS = 100
 
 
 def nmf_log_lift(
@@ -21,11 +21,17 @@ def nmf_log_lift(
         matrix = matrix[rng.choice(matrix.shape[0], _MAX_DOCUMENTS, replace=False)]
     tfidf = normalize(Weighting.learn(matrix, "tfidf")(matrix))
     # A start need not converge, and tol=0 tells NMF so.
-    nmf = NMF(
-        n_topics, init="nndsvda", max_iter=_N_ITERATIONS, tol=0, random_state=seed
+    _, topics, _ = non_negative_factorization(
+        tfidf,
+        n_components=n_topics,
+        init="nndsvda",
+        max_iter=_N_ITERATIONS,
+        tol=0,
+        random_state=seed,
     )
-    topics = normalize(nmf.fit(tfidf).components_, norm="l1")
     overall = tfidf.sum(axis=0) / tfidf.sum()
     # Smoothing keeps rare words, and words that NMF set to zero, within bounds.
     smoothing = overall / 2 + 0.1 / len(overall)
-    return np.log(topics + smoothing) - np.log(overall + smoothing)
+    return np.log(normalize(topics, norm="l1") + smoothing) - np.log(
+        overall + smoothing
+    )

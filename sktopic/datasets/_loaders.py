@@ -1,6 +1,7 @@
 """Read corpora from disk."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Sequence
 from importlib.metadata import distribution
@@ -11,6 +12,7 @@ import numpy as np
 from sklearn.utils import Bunch
 
 _PARTITIONS = ("train", "val", "test")
+_OTHER_SEPARATOR = re.compile(r"[,;|] ?\"?(train|val|test)\"?([,;|]|$)")
 
 
 def load_octis_corpus(path: str | PathLike[str]) -> Bunch:
@@ -119,6 +121,13 @@ def _read_columns(file: Path) -> list[list[str]]:
     # Spreadsheets add empty columns, which do not count.
     width = max(line.rstrip().count("\t") for line in lines) + 1
     if width == 1:
+        if all(
+            _OTHER_SEPARATOR.search(lines[number - 1]) for number in list(rows)[-5:]
+        ):
+            raise ValueError(
+                f"The columns of {file} are not separated by tabs. Save it as "
+                "tab-separated text."
+            )
         # Here a blank line is an empty document, and must keep its place.
         return [[line.strip() for line in lines[: max(rows)]]]
     columns: list[list[str]] = [[], [], []]

@@ -82,7 +82,7 @@ def _tokenize(documents: Documents, vectorizer: Any, words: Any) -> Tokens:
     if vectorizer is None:
         return split_plainly(documents, words)
     if isinstance(vectorizer, TopicVectorizer):
-        splitter = vectorizer.splitter_
+        splitter = vectorizer._splitter_
         return vectorizer._refine(cached_tokens(documents, splitter, splitter))
     settings = {
         name: list(value) if isinstance(value, list | np.ndarray) else value

@@ -100,7 +100,7 @@ def make_topic_scorer(
     """
     if isinstance(reference, Iterator):
         reference = list(reference)
-    if isinstance(reference, str | list):
+    if reference is not None and getattr(reference, "ndim", 1) == 1:
         # Fail now: a search would turn the error into a warning and a score of NaN.
         as_documents(reference, "reference")
     return _TopicScorer(metric, reference, top_n, window)
