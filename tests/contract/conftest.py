@@ -1,0 +1,22 @@
+import pytest
+
+from tests.helpers import STRATEGIES, VARIANTS, variant_id
+
+
+def _maker(model, strategy):
+    def make(n_components=4, **params):
+        quick = {"max_iter": 2, "device": "cpu", "random_state": 0}
+        return model(n_components, **{"negative_sampling": strategy, **quick, **params})
+
+    return make
+
+
+@pytest.fixture(params=VARIANTS, ids=variant_id)
+def make(request):
+    """Build each estimator, without negatives and with each of its strategies."""
+    return _maker(*request.param)
+
+
+@pytest.fixture(params=STRATEGIES, ids=variant_id)
+def make_with_negatives(request):
+    return _maker(*request.param)

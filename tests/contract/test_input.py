@@ -1,0 +1,196 @@
+"""The forms that input takes, and what is said about bad input."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+
+from sktopic import TopicVectorizer
+from tests.helpers import fitted_attributes, same_weights
+
+
+def test_all_forms_of_a_corpus_give_one_model(make, planted):
+    counts, tokens = planted.counts, [text.split() for text in planted.data]
+    expected = make().fit(counts)
+    for X in (
+        counts.toarray(),
+        counts.toarray().tolist(),
+        counts.astype(np.float32).tocsc(),
+        sparse.coo_array(counts),
+        pd.DataFrame(counts.toarray(), columns=planted.vocabulary),
+        planted.data,
+        iter(planted.data),
+        np.array(planted.data),
+        pd.Series(planted.data, index=range(400, 0, -1)),
+        pd.Series(planted.data, dtype="category"),
+        tokens,
+        pd.Series(map(np.array, tokens)),
+    ):
+        assert same_weights(
+            make(vectorizer=TopicVectorizer(max_df=1.0)).fit(X), expected
+        )
+
+
+@pytest.mark.parametrize(
+    "vectorizer", [TopicVectorizer(), TfidfVectorizer(stop_words="english")]
+)
+def test_token_lists_bypass_the_analyzer(make, vectorizer):
+    tokens = [["The", "New York", "x"], ["the", "C++", "x"], ["the", "New York"]]
+    model = make(2, vectorizer=vectorizer).fit(tokens)
+    assert set(model.top_words()[0]) == {"The", "New York", "x", "the", "C++"}
+    assert model.vectorizer_.get_params() == vectorizer.get_params()
+    assert not fitted_attributes(vectorizer)
+
+
+def test_model_fitted_on_text_reads_tokens_and_its_own_matrix(make, planted):
+    model = make(vectorizer=CountVectorizer()).fit(planted.data)
+    expected = model.transform(planted.data)
+    for X in ([text.split() for text in planted.data], planted.counts):
+        np.testing.assert_array_equal(model.transform(X), expected)
+
+
+@pytest.mark.parametrize("weighting", ["auto", None])
+@pytest.mark.parametrize(
+    "case", ["65 rows", "10 rows", "1 row", "empty rows", "a million", "copies"]
+)
+def test_awkward_corpora_train_to_a_finite_loss(make, planted, case, weighting):
+    X = planted.counts[:65].toarray()
+    if case == "empty rows":
+        X[::2] = 0
+    elif case == "a million":
+        X[0, 0] = 1_000_000
+    elif case == "copies":
+        X[:] = X[0]
+    X = X[: {"10 rows": 10, "1 row": 1}.get(case)]
+    model = make(batch_size=64, max_iter=10, weighting=weighting)
+    mixtures = model.fit_transform(X)
+    assert np.isfinite(model.loss_curve_).all()
+    np.testing.assert_allclose(mixtures.sum(axis=1), np.ones(len(X)))
+    np.testing.assert_allclose(model.components_.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("weighting", ["auto", None])
+@pytest.mark.parametrize("dtype", [np.int64, np.float32, np.float64])
+def test_x_is_unchanged(make, planted, dtype, weighting):
+    X = CountVectorizer(dtype=dtype).fit_transform(planted.data)
+    assert not X.has_sorted_indices
+    before = [array.copy() for array in (X.data, X.indices, X.indptr)]
+    model = make(weighting=weighting).fit(X).partial_fit(X)
+    model.transform(X)
+    model.score(X)
+    for array, original in zip((X.data, X.indices, X.indptr), before, strict=True):
+        np.testing.assert_array_equal(array, original)
+
+
+def test_the_corpus_is_never_dense(make):
+    X = sparse.random_array((6000, 5000), density=0.002, format="csr", rng=0)
+    make().fit(X[:10])  # Imports
+    tracemalloc.start()
+    make(max_iter=1).fit_transform(X)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 6000 * 5000 * 4 / 5
+
+
+def with_value(value):
+    X = np.ones((5, 6))
+    X[3, 2] = value
+    return X
+
+
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        (with_value(-1), "Negative values.*row 3.*counts or tf-idf"),
+        (sparse.csr_array(with_value(np.nan)), "NaN.*row 3.*fillna"),
+        (with_value(np.inf), "infinity.*row 3.*Replace"),
+        (["a b", None], "position 1.*fillna"),
+        ([np.nan, "a b"], "position 0.*fillna"),
+        (pd.Series(["a b", "c d", None]), "position 2.*fillna"),
+        (pd.Series(["a b", pd.NA], dtype="string"), "position 1.*fillna"),
+        (pd.Series([np.nan, np.nan]), "position 0.*fillna"),
+        ([["a"], None], "position 1.*fillna"),
+        ("one string", r"single string.*\[text\]"),
+        (["a b", 2020], "position 1.*int.*Convert"),
+        ([b"a b"], "position 0.*Decode"),
+        (["a b", ["c"]], "position 1.*only strings or only token lists"),
+        ([["a", 1]], "position 0.*not a string"),
+        (pd.DataFrame({"id": [1], "body": ["a b"]}), r"X\['body'\]"),
+        (np.array([["a b"], ["c d"]]), "ravel"),
+        ({"id": "a b"}, "as a list"),
+        ([], "no documents"),
+    ],
+)
+def test_bad_input(make, planted, X, message):
+    model = make()
+    with pytest.raises(ValueError, match=message):
+        model.fit(X)
+    assert not fitted_attributes(model)
+    with pytest.raises(ValueError, match=message):
+        model.fit(planted.data[:10]).transform(X)
+
+
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        (np.zeros((5, 6)), "Every document in X is empty"),
+        (["", "the"], "vocabulary is empty"),
+    ],
+)
+def test_nothing_to_learn_from(make, X, message):
+    with pytest.raises(ValueError, match=message):
+        make().fit(X)
+
+
+def test_input_that_does_not_match_the_fit(make, planted):
+    model = make().fit(planted.counts)
+    for method in (model.transform, model.score, model.partial_fit):
+        with pytest.raises(
+            ValueError, match=r"7 features.*120 features.*same fitted vectorizer"
+        ):
+            method(planted.counts[:, :7])
+        with pytest.raises(ValueError, match="fitted on a matrix"):
+            method(planted.data)
+
+
+@pytest.mark.parametrize(
+    ("params", "message"),
+    [
+        ({"negative_sampling": "words"}, "Pass one of False, True, 'decoder'"),
+        ({"negative_sampling": 0.5}, "Pass one of False, True, 'decoder'"),
+        (
+            {"negative_sampling": "decoder", "n_masked_topics": 4},
+            "below n_components=4",
+        ),
+        ({"device": "gpu"}, "Pass 'auto', 'cpu', 'cuda'"),
+        ({"device": "cuda:99"}, "Pass device='cpu'"),
+        ({"init": "nmf", "n_components": 121}, "Lower n_components"),
+        ({"hidden_layer_sizes": (10, 0)}, "positive integers"),
+    ],
+)
+def test_bad_parameters(make, planted, params, message):
+    model = make(**params)
+    with pytest.raises(ValueError, match=message):
+        model.fit(planted.counts)
+    assert not fitted_attributes(model)
+
+
+def test_cuda_without_cuda(make, planted, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(ValueError, match="Pass device='cpu'"):
+        make(device="cuda").fit(planted.counts)
+
+
+def test_m_matters_only_to_a_strategy_that_uses_it(make, planted):
+    model = make(negative_sampling=False, n_masked_topics=9).fit(planted.counts)
+    assert same_weights(model, make(negative_sampling=False).fit(planted.counts))
+
+
+def test_a_single_topic_skips_negatives(make_with_negatives, planted):
+    with pytest.warns(UserWarning, match="Negative sampling is skipped"):
+        model = make_with_negatives(1).fit(planted.counts)
+    np.testing.assert_array_equal(model.transform(planted.counts), 1)

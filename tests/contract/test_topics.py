@@ -1,0 +1,131 @@
+"""What a fitted model promises."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from sklearn.feature_extraction.text import TfidfTransformer
+
+from sktopic.datasets import make_topic_corpus
+from sktopic.metrics import npmi_score
+from tests.helpers import match_topics, same_weights
+
+
+def assert_recovered(model, X, corpus):
+    found = model.top_words(10, corpus.vocabulary)
+    partners, overlaps = match_topics(found, corpus.topics)
+    assert overlaps.min() >= 0.9
+    assert np.mean(model.transform(X).argmax(axis=1) == partners[corpus.target]) > 0.9
+
+
+@pytest.mark.parametrize("form", ["counts", "tfidf"])
+@pytest.mark.parametrize("init", ["auto", "random"])
+def test_planted_topics_are_recovered(make, planted, init, form):
+    X = planted.counts
+    if form == "tfidf":
+        X = TfidfTransformer().fit_transform(X)
+    assert_recovered(make(max_iter="auto", init=init).fit(X), X, planted)
+
+
+def test_the_decoder_itself_learns_planted_topics(make, planted):
+    model = make(max_iter="auto", init="random", word_ranking="weight").fit(
+        planted.counts
+    )
+    assert_recovered(model, planted.counts, planted)
+    partners, _ = match_topics(model.top_words(10, planted.vocabulary), planted.topics)
+    own_mass = model.topic_word_distribution_.reshape(4, 4, -1).sum(axis=2)
+    assert own_mass[partners, range(4)].min() > 0.6
+    assert model.loss_curve_[-1] < model.loss_curve_[0]
+
+
+def test_long_documents_that_hold_every_word(make):
+    corpus = make_topic_corpus(
+        200, 3, words_per_topic=15, document_length=5000, random_state=0
+    )
+    assert corpus.counts.nnz > 0.99 * 200 * 45
+    assert_recovered(make(3, max_iter="auto").fit(corpus.counts), corpus.counts, corpus)
+
+
+def test_a_stream_recovers_planted_topics(make, planted):
+    model = make(init="random")
+    for _ in range(40):
+        for chunk in (slice(200), slice(200, 201), slice(201, 400)):
+            model.partial_fit(planted.counts[chunk])
+    assert model.n_iter_ == 120
+    assert_recovered(model, planted.counts, planted)
+
+
+@pytest.mark.cuda
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_cuda(make, planted):
+    state = torch.cuda.get_rng_state()
+    model = make(max_iter="auto", device="auto").fit(planted.counts)
+    assert all(weight.is_cuda for weight in model.net_.module_.parameters())
+    assert torch.equal(state, torch.cuda.get_rng_state())
+    assert_recovered(model, planted.counts, planted)
+
+
+def test_zero_weight_is_the_vanilla_model(make_with_negatives, planted):
+    def fit(**params):
+        return make_with_negatives(topic_dropout=0.2, **params).fit(planted.counts)
+
+    vanilla = fit(negative_sampling=False)
+    assert same_weights(fit(negative_sampling=None), vanilla)
+    assert same_weights(fit(negative_weight=0), vanilla)
+    assert not same_weights(fit(negative_weight=0.5), vanilla)
+
+
+def test_true_is_the_models_own_strategy(make, planted):
+    by_name = make(negative_sampling=make()._strategies[0]).fit(planted.counts)
+    assert same_weights(make(negative_sampling=True).fit(planted.counts), by_name)
+
+
+@pytest.mark.parametrize("word_ranking", ["auto", "weight"])
+def test_components_order_the_words(make, planted, word_ranking):
+    model = make(word_ranking=word_ranking).fit(planted.data)
+    words = model.vectorizer_.get_feature_names_out()
+    for matrix in (model.components_, model.topic_word_distribution_):
+        assert matrix.shape == (4, len(words))
+        assert (matrix >= 0).all()
+        np.testing.assert_allclose(matrix.sum(axis=1), 1)
+    assert model.top_words(7) == words[np.argsort(-model.components_)[:, :7]].tolist()
+
+
+def test_transform_is_row_by_row(make, planted):
+    texts = ["", *planted.data, "unheard words"]
+    model = make()
+    mixtures = model.fit_transform(texts)
+    np.testing.assert_allclose(mixtures.sum(axis=1), 1)
+    np.testing.assert_array_equal(mixtures[[0, -1]], 0.25)
+    np.testing.assert_array_equal(model.transform(texts), mixtures)
+    np.testing.assert_allclose(model.transform(texts[::-1]), mixtures[::-1], atol=1e-9)
+    np.testing.assert_allclose(model.transform(texts[5:6]), mixtures[5:6], atol=1e-9)
+
+
+def test_score_is_npmi_of_the_top_words(make, planted):
+    model = make().fit(planted.counts)
+    words = model.top_words(10, planted.vocabulary)
+    assert model.score(planted.counts) == pytest.approx(
+        npmi_score(words, planted.data, window="document")
+    )
+    model.fit(planted.data)
+    known = list(map(model.vectorizer_.build_analyzer(), planted.data))
+    assert model.score(planted.data) == pytest.approx(
+        npmi_score(model.top_words(), known)
+    )
+
+
+def test_top_words_need_names(make, planted):
+    model = make().fit(planted.counts)
+    with pytest.raises(ValueError, match="feature_names="):
+        model.top_words()
+    table = pd.DataFrame(planted.counts.toarray(), columns=planted.vocabulary)
+    assert make().fit(table).top_words() == model.top_words(10, planted.vocabulary)
+
+
+def test_every_auto_is_resolved(make, planted):
+    model = make(max_iter="auto", device="auto").fit(planted.counts)
+    for name, value in model.get_params().items():
+        if value == "auto":
+            assert getattr(model, f"{name}_") != "auto"
+    assert model.n_iter_ == model.max_iter_ == len(model.loss_curve_)

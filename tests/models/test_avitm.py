@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+import torch
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+
+from sktopic import NeuralLDA, ProdLDA
+from sktopic._nn.decoders import ProductDecoder
+from sktopic.metrics import diversity_score, npmi_score
+from tests.helpers import real_corpus
+
+
+@pytest.mark.parametrize("model", [ProdLDA, NeuralLDA])
+def test_published_settings(model, planted):
+    fitted = model.published(4, max_iter=2).fit(planted.counts)
+    assert model.published().max_iter == 100
+    assert (fitted.weighting_, fitted.init_, fitted.batch_size_) == (None, "random", 64)
+    group = fitted.net_.optimizer_.param_groups[0]
+    assert (group["lr"], group["betas"]) == (2e-3, (0.99, 0.99))
+    module = fitted.net_.module_
+    assert [layer.weight.shape for layer in module.encoder.hidden] == [
+        (120, 100),
+        (100, 100),
+    ]
+    assert module.prior.mean.abs().min() > 0
+    beta = module.decoder.weight.detach().cpu().numpy()
+    np.testing.assert_array_equal(fitted.components_.argsort(), beta.argsort())
+
+
+def test_fixed_prior_is_the_laplace_approximation(planted):
+    prior = (
+        ProdLDA(4, learn_prior=False, max_iter=1).fit(planted.counts).net_.module_.prior
+    )
+    assert prior.mean.tolist() == [0] * 4
+    assert prior.log_variance.exp().tolist() == pytest.approx([0.75] * 4)
+
+
+def test_folded_batch_norm_evaluates_as_torchs():
+    generator = torch.Generator().manual_seed(0)
+    decoder = ProductDecoder(5, 30, generator)
+    norm = torch.nn.BatchNorm1d(30, affine=False)
+    for _ in range(200):
+        mixtures = torch.randn(2000, 5, generator=generator).softmax(dim=1)
+        decoder(mixtures)
+        norm(mixtures @ decoder.weight)
+    expected = norm.eval()(decoder.weight).softmax(dim=1)
+    torch.testing.assert_close(
+        decoder.eval().topic_word_distribution(), expected, rtol=0.01, atol=0
+    )
+
+
+def test_correlation_ranking_against_numpy(planted):
+    model = ProdLDA(4, max_iter=3, weighting=None, random_state=0)
+    mixtures = model.fit_transform(planted.counts)
+    counts = planted.counts.toarray()
+    roots = np.sqrt(counts / counts.sum(axis=1, keepdims=True))
+    correlations = np.corrcoef(mixtures.T, roots.T)[:4, 4:]
+    np.testing.assert_array_equal(model.components_.argsort(), correlations.argsort())
+
+
+def test_twenty_documents():
+    animals = ["cat", "dog", "horse", "sheep", "goat"]
+    vehicles = ["car", "bus", "train", "truck", "tram"]
+    rng = np.random.default_rng(0)
+    texts = [
+        "I saw the {} and a {} near the {}.".format(*rng.permutation(words))
+        for words in [animals] * 12 + [vehicles] * 8
+    ]
+    topics = ProdLDA(2, random_state=0).fit(texts).top_words(5)
+    assert sorted(map(sorted, topics)) == sorted([sorted(animals), sorted(vehicles)])
+
+
+@pytest.mark.parametrize("vectorizer", [CountVectorizer, TfidfVectorizer])
+def test_default_quality_on_20ng(vectorizer):
+    texts = real_corpus("20ng").data
+    vectorizer = vectorizer(analyzer=str.split)
+    model = ProdLDA(20, random_state=0).fit(vectorizer.fit_transform(texts))
+    topics = model.top_words(10, vectorizer.get_feature_names_out())
+    assert npmi_score(topics, texts) >= 0.13
+    assert diversity_score(topics) >= 0.85
+
+
+def test_raw_newsgroups_give_themes_and_no_junk():
+    model = ProdLDA(20, random_state=0).fit(real_corpus("20ng-raw").data)
+    topics = [set(words) for words in model.top_words()]
+    encodings = {"ax", "max", "g9v", "b8f", "a86", "1d9", "bhj", "giz"}
+    signatures = {"n3jxp", "chastity", "skepticism", "geb", "argic", "beauchaine"}
+    assert not set.union(*topics) & (encodings | signatures)
+    for theme in [
+        {"god", "jesus"},
+        {"scsi", "drive"},
+        {"encryption", "clipper"},
+        {"bike", "ride"},
+    ]:
+        assert any(theme <= topic for topic in topics)

@@ -1,0 +1,41 @@
+import inspect
+
+import pytest
+from numpydoc.docscrape import NumpyDocString
+
+import sktopic
+from tests.helpers import MODELS
+
+
+def public_callables():
+    for module in (sktopic, sktopic.datasets, sktopic.inspection, sktopic.metrics):
+        for name in module.__all__:
+            member = getattr(module, name)
+            if inspect.isfunction(member) or inspect.isclass(member):
+                yield pytest.param(member, id=name)
+            if inspect.isclass(member):
+                for method_name, method in inspect.getmembers(
+                    member, inspect.isroutine
+                ):
+                    if method_name[0] != "_" and method.__module__.startswith(
+                        "sktopic"
+                    ):
+                        yield pytest.param(method, id=f"{name}.{method_name}")
+
+
+def documented(member, section):
+    entries = NumpyDocString(inspect.getdoc(member))[section]
+    return [name.strip("*") for entry in entries for name in entry.name.split(", ")]
+
+
+@pytest.mark.parametrize("member", list(public_callables()))
+def test_parameters_are_documented_in_order(member):
+    expected = [name for name in inspect.signature(member).parameters if name != "self"]
+    assert documented(member, "Parameters") == expected
+
+
+@pytest.mark.parametrize("estimator", [*MODELS, sktopic.TopicVectorizer])
+def test_attributes_are_documented(estimator, planted):
+    fitted = vars(estimator().fit(planted.data[:20]))
+    public = {name for name in fitted if name.endswith("_") and name[0] != "_"}
+    assert public <= set(documented(estimator, "Attributes"))
