@@ -12,16 +12,18 @@ import numpy as np
 from sklearn.utils import Bunch
 
 _PARTITIONS = ("train", "val", "test")
+_QUOTED_FIELD = re.compile(r'(?<![^\t])"((?:[^"\t]|"")*+)"(?![^\t])')
 _OTHER_SEPARATOR = re.compile(r"[,;|] ?\"?(train|val|test)\"?([,;|]|$)")
 
 
 def load_octis_corpus(path: str | PathLike[str]) -> Bunch:
     """Read a corpus in the layout of OCTIS.
 
-    ``corpus.tsv`` has one document on each line, in UTF-8, without header or quoting:
-    the text, then optionally a tab and "train", "val" or "test", then optionally a tab
-    and a label. ``vocabulary.txt`` is optional and has one word on each line. Either
-    may be gzipped, with ``.gz`` added to its name.
+    ``corpus.tsv`` has one document on each line, in UTF-8, without a header: the text,
+    then optionally a tab and "train", "val" or "test", then optionally a tab and a
+    label. Further columns are ignored. Quotes are text, unless all of them are as a
+    CSV writer puts them. ``vocabulary.txt`` is optional and has one word on each line.
+    Either file may be gzipped, with ``.gz`` added to its name.
 
     Parameters
     ----------
@@ -114,29 +116,27 @@ def read_lines(file: Path) -> list[str]:
 def _read_columns(file: Path) -> list[list[str]]:
     lines = read_lines(file)
     rows = {
-        number: line.split("\t") for number, line in enumerate(lines, 1) if line.strip()
+        n: line.split("\t") for n, line in enumerate(_unquote(lines), 1) if line.strip()
     }
     if not rows:
         raise ValueError(f"{file} holds no documents. Put one on each line.")
     # Spreadsheets add empty columns, which do not count.
     width = max(line.rstrip().count("\t") for line in lines) + 1
     if width == 1:
-        if all(
-            _OTHER_SEPARATOR.search(lines[number - 1]) for number in list(rows)[-5:]
-        ):
+        if all(_OTHER_SEPARATOR.search(row[0]) for row in list(rows.values())[-5:]):
             raise ValueError(
                 f"The columns of {file} are not separated by tabs. Save it as "
                 "tab-separated text."
             )
         # Here a blank line is an empty document, and must keep its place.
-        return [[line.strip() for line in lines[: max(rows)]]]
+        return [[rows.get(n, [""])[0].strip() for n in range(1, max(rows) + 1)]]
     columns: list[list[str]] = [[], [], []]
     for number, row in rows.items():
-        text, partition, label, *surplus = (field.strip() for field in [*row, "", ""])
-        if partition.lower() not in _PARTITIONS or any(surplus):
+        text, partition, label, *_ = (field.strip() for field in [*row, "", ""])
+        if partition.lower() not in _PARTITIONS:
             raise ValueError(
-                f"Line {number} of {file} is not text, tab, 'train', 'val' or 'test', "
-                f"and optionally tab and label: {lines[number - 1][-80:]!r}. Remove "
+                f"Line {number} of {file} has {partition[:40]!r} in its second column, "
+                "where 'train', 'val' or 'test' belongs. Put the text first, and remove "
                 "any header, and tabs and line breaks within texts."
             )
         for column, field in zip(
@@ -144,3 +144,12 @@ def _read_columns(file: Path) -> list[list[str]]:
         ):
             column.append(field)
     return columns[:width]
+
+
+def _unquote(lines: list[str]) -> list[str]:
+    """Undo the quoting of pandas and spreadsheets, unless some quote is not theirs."""
+    if any('"' in _QUOTED_FIELD.sub("", line) for line in lines):
+        return lines
+    return [
+        _QUOTED_FIELD.sub(lambda m: m[1].replace('""', '"'), line) for line in lines
+    ]

@@ -1,12 +1,19 @@
+import csv
 import gzip
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from sktopic.datasets import load_lee, load_octis_corpus, make_topic_corpus
 from tests.helpers import real_corpus
 
 CORPUS = '"café" au lait\ttrain\tfood\n\tval\tNA\nnull\x85x\ttest\tmisc\n'
+
+
+def saved_by_pandas(quoting):
+    table = pd.DataFrame(line.split("\t") for line in CORPUS.split("\n")[:-1])
+    return table.to_csv(sep="\t", header=False, index=False, quoting=quoting).encode()
 
 
 @pytest.mark.parametrize(
@@ -18,8 +25,21 @@ CORPUS = '"café" au lait\ttrain\tfood\n\tval\tNA\nnull\x85x\ttest\tmisc\n'
         ("corpus.tsv", CORPUS.replace("\n", "\r\n").encode()),
         ("corpus.tsv", CORPUS.replace("\n", "\t\n\t\t\n\n").encode()),
         ("corpus.tsv", CORPUS.rstrip().encode()),
+        ("corpus.tsv", CORPUS.replace("\n", "\tnote\n").encode()),
+        ("corpus.tsv", saved_by_pandas(csv.QUOTE_MINIMAL)),
+        ("corpus.tsv", saved_by_pandas(csv.QUOTE_ALL)),
     ],
-    ids=["plain", "gzip", "bom", "crlf", "padding", "no last newline"],
+    ids=[
+        "plain",
+        "gzip",
+        "bom",
+        "crlf",
+        "padding",
+        "unended",
+        "extra",
+        "quoted",
+        "all quoted",
+    ],
 )
 def test_layout(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
@@ -52,7 +72,7 @@ def test_optional_parts(tmp_path):
     [
         ("corpus.tsv", b"text\tpartition\ntea\ttrain\n", "Line 1 .*header"),
         ("corpus.tsv", b"tea\ttrain\nrye\nand oat\ttest\n", "Line 2 .*line breaks"),
-        ("corpus.tsv", b"tea\ttrain\tfood\tmore\n", "Line 1 "),
+        ("corpus.tsv", b"tea\tand rye\ttrain\n", "Line 1 .*'and rye'"),
         ("corpus.tsv", b"tea,train,food\nrye,test,food\n", "separated by tabs"),
         ("corpus.tsv", CORPUS.encode("utf-16"), "Save it as UTF-8"),
         ("corpus.tsv", b"\n", "no documents"),
