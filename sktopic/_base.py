@@ -21,11 +21,11 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sktopic._corpus.validation import as_documents, as_matrix
+from sktopic._corpus.validation import as_documents, as_matrix, check_columns
 from sktopic._corpus.vectorize import fit_vectorizer, vectorize
 from sktopic._corpus.weighting import Weighting
 from sktopic._estimator_utils import HasMethods, Interval, StrOptions, atomic_fit
-from sktopic._training.device import resolve_device
+from sktopic._training.checks import check_callbacks, resolve_device
 from sktopic._training.net import TopicNet
 from sktopic._training.nmf_start import nmf_log_lift
 from sktopic._training.objective import Objective, Strategy
@@ -154,8 +154,9 @@ class BaseTopicModel(
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Make one pass over a chunk of documents, at a constant learning rate.
 
-        The first call fixes the vocabulary, the weighting, the start and the training
-        parameters, so give it a representative chunk. Later ones can have any size.
+        The first call fixes the vocabulary, the weighting, the start and the network,
+        so give it a representative chunk. Later ones can have any size, and follow
+        changes to ``learning_rate`` and to the parameters of negative sampling.
 
         Parameters
         ----------
@@ -173,9 +174,11 @@ class BaseTopicModel(
             with atomic_fit(self) as draft:
                 draft._fit(X, one_pass=True)
             return self
+        self._validate_params()
+        strategy = self._resolve_strategy()
         target = _without_empty_rows(self._weighting_(self._read(X, reset=False)))
         if target.nnz:
-            self.net_.train_once_more(target)
+            self.net_.train_once_more(target, float(self.learning_rate), strategy)
             self._read_net(target)
         return self
 
@@ -231,6 +234,27 @@ class BaseTopicModel(
         documents = as_documents(X)
         return npmi_scorer(self, documents or self._read(X, reset=False))
 
+    def set_params(self, **params: Any) -> Self:
+        """Set the parameters of this estimator.
+
+        Parameters
+        ----------
+        **params
+            New values, those of the vectorizer as ``vectorizer__max_features``.
+
+        Returns
+        -------
+        self : object
+            The estimator.
+        """
+        nested = [name for name in params if name.startswith("vectorizer__")]
+        if nested and params.get("vectorizer", self.vectorizer) is None:
+            raise ValueError(
+                f"Cannot set {nested[0]} while vectorizer is None. Pass "
+                "vectorizer=TopicVectorizer() to the model first."
+            )
+        return super().set_params(**params)
+
     @abstractmethod
     def _build_module(self, n_words: int, generator: torch.Generator) -> Any:
         """Return the untrained torch module."""
@@ -244,6 +268,8 @@ class BaseTopicModel(
         # What needs no data fails before any text is read.
         self.device_ = resolve_device(self.device)
         strategy = self._resolve_strategy()
+        one_cycle = self.learning_rate_schedule == "one_cycle" and not one_pass
+        check_callbacks(self.net_callbacks or (), one_cycle=one_cycle)
 
         matrix = self._read(X, reset=True)
         filled = _without_empty_rows(matrix)
@@ -268,7 +294,7 @@ class BaseTopicModel(
         self.net_ = TopicNet(
             module.float(),
             seed=seeds[2],
-            one_cycle=self.learning_rate_schedule == "one_cycle" and not one_pass,
+            one_cycle=one_cycle,
             criterion=Objective(strategy),
             optimizer=torch.optim.Adam,
             optimizer__betas=(float(self.beta_1), float(self.beta_2)),
@@ -343,7 +369,10 @@ class BaseTopicModel(
                 f"expecting {self.components_.shape[1]} features as input. Build it "
                 "with the same fitted vectorizer: call transform, not fit_transform."
             )
-        validate_data(self, X, reset=reset, skip_check_array=True)
+        if self.vectorizer_ is None:
+            validate_data(self, X, reset=reset, skip_check_array=True)
+        else:
+            check_columns(X, self.vectorizer_.get_feature_names_out())
         return matrix
 
     def _read_net(self, target: sparse.csr_array) -> None:

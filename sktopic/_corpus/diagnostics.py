@@ -59,12 +59,30 @@ def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
         )
 
 
-def warn_if_mostly_passages(in_passage: NDArray[np.bool_]) -> None:
-    """Warn if removing repeated passages takes most of the corpus."""
-    if in_passage.sum() > len(in_passage) / 2:
+def warn_if_mostly_passages(tokens: Tokens, rest: Tokens) -> None:
+    """Warn if removing passages, which leaves ``rest``, guts many documents."""
+    share = np.mean(2 * np.diff(rest.offsets) < np.diff(tokens.offsets))
+    if share > 0.1:
         warnings.warn(
-            f"{in_passage.mean():.0%} of the words lie in passages that several "
-            "documents share, and were removed. If those passages are content, pass "
+            f"{share:.0%} of the documents lost most of their words to passages that "
+            "others share; dropped() lists them. If those passages are content, pass "
             "TopicVectorizer(min_passage_df=None).",
+            stacklevel=2,
+        )
+
+
+def warn_if_mostly_common(
+    tokens: Tokens, common: NDArray[np.bool_], content: NDArray[np.bool_]
+) -> None:
+    """Warn if the too common words hold so much that they may be a theme."""
+    counts = tokens.word_counts()
+    if counts[common].sum() > counts[content].sum() / 3:
+        examples = [
+            tokens.words[i] for i in np.argsort(-counts * common)[:5] if common[i]
+        ]
+        warnings.warn(
+            f"Words found in more than half of the documents, such as {examples}, were "
+            "removed, and with them over a third of the text. If they name its main "
+            "theme, pass TopicVectorizer(max_df=1.0); max_df=0.5 confirms the limit.",
             stacklevel=2,
         )

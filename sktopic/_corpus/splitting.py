@@ -26,8 +26,13 @@ _CLITIC = regex.compile(
     regex.IGNORECASE,
 )
 
-_TAG = regex.compile(
-    r"""</?[A-Za-z][\w:-]*+(?:\s++[\w:-]++=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*+\s*+/?>"""
+_ENTITY = re.compile(r"&#?\w+;")
+_ATTRIBUTE = r"""\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?+"""
+_MARKUP = regex.compile(
+    r"(?is)<(?:script\b(?:(?!<script\b).)*?</script|style\b(?:(?!<style\b).)*?</style"
+    r"|![^<>]*+"
+    # Without an "=" among them, "attributes" are more likely prose in brackets.
+    rf"|/?[a-z][\w:-]*+(?:(?=[^<>=]*+=)(?:{_ATTRIBUTE})++)?\s*+/?)>"
 )
 _NAME = r"[\p{Latin}0-9_+-]"
 _PATH = rf"[^\s{UNSPACED}]*+"
@@ -35,10 +40,11 @@ _PATH = rf"[^\s{UNSPACED}]*+"
 _ADDRESS = regex.compile(
     rf"(?<![A-Za-z])(?i:(?:https?|ftp|file)://|mailto:|www\.){_PATH}"
     rf"|(?<!{_NAME}|\.)(?:{_NAME}|\.)*+@{_NAME}++(?:\.{_NAME}++)*+"
-    rf"|(?<!{_NAME}\.?)(?:{_NAME}++\.)+(?:com|edu|gov|mil|net|org|(?:ac|co)\.[a-z]{{2}})"
+    rf"|(?<!{_NAME}\.?)(?:{_NAME}++\.)+"
+    r"(?:com|edu|gov|mil|net|org|(?:ac|co)\.[a-z]{2}|[a-z]{2}(?=/))"
     rf"\b(?:[./]{_PATH})?"
     # uuencode, base64, hashes: long, with digits, and with nothing like a word.
-    r"|(?<![!-~])(?=[!-~]*\d)(?![!-~]*[a-z]{6})[!-~]{40,}+"
+    r"|(?<![!-~])(?=[!-~]*\d)(?![!-~]*[a-z]{5})[!-~]{40,}+"
 )
 # Far cheaper, and rules out most text.
 _ADDRESS_HINT = re.compile(r"@|[.:]\S|\S{40}")
@@ -46,9 +52,18 @@ _ADDRESS_HINT = re.compile(r"@|[.:]\S|\S{40}")
 
 def normalize(word: str, *, lowercase: bool) -> str:
     """Give one spelling to composed accents, ligatures and apostrophes."""
-    word = unicodedata.normalize("NFKC", word).replace("\u2019", "'")
+    word = _plain_apostrophes(unicodedata.normalize("NFKC", word))
     # Lower-casing Turkish İ leaves a second dot on the i.
     return word.lower().replace("i\u0307", "i") if lowercase else word
+
+
+def _plain_apostrophes(text: str) -> str:
+    return text.replace("\u2019", "'").replace("\u02bc", "'")
+
+
+def _unescape(text: str) -> str:
+    # Only with their semicolon: html.unescape alone would read "&notes" as "¬es".
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
 @dataclass(frozen=True)
@@ -77,7 +92,7 @@ class Splitter:
         """Yield what ``remove_addresses`` takes out of the texts."""
         if self.remove_addresses:
             for text in texts:
-                yield from _TAG.findall(html.unescape(text))
+                yield from _MARKUP.findall(_unescape(text))
                 for chunk in filter(_ADDRESS_HINT.search, self._unmark(text).split()):
                     yield from filterfalse(self._is_kept, _ADDRESS.findall(chunk))
 
@@ -91,10 +106,10 @@ class Splitter:
         return regex.compile(whole + _WORD)
 
     def _unmark(self, text: str) -> str:
-        text = html.unescape(text)
+        text = _unescape(text)
         if self.remove_addresses:
-            text = _TAG.sub(" ", text)
-        return text.replace("\u2019", "'").replace("\u00ad", "")
+            text = _MARKUP.sub(" ", text)
+        return _plain_apostrophes(text).replace("\u00ad", "")
 
     def _without_addresses(self, text: str) -> str:
         if not (self.remove_addresses and _ADDRESS_HINT.search(text)):

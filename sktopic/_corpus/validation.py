@@ -1,6 +1,7 @@
 """Tell documents from a matrix, and check either."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from numbers import Number
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -39,6 +40,14 @@ def as_documents(X: Any, name: str = "X") -> Documents | None:
     if isinstance(X, Sequence | np.ndarray | pd.Series) and _is_numeric(documents):
         return None
     _check_each(documents, name)
+    if (
+        is_tokenized(documents)
+        and np.mean(list(map(_holds_whole_texts, documents[:100]))) > 0.5
+    ):
+        raise ValueError(
+            f"The rows of {name} hold whole texts where single tokens belong. Pass one "
+            "string for each document, joining columns such as title and body first."
+        )
     return documents
 
 
@@ -76,6 +85,17 @@ def as_matrix(X: Any, name: str = "X") -> sparse.csr_array:
     return matrix
 
 
+def check_columns(X: Any, words: Any, name: str = "X") -> None:
+    """Refuse a DataFrame whose columns are named for other words, or in other order."""
+    if isinstance(X, pd.DataFrame) and words is not None:
+        for column, word in zip(X.columns, words, strict=True):
+            if isinstance(column, str) and column != word:
+                raise ValueError(
+                    f"{name} has the column {column!r} where the model has {word!r}. "
+                    "Give it the columns seen in fit, in the same order."
+                )
+
+
 def _table_as_documents(table: Any, name: str) -> Documents | None:
     if isinstance(table, pd.DataFrame):
         for column, values in table.select_dtypes(exclude=["number", "bool"]).items():
@@ -98,15 +118,20 @@ def _is_missing(value: Any) -> bool:
 
 
 def _is_numeric(rows: list[Any]) -> bool:
-    """Tell whether the rows hold something, and none starts with text."""
-    found = False
-    for row in rows:
-        if isinstance(row, _SEQUENCES):
-            row = next(iter(row), None)
-        if isinstance(row, str | bytes):
-            return False
-        found = found or not _is_missing(row)
-    return found
+    """Tell whether the rows are equally long, and all start with a number."""
+    if len({len(row) for row in rows if isinstance(row, _SEQUENCES)}) > 1:
+        return False
+    firsts = [next(iter(r), None) if isinstance(r, _SEQUENCES) else r for r in rows]
+    values = [value for value in firsts if not _is_missing(value)]
+    return bool(values) and all(
+        isinstance(value, Number | np.bool_) for value in values
+    )
+
+
+def _holds_whole_texts(tokens: Any) -> bool:
+    """Tell a table's row, such as [title, body], from a list of tokens."""
+    n_spaces = max((token.count(" ") for token in tokens), default=0)
+    return n_spaces >= (2 if len(tokens) == 1 else 5)
 
 
 def _check_each(documents: Documents, name: str) -> None:
@@ -135,5 +160,8 @@ def _token_problem(tokens: Any) -> str | None:
     try:
         "".join(tokens)  # Several times faster than isinstance on each token.
     except TypeError:
-        return "has a token that is not a string. Convert it to str, or drop it."
+        return (
+            "has a token that is not a string. Pass the words themselves, or turn "
+            "numbered words into a document-term matrix."
+        )
     return None

@@ -3,9 +3,12 @@
 import copy
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
 
+from sktopic._corpus.token_cache import cached_tokens
+from sktopic._corpus.tokens import Tokens
 from sktopic._corpus.validation import Documents, is_tokenized
 from sktopic._corpus.vectorizer import TopicVectorizer
 
@@ -18,6 +21,19 @@ _BYPASS = {
     "stop_words": None,
     "token_pattern": None,
     "tokenizer": None,
+}
+# Parameters of scikit-learn's vectorizers that act only after tokenisation.
+_AFTER_ANALYSIS = {
+    "binary",
+    "dtype",
+    "max_df",
+    "max_features",
+    "min_df",
+    "norm",
+    "smooth_idf",
+    "sublinear_tf",
+    "use_idf",
+    "vocabulary",
 }
 
 
@@ -36,6 +52,24 @@ def vectorize(vectorizer: Any, documents: Documents) -> Any:
     if _needs_bypass(vectorizer, documents):
         vectorizer = copy.copy(vectorizer).set_params(**_BYPASS)
     return vectorizer.transform(documents)
+
+
+def tokenize(vectorizer: Any, documents: Documents) -> Tokens:
+    """Return the vectorizer's tokens, remembering those of recent corpora."""
+    if isinstance(vectorizer, TopicVectorizer):
+        return vectorizer._analyzer_(documents, cache=True)
+    if is_tokenized(documents):
+        return Tokens.from_lists(documents)
+    settings = {
+        name: list(value) if isinstance(value, list | np.ndarray) else value
+        for name, value in vectorizer.get_params(deep=False).items()
+        if name not in _AFTER_ANALYSIS
+    }
+    return cached_tokens(
+        documents,
+        (type(vectorizer), settings),
+        lambda texts: Tokens.from_lists(map(vectorizer.build_analyzer(), texts)),
+    )
 
 
 def _needs_bypass(vectorizer: Any, documents: Documents) -> bool:

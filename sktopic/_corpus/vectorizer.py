@@ -15,7 +15,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sktopic._corpus import diagnostics
-from sktopic._corpus.passages import learn_passages, mark_passages, spell_passages
+from sktopic._corpus.analyzer import Analyzer
+from sktopic._corpus.passages import learn_passages
 from sktopic._corpus.phrases import join_phrases, learn_phrases
 from sktopic._corpus.splitting import Splitter, normalize
 from sktopic._corpus.stop_words import stop_list
@@ -40,8 +41,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     accents and combining vowels. Stop words, addresses, markup and passages repeated
     across documents are left out; :meth:`dropped` shows what was.
 
-    Documents given as token lists are taken as they are: only ``min_df``, ``max_df``,
-    ``max_features`` and ``keep_words`` apply to them.
+    Documents given as token lists keep their tokens as they are, and lose no address,
+    passage or word of the ``language``'s stop list. The other options apply to them.
 
     Parameters
     ----------
@@ -50,8 +51,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     extra_stop_words : collection of str, default=None
         More words to leave out. Each entry is split as the text is.
     keep_words : collection of str, default=None
-        Words exempt from the stop list and the frequency limits. They stay whole
-        even where they do not look like words, as "R", "C++" or "5G".
+        Words that no rule removes. They stay whole even where they do not look like
+        words, as "R", "C++" or "5G".
     phrases : bool, default=False
         Whether to join pairs of words that mostly occur side by side, as in
         "blood_pressure".
@@ -66,7 +67,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     min_passage_df : int or None, default=5
         Remove each run of eight words that this many different documents share,
         and each shorter sign-off that closes as many: signatures, footers and
-        disclaimers. Copies of a whole document count once. None keeps them.
+        disclaimers. Documents that are copies or follow a formula stay whole. None
+        removes nothing.
     remove_addresses : bool, default=True
         Whether to remove web and e-mail addresses, @handles, HTML tags,
         placeholders such as ``<EMAIL>``, and encoded data.
@@ -86,8 +88,6 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         The words dropped by ``max_df``.
     phrases_ : list of (str, str)
         The pairs of words that are joined.
-    passage_hashes_ : ndarray of shape (n_runs,)
-        Hashes of the repeated runs, which ``transform`` removes from new text too.
     min_df_, max_df_ : int
         The limits in force, as numbers of documents.
 
@@ -176,11 +176,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         """
         check_is_fitted(self)
         documents = require_documents(raw_documents, "raw_documents")
-        if is_tokenized(documents):
-            tokens = Tokens.from_lists(documents)
-        else:
-            tokens = self._refine(self._splitter_(documents))
-        return tokens.restrict(self.vocabulary_).to_matrix()
+        return self._analyzer_(documents).restrict(self.vocabulary_).to_matrix()
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Return the word of each column.
@@ -229,18 +225,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         check_is_fitted(self)
         documents = require_documents(raw_documents, "raw_documents")
         counts: Counter[tuple[str, str]] = Counter()
-        if is_tokenized(documents):
-            tokens = Tokens.from_lists(documents)
-        else:
-            tokens = self._splitter_(documents)
-            passages = spell_passages(
-                tokens, mark_passages(tokens, self.passage_hashes_)
-            )
-            counts.update((text, "repeated passage") for text in passages)
-            counts.update(
-                (text, "address") for text in self._splitter_.addresses(documents)
-            )
-            tokens = self._refine(tokens)
+        if not is_tokenized(documents):
+            counts.update(self._analyzer_.removed(documents))
+        tokens = self._analyzer_(documents)
         for word, count in zip(tokens.words, tokens.word_counts(), strict=True):
             if count and word not in self.vocabulary_:
                 counts[word, self._why_dropped(word)] = count
@@ -250,23 +237,30 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     def _fit(self, documents: Documents) -> sparse.csr_matrix:
         self._resolve_limits(len(documents))
         keep_words = self._word_list("keep_words")
-        self._splitter_ = Splitter(
-            lowercase=self.lowercase,
-            remove_addresses=self.remove_addresses,
-            tokenizer=self.tokenizer,
-            keep_words=frozenset(
-                normalize(word, lowercase=self.lowercase) for word in keep_words
-            ),
+        spelled = frozenset(
+            normalize(word, lowercase=self.lowercase) for word in keep_words
         )
-        self.stop_words_ = self._resolve_stop_words()
-        self.passage_hashes_ = np.empty(0, dtype=np.uint64)
-        self.phrases_: list[tuple[str, str]] = []
+        self._analyzer_ = Analyzer(
+            Splitter(self.lowercase, self.remove_addresses, self.tokenizer, spelled)
+        )
+        self._kept_ = spelled.union(keep_words)
         if is_tokenized(documents):
-            self.stop_words_ = frozenset()
+            self.stop_words_ = self._extra_stop_words()
             tokens = Tokens.from_lists(documents)
         else:
+            self.stop_words_ = (
+                stop_list(self.language) | self._extra_stop_words()
+            ) - self._kept_
             tokens = self._learn_from_text(documents)
-        words = self._select_words(tokens, self._splitter_.keep_words.union(keep_words))
+        if self.phrases:
+            stopped = filter(self._is_stop_word, tokens.words)
+            phrases = learn_phrases(tokens, self._kept_.union(stopped), self.min_df_)
+            self._analyzer_.phrases = [
+                p for p in phrases if not self._is_stop_word("_".join(p))
+            ]
+        self.phrases_ = self._analyzer_.phrases
+        tokens = join_phrases(tokens, self.phrases_)
+        words = self._select_words(tokens)
         self.vocabulary_ = {word: column for column, word in enumerate(words)}
         return tokens.restrict(words).to_matrix()
 
@@ -293,33 +287,28 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
                 )
         return [word.strip() for word in words]
 
-    def _resolve_stop_words(self) -> frozenset[str]:
-        extra = self._word_list("extra_stop_words")
-        words = stop_list(self.language).union(self._splitter_([" ".join(extra)]).words)
-        return frozenset(word.lower() for word in words) - self._splitter_.keep_words
+    def _extra_stop_words(self) -> frozenset[str]:
+        entries = self._word_list("extra_stop_words")
+        pieces = self._analyzer_.splitter([" ".join(entries)]).words
+        return frozenset(word.lower() for word in entries + pieces)
 
     def _learn_from_text(self, texts: list[str]) -> Tokens:
-        tokens = self._splitter_(texts)
+        tokens = self._analyzer_.splitter(texts)
         if self.tokenizer is None:
             diagnostics.warn_if_unsegmented(tokens)
         if self.language is not None:
             diagnostics.warn_if_other_language(tokens, self.stop_words_)
-        if self.min_passage_df is not None:
-            self.passage_hashes_ = learn_passages(tokens, self.min_passage_df)
-            in_passage = mark_passages(tokens, self.passage_hashes_)
-            diagnostics.warn_if_mostly_passages(in_passage)
-            tokens = tokens.keep(~in_passage)
-        if self.phrases:
-            stopped = set(filter(self._is_stop_word, tokens.words))
-            self.phrases_ = learn_phrases(
-                tokens, stopped | self._splitter_.keep_words, self.min_df_
-            )
-        return join_phrases(tokens, self.phrases_)
+        if self.min_passage_df is None:
+            return tokens
+        self._analyzer_.passages = learn_passages(tokens, self.min_passage_df)
+        rest = tokens.keep(~self._analyzer_.in_passage(tokens))
+        diagnostics.warn_if_mostly_passages(tokens, rest)
+        return rest
 
-    def _select_words(self, tokens: Tokens, keep_words: frozenset[str]) -> list[str]:
+    def _select_words(self, tokens: Tokens) -> list[str]:
         words = np.array(tokens.words, dtype=object)
         frequency = tokens.to_matrix().getnnz(axis=0)
-        kept = np.array([word in keep_words for word in words], dtype=bool)
+        kept = np.array([word in self._kept_ for word in words], dtype=bool)
         stopped = np.array([self._is_stop_word(word) for word in words], dtype=bool)
         common = ~kept & ~stopped & (frequency > self.max_df_)
         rare = frequency < np.where(kept, 1, self.min_df_)
@@ -333,6 +322,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
                 "outside repeated passages. Add text, or pass TopicVectorizer("
                 "min_df=1, max_df=1.0, min_passage_df=None)."
             )
+        # Without a stop list, the common words are rightly most of the text.
+        if self.max_df == "auto" and self.language is not None:
+            diagnostics.warn_if_mostly_common(tokens, common, ~stopped)
         # Ties go by spelling, so that the order of the documents does not matter.
         ranked = sorted(
             candidates, key=lambda i: (not kept[i], -frequency[i], words[i])
@@ -340,20 +332,15 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         limit = self.max_features and max(self.max_features, kept[candidates].sum())
         return sorted(words[ranked[:limit]])
 
-    def _refine(self, tokens: Tokens) -> Tokens:
-        """Apply what was learned to the splitter's output."""
-        tokens = tokens.keep(~mark_passages(tokens, self.passage_hashes_))
-        return join_phrases(tokens, self.phrases_)
-
     def _analyze(self, text: str) -> list[str]:
-        tokens = self._refine(self._splitter_([text]))
+        tokens = self._analyzer_([text])
         words = (tokens.words[i] for i in tokens.ids)
         return [word for word in words if word in self.vocabulary_]
 
     def _is_stop_word(self, word: str) -> bool:
-        return (
-            word.lower() in self.stop_words_ and word not in self._splitter_.keep_words
-        )
+        # Where case is kept, "The" is a stop word, but "WHO" and "IT" are names.
+        spelling = word if word.isupper() and not self.lowercase else word.lower()
+        return spelling in self.stop_words_ and word not in self._kept_
 
     def _why_dropped(self, word: str) -> str:
         if self._is_stop_word(word):

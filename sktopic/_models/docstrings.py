@@ -46,7 +46,8 @@ _PARAMETERS = """
     device : str or torch.device, default="auto"
         "cpu", "cuda" or "cuda:1". "auto" uses CUDA if it is present.
     net_callbacks : list of skorch callbacks, default=None
-        Callbacks for the net. No data is held out, so they can monitor "train_loss".
+        Callbacks for the net. As in skorch, they are not copied, and may keep state.
+        No data is held out, so let them monitor "train_loss".
     verbose : int, default=0
         Whether to show a progress bar.
     random_state : int, RandomState instance or None, default=None

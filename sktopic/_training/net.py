@@ -17,6 +17,7 @@ from tqdm import tqdm
 
 from sktopic._nn.batch import Batch
 from sktopic._training.batches import ShuffledBatches
+from sktopic._training.objective import Strategy
 from sktopic._training.schedule import one_cycle
 
 _CHUNK = 4096
@@ -41,6 +42,7 @@ class TopicNet(NeuralNet):
         Passed to ``skorch.NeuralNet``.
     """
 
+    lr: float
     # As a prefix this covers ``module`` and ``module_``, so pickle stores them once.
     cuda_dependent_attributes_: ClassVar[list[str]] = ["module"]
 
@@ -86,14 +88,18 @@ class TopicNet(NeuralNet):
         self.module_.eval()
         return self
 
-    def train_once_more(self, X: sparse.csr_array) -> None:
+    def train_once_more(
+        self, X: sparse.csr_array, lr: float, strategy: Strategy | None
+    ) -> None:
         """Make one pass at a constant rate, or change nothing if that fails."""
         parts = (self.module_, self.optimizer_)
         states = [copy.deepcopy(part.state_dict()) for part in parts]
         n_epochs = len(self.history)
-        if self.one_cycle:
-            self.one_cycle = False
-            self._set_rate(self.lr)
+        self.criterion_.strategy = strategy
+        # Otherwise the rate is left alone, since a callback may be scheduling it.
+        if self.one_cycle or lr != self.lr:
+            self.one_cycle, self.lr = False, lr
+            self._set_rate(lr)
         try:
             self.partial_fit(X, epochs=1)
         except BaseException:

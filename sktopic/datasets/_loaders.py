@@ -136,8 +136,8 @@ def _read_columns(file: Path) -> list[list[str]]:
         if partition.lower() not in _PARTITIONS:
             raise ValueError(
                 f"Line {number} of {file} has {partition[:40]!r} in its second column, "
-                "where 'train', 'val' or 'test' belongs. Put the text first, and remove "
-                "any header, and tabs and line breaks within texts."
+                "where 'train', 'val' or 'test' belongs. Put the text first, and "
+                "remove any header, and tabs and line breaks within texts."
             )
         for column, field in zip(
             columns, (text, partition.lower(), label), strict=True

@@ -11,7 +11,7 @@ import regex
 from numpy.typing import NDArray
 
 from sktopic._corpus.tokens import Tokens
-from sktopic._corpus.validation import is_tokenized, require_documents
+from sktopic._corpus.validation import Documents, is_tokenized, require_documents
 from sktopic._estimator_utils import Interval, StrOptions, validate_params
 from sktopic.metrics._cooccurrence import window_probabilities
 from sktopic.metrics._topics import Scores, TopicArray, encode_topics, summarize
@@ -39,7 +39,7 @@ def npmi_score(
 
     It runs from -1 (never together) through 0 (independent) to 1 (always together),
     and equals gensim's ``"c_npmi"``. A pair with a word that the reference lacks
-    scores -1.
+    scores -1. So, as in gensim, does a pair that is in every window of the reference.
 
     Parameters
     ----------
@@ -170,18 +170,17 @@ class Coherence:
         if (topics >= 0).sum(axis=1).min() < 2:
             raise ValueError("Coherence compares words: give each topic two or more.")
         documents = require_documents(reference, "reference")
-        if is_tokenized(documents):
-            tokens = Tokens.from_lists(documents)
-        else:
-            tokens = split_plainly(documents, vocabulary)
+        tokens = split_plainly(documents, vocabulary)
         return self.of_columns(
             topics, tokens.lookup(vocabulary), tokens.offsets, window
         )
 
 
-def split_plainly(texts: list[str], words: Iterable[str]) -> Tokens:
-    """Split at white space, and spell pieces as the ``words`` that they match."""
-    tokens = Tokens.from_lists(map(str.split, texts))
+def split_plainly(documents: Documents, words: Iterable[str]) -> Tokens:
+    """Split strings at white space, and spell pieces as the ``words`` they match."""
+    if is_tokenized(documents):
+        return Tokens.from_lists(documents)
+    tokens = Tokens.from_lists(map(str.split, documents))
     exact = set(words)
     loose = {word.lower(): word for word in sorted(exact)}
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from typing import Any
 
+import pandas as pd
+
+from sktopic._corpus.tokens import Tokens
 from sktopic._corpus.validation import as_documents
 from sktopic._estimator_utils import Interval, StrOptions, validate_params
 from sktopic.metrics._coherence import COHERENCES, WINDOW
 from sktopic.metrics._diversity import DIVERSITIES
-from sktopic.metrics._reference import score_coherence
+from sktopic.metrics._reference import read_reference, warn_if_words_are_missing
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -36,10 +40,13 @@ class _TopicScorer:
             raise ValueError(
                 f"{self.metric} needs documents: call scorer(estimator, X)."
             )
-        coherence = COHERENCES[self.metric]
-        return float(
-            score_coherence(coherence, step, topics, reference, self.window).mean()
-        )
+        encoded = read_reference(step, reference)
+        score = partial(COHERENCES[self.metric].of_columns, topics)
+        if not isinstance(encoded, Tokens):
+            return float(score(encoded.indices, encoded.indptr, "document").mean())
+        if self.reference is not None:  # A small fold may well lack many words.
+            warn_if_words_are_missing(encoded, topics)
+        return float(score(encoded.ids, encoded.offsets, self.window).mean())
 
     def __repr__(self) -> str:
         reference = "" if self.reference is None else "reference=..., "
@@ -100,7 +107,9 @@ def make_topic_scorer(
     """
     if isinstance(reference, Iterator):
         reference = list(reference)
-    if reference is not None and getattr(reference, "ndim", 1) == 1:
+    if isinstance(reference, str | list | pd.Series) and any(
+        isinstance(d, str) for d in reference
+    ):
         # Fail now: a search would turn the error into a warning and a score of NaN.
         as_documents(reference, "reference")
     return _TopicScorer(metric, reference, top_n, window)

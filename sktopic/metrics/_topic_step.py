@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import NMF, LatentDirichletAllocation, MiniBatchNMF
 from sklearn.frozen import FrozenEstimator
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import FeatureUnion, Pipeline
+from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
 _SKLEARN_MODELS = (NMF, MiniBatchNMF, LatentDirichletAllocation)
@@ -28,7 +30,7 @@ class TopicStep:
         """Search a model, a Pipeline at any depth, or a fitted search."""
         steps = list(_flatten(estimator))
         for position, model in enumerate(steps):
-            if isinstance(model, _SKLEARN_MODELS) or hasattr(model, "top_words"):
+            if _is_topic_model(model):
                 check_is_fitted(model)
                 before = steps[:position]
                 break
@@ -63,12 +65,46 @@ class TopicStep:
         return names if names is not None and len(names) == n_words else None
 
 
+def _is_topic_model(step: Any) -> bool:
+    return isinstance(step, _SKLEARN_MODELS) or hasattr(step, "top_words")
+
+
+@dataclass(frozen=True, eq=False)
+class _Columns:
+    """What a ColumnTransformer does before one of its branches."""
+
+    columns: Any
+
+    def transform(self, X: Any) -> Any:
+        # A reference may also be the documents alone.
+        return (
+            _safe_indexing(X, self.columns, axis=1) if getattr(X, "ndim", 1) == 2 else X
+        )
+
+
+def _branches(union: Any) -> Iterator[list[Any]]:
+    check_is_fitted(union)
+    is_union = isinstance(union, FeatureUnion)
+    for _, branch, *columns in (
+        union.transformer_list if is_union else union.transformers_
+    ):
+        if branch != "drop":
+            yield [*map(_Columns, columns), *_flatten(branch)]
+
+
 def _flatten(estimator: Any) -> Iterator[Any]:
     if isinstance(estimator, FrozenEstimator):
         yield from _flatten(estimator.estimator)
     elif isinstance(estimator, Pipeline):
         for _, step in estimator.steps:
             yield from _flatten(step)
+    elif isinstance(estimator, ColumnTransformer | FeatureUnion):
+        branches = list(_branches(estimator))
+        with_model = [steps for steps in branches if any(map(_is_topic_model, steps))]
+        # Several branches before a model make one matrix, and have no one word order.
+        yield from (with_model or (branches if len(branches) == 1 else [[estimator]]))[
+            0
+        ]
     elif hasattr(estimator, "best_estimator_"):
         yield from _flatten(estimator.best_estimator_)
     elif estimator is not None and estimator != "passthrough":

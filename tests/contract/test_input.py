@@ -1,6 +1,7 @@
 """The forms that input takes, and what is said about bad input."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,10 @@ import pytest
 import torch
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from skorch.callbacks import EarlyStopping, LRScheduler
 
 from sktopic import TopicVectorizer
+from sktopic.metrics import npmi_scorer
 from tests.helpers import fitted_attributes, same_weights
 
 
@@ -121,6 +124,10 @@ def with_value(value):
         ([["a", 1]], "position 0.*not a string"),
         (pd.DataFrame({"id": [1], "body": ["a b"]}), r"X\['body'\]"),
         (np.array([["a b"], ["c d"]]), "ravel"),
+        ([["a text of its own"], ["and one more"]], "whole texts.*one string"),
+        (np.array([["title", "a text of more than five words"]]), "whole texts"),
+        ([[(0, 2), (5, 1)], [(1, 1)]], "position 0.*document-term matrix"),
+        ([{"a": 1}], "position 0.*dict"),
         ({"id": "a b"}, "as a list"),
         ([], "no documents"),
     ],
@@ -166,6 +173,8 @@ def test_input_that_does_not_match_the_fit(make, planted):
             {"negative_sampling": "decoder", "n_masked_topics": 4},
             "below n_components=4",
         ),
+        ({"net_callbacks": [EarlyStopping()]}, "monitor 'train_loss'"),
+        ({"net_callbacks": [LRScheduler()]}, "learning_rate_schedule='constant'"),
         ({"device": "gpu"}, "Pass 'auto', 'cpu', 'cuda'"),
         ({"device": "cuda:99"}, "Pass device='cpu'"),
         ({"init": "nmf", "n_components": 121}, "Lower n_components"),
@@ -177,6 +186,23 @@ def test_bad_parameters(make, planted, params, message):
     with pytest.raises(ValueError, match=message):
         model.fit(planted.counts)
     assert not fitted_attributes(model)
+
+
+def test_columns_in_another_order(make, planted):
+    table = pd.DataFrame(planted.counts.toarray(), columns=planted.vocabulary)
+    for X in (table, planted.data):
+        model = make().fit(X)
+        assert model.transform(table).shape == (400, 4)
+        for method in (model.transform, model.score, partial(npmi_scorer, model)):
+            with pytest.raises(ValueError, match="same order"):
+                method(table.iloc[:, ::-1])
+
+
+def test_tuning_the_default_vectorizer(make):
+    with pytest.raises(ValueError, match=r"vectorizer=TopicVectorizer\(\)"):
+        make().set_params(vectorizer__max_features=50)
+    model = make().set_params(vectorizer=TopicVectorizer(), vectorizer__max_features=50)
+    assert model.vectorizer.max_features == 50
 
 
 def test_cuda_without_cuda(make, planted, monkeypatch):

@@ -38,6 +38,16 @@ def test_the_decoder_itself_learns_planted_topics(make, planted):
     assert model.loss_curve_[-1] < model.loss_curve_[0]
 
 
+def test_the_nmf_start_holds_the_topics_before_training(make, planted):
+    def overlap(init):
+        model = make(init=init, max_iter=1, learning_rate=1e-9, word_ranking="weight")
+        found = model.fit(planted.counts).top_words(10, planted.vocabulary)
+        return match_topics(found, planted.topics)[1].mean()
+
+    assert overlap("nmf") == 1
+    assert overlap("random") < 0.6
+
+
 def test_long_documents_that_hold_every_word(make):
     corpus = make_topic_corpus(
         200, 3, words_per_topic=15, document_length=5000, random_state=0
@@ -51,7 +61,9 @@ def test_a_stream_recovers_planted_topics(make, planted):
     for _ in range(40):
         for chunk in (slice(200), slice(200, 201), slice(201, 400)):
             model.partial_fit(planted.counts[chunk])
-    assert model.n_iter_ == 120
+    # The ranking must outlast a chunk that holds a single topic's words.
+    model.partial_fit(planted.counts[:1])
+    assert model.n_iter_ == 121
     assert_recovered(model, planted.counts, planted)
 
 

@@ -134,6 +134,40 @@ def test_progress_bar_only_with_verbose(make, planted, capfd):
     assert "2/2" in capfd.readouterr().err
 
 
+def test_batches_and_rates(make, planted):
+    batches, rates = [], []
+
+    class Recorder(Callback):
+        def on_batch_end(self, net, batch, **kwargs):
+            batches.append(batch.to_dense().tolist())
+            rates.append(net.optimizer_.param_groups[0]["lr"])
+
+    model = make(batch_size=64, weighting=None, net_callbacks=[Recorder()])
+    model.fit(planted.counts)
+    assert {len(batch) for batch in batches} == {57, 58}
+    first, second = (
+        [row for batch in half for row in batch] for half in (batches[:7], batches[7:])
+    )
+    assert first != second
+    assert sorted(first) == sorted(second) == sorted(planted.counts.toarray().tolist())
+
+    peak = np.argmax(rates)
+    assert rates[0] < 0.003 < 0.009 < rates[peak] <= 0.01
+    assert rates[peak:] == sorted(rates[peak:], reverse=True)
+    assert rates[-1] < 0.0005
+    model.partial_fit(planted.counts)
+    model.set_params(learning_rate=0.002).partial_fit(planted.counts)
+    assert rates[14:] == [0.01] * 7 + [0.002] * 7
+
+
+def test_partial_fit_follows_negative_sampling(make_with_negatives, planted):
+    model = make_with_negatives().partial_fit(planted.counts)
+    model.set_params(negative_sampling=False).partial_fit(planted.counts)
+    assert len(model.net_.history[1]) < len(model.net_.history[0])
+    with pytest.raises(ValueError, match="cannot honour"):
+        model.set_params(negative_sampling="nonsense").partial_fit(planted.counts)
+
+
 def test_early_stopping_is_not_ctrl_c(make, planted):
     stopper = EarlyStopping("train_loss", patience=2, threshold=0.9)
     assert make(max_iter=50, net_callbacks=[stopper]).fit(planted.counts).n_iter_ == 3

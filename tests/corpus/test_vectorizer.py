@@ -33,6 +33,9 @@ def words(text, **params):
         ("Ask jo.doe+x@mail.example.de or @jo_doe: tea", "tea"),
         ("tea https://example.org/a?b=cd (www.foo.io) ftp.uu.net/pub/gnu", "tea"),
         ('<p class="big red">tea</p><br />milk <EMAIL> <PHONE>', "tea milk"),
+        ("<!DOCTYPE html><style>p{font:arial}</style><div id=x hidden>tea", "tea"),
+        ("<script>var foo</script>tea bit.ly/abc spiegel.de/politik", "tea"),
+        ("tea&notes doesnʼt <fresh milk>", "tea notes fresh milk"),
         ("if cost < price and profit > loss", "cost price profit loss"),
         ("tea M>'AX>'AX>'AX>'G9V=G9V=G9V=B8F+B8F+A86+A86>'AX>'AX>", "tea"),
         (
@@ -58,6 +61,9 @@ def test_english(text, expected):
         ("hindi", "भारत की राजधानी दिल्ली है।", "भारत राजधानी दिल्ली"),
         (None, "தமிழ் மொழி இலக்கியம்.", "தமிழ் மொழி இலக்கியம்"),
         (None, "می\u200cخواهم İstanbul м'ясо the", "می\u200cخواهم istanbul м'ясо the"),
+        ("greek", "Η Αθήνα είναι η πρωτεύουσα της χώρας", "αθήνα πρωτεύουσα χώρας"),
+        ("romanian", "Școala și spitalul sunt în oraș", "școala spitalul oraș"),
+        ("russian", "Это была война и жизнь", "война жизнь"),
         (["en", "de"], "the Hund und der cat", "hund cat"),
     ],
 )
@@ -69,7 +75,7 @@ def test_languages(language, text, expected, form):
 
 
 def test_options():
-    assert words("The NASA probe", lowercase=False) == ["NASA", "probe"]
+    assert words("The WHO Report", lowercase=False) == ["WHO", "Report"]
     assert words("bob@example.shop", remove_addresses=False) == ["bob", "shop"]
     assert words(
         "COVID-19 Reuters virus", extra_stop_words=["covid-19", "REUTERS"]
@@ -128,6 +134,50 @@ def test_a_passage_needs_five_different_documents(lee):
     assert not survives([f"{SIGNATURE} {text}" for text in lee[:5]])
     assert survives([f"{SIGNATURE} {SIGNATURE} {text}" for text in lee[:4]])
     assert survives([f"{SIGNATURE} {lee[0]}"] * 20)
+
+
+def test_a_signature_goes_even_from_posts_shorter_than_itself(lee):
+    posts = [" ".join([*text.split()[:6], SIGNATURE]) for text in lee[:10]]
+    vectorizer = TopicVectorizer(keep_words=["intellect"]).fit(posts + lee[10:])
+    assert "chastity" not in vectorizer.vocabulary_
+    assert "intellect" in vectorizer.vocabulary_
+
+
+def test_retweets_and_formulaic_reports_are_content(lee):
+    names = ["ann", "bo", "cy", "di", "ed", "flo"]
+    retweets = [f"RT {name} {SIGNATURE} to zebras" for name in names]
+    formula = "police said fire people told australia that government forces"
+    reports = [f"{' '.join(text.split()[:5])} {formula}" for text in lee[:6]]
+    analyze = TopicVectorizer().fit(retweets + reports + lee).build_analyzer()
+    assert {"chastity", "zebras"} <= set(analyze(retweets[0]))
+    assert {"police", "government", "forces"} <= set(analyze(reports[0]))
+
+
+def test_reuters_earnings_reports_keep_their_words():
+    corpus = real_corpus("r8")
+    ours, unfiltered = (
+        TopicVectorizer(min_passage_df=limit).fit_transform(corpus.data)[
+            corpus.target == "earn"
+        ]
+        for limit in (5, None)
+    )
+    assert ours.sum() > 0.8 * unfiltered.sum()
+
+
+def test_options_that_apply_to_token_lists(lee):
+    tokens = [text.split() for text in lee]
+    stop = ["Sydney", "Yasser_Arafat"]
+    vectorizer = TopicVectorizer(extra_stop_words=stop, phrases=True, max_df=0.5)
+    assert (vectorizer.fit_transform(tokens) != vectorizer.transform(tokens)).nnz == 0
+    assert {"West_Bank", "Yasser"} <= set(vectorizer.vocabulary_)
+    assert not set(stop) & set(vectorizer.vocabulary_)
+
+
+def test_losing_the_main_theme_warns():
+    texts = ["cat dog pet"] * 40 + ["car bus road"] * 20
+    with pytest.warns(UserWarning, match=r"'cat'.*max_df=1\.0"):
+        TopicVectorizer().fit(texts)
+    assert "cat" not in TopicVectorizer(max_df=0.5).fit(texts).vocabulary_
 
 
 def test_common_endings_are_not_sign_offs(lee):
@@ -202,7 +252,10 @@ def test_wrong_language_warns(lee):
 
 
 def test_losing_most_of_the_text_warns():
-    texts = [f"{SIGNATURE} {word}" for word in ["tea", "rye", "oat", "ale", "fig"]]
+    texts = [
+        f"{SIGNATURE} {word} {word} {word}"
+        for word in ["tea", "rye", "oat", "ale", "fig"]
+    ]
     with pytest.warns(UserWarning, match="min_passage_df=None"):
         TopicVectorizer().fit(texts)
 
@@ -220,7 +273,7 @@ def test_real_corpora_transform_as_they_were_fitted(name):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
-        ({"language": "klingon"}, "Choose from arabic.*extra_stop_words"),
+        ({"language": "klingon"}, "Choose from afrikaans.*extra_stop_words"),
         ({"extra_stop_words": "word"}, "extra_stop_words"),
         ({"keep_words": [3]}, "only strings"),
         ({"keep_words": ["new york"]}, "not one word"),

@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import (
 )
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import LinearSVC
 
@@ -63,9 +63,16 @@ def test_scorers_equal_the_functions(lee, vectorizer, model):
             function(topics, *held_out)
         )
     expected = npmi_score(top_words(pipeline, 5), tokens, window=30)
-    for reference in (lee, pd.Series(lee), iter(lee), tokens):
+    for reference in (lee, pd.Series(lee), iter(lee)):
         scorer = make_topic_scorer("npmi", reference=reference, top_n=5, window=30)
         assert scorer(pipeline, lee[:3]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("vectorizer", [TfidfVectorizer(), TopicVectorizer()])
+def test_token_lists_as_the_reference(planted, vectorizer):
+    pipeline = make_pipeline(vectorizer, nmf()).fit(planted.data)
+    tokens = [text.split() for text in planted.data]
+    assert npmi_scorer(pipeline, tokens) == npmi_scorer(pipeline, planted.data)
 
 
 def test_steps_around_the_vectorizer(planted):
@@ -101,11 +108,35 @@ def test_matrices_are_counted_by_document(planted):
     assert npmi_scorer(model, planted.counts) == pytest.approx(expected)
     assert npmi_scorer(model, planted.counts.toarray()) == pytest.approx(expected)
 
-    table = pd.DataFrame({"text": planted.data})
-    pipeline = make_pipeline(
-        make_column_transformer((CountVectorizer(), "text")), nmf()
+    table = pd.DataFrame({"text": planted.data, "empty": 0})
+    columns = make_column_transformer(
+        (CountVectorizer(), "text"), ("passthrough", ["empty"])
     )
-    assert npmi_scorer(pipeline.fit(table), table) == pytest.approx(expected)
+    pipeline = make_pipeline(columns, nmf()).fit(table)
+    assert npmi_scorer(pipeline, table) == pytest.approx(expected, abs=0.01)
+
+
+def test_column_transformers_and_unions(planted):
+    table = pd.DataFrame({"text": planted.data, "year": 2020})
+    plain = make_pipeline(CountVectorizer(), nmf()).fit(planted.data)
+    expected = npmi_scorer(plain, planted.data)
+    for estimator in (
+        make_pipeline(make_column_transformer((CountVectorizer(), "text")), nmf()),
+        make_column_transformer((plain, "text"), remainder="passthrough"),
+        make_column_transformer((make_union(TfidfVectorizer(), plain), "text")),
+    ):
+        assert top_words(estimator.fit(table)) == top_words(plain)
+        assert npmi_scorer(estimator, table) == expected
+        assert make_topic_scorer("npmi", reference=planted.data)(estimator) == expected
+
+
+def test_a_fixed_reference_in_another_form_warns(planted):
+    shouted = [text.upper().split() for text in planted.data]
+    with pytest.warns(UserWarning, match="lacks 40 of the 40 top words"):
+        score = make_topic_scorer("npmi", reference=shouted)(
+            prod_lda().fit(planted.data)
+        )
+    assert score == -1
 
 
 def test_column_names_serve_as_words(planted):
