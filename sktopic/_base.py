@@ -18,13 +18,19 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.preprocessing import normalize
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sktopic._corpus.validation import as_documents, as_matrix, check_columns
 from sktopic._corpus.vectorize import fit_vectorizer, vectorize
 from sktopic._corpus.weighting import Weighting
-from sktopic._estimator_utils import HasMethods, Interval, StrOptions, atomic_fit
+from sktopic._estimator_utils import (
+    HasMethods,
+    Interval,
+    StrOptions,
+    atomic_fit,
+    draw_seeds,
+)
 from sktopic._training.checks import check_callbacks, resolve_device
 from sktopic._training.net import TopicNet
 from sktopic._training.nmf_start import nmf_log_lift
@@ -278,22 +284,17 @@ class BaseTopicModel(
         self._weighting_ = Weighting.learn(filled, self.weighting)
         self._resolve_auto(*filled.shape, one_pass=one_pass)
 
-        # Without a random_state, scikit-learn would draw from numpy's global one.
-        rng = (
-            np.random.RandomState() if self.random_state is None else self.random_state
-        )
-        seeds = check_random_state(rng).randint(2**31 - 1, size=3).tolist()
-        module = self._build_module(
-            filled.shape[1], torch.Generator().manual_seed(seeds[0])
-        )
+        weight_seed, nmf_seed, net_seed = draw_seeds(self.random_state, 3)
+        generator = torch.Generator().manual_seed(weight_seed)
+        module = self._build_module(filled.shape[1], generator)
         if self.init_ == "nmf":
-            log_lift = nmf_log_lift(filled, self.n_components, seeds[1])
+            log_lift = nmf_log_lift(filled, self.n_components, nmf_seed)
             module.decoder.start_from(torch.from_numpy(log_lift))
 
         target = self._weighting_(filled)
         self.net_ = TopicNet(
             module.float(),
-            seed=seeds[2],
+            seed=net_seed,
             one_cycle=one_cycle,
             criterion=Objective(strategy),
             optimizer=torch.optim.Adam,

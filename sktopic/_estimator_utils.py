@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+import numpy as np
 from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
 
 # scikit-learn keeps these private, so this is the one place that imports them.
 from sklearn.utils._param_validation import (
@@ -22,6 +24,7 @@ __all__ = [
     "RealNotInt",
     "StrOptions",
     "atomic_fit",
+    "draw_seeds",
     "validate_params",
 ]
 
@@ -41,3 +44,11 @@ def atomic_fit(estimator: EstimatorT) -> Iterator[EstimatorT]:
     }
     yield draft
     estimator.__dict__ = draft.__dict__
+
+
+def draw_seeds(random_state: int | np.random.RandomState | None, n: int) -> list[int]:
+    """Return seeds for private generators."""
+    # For None, scikit-learn would draw from numpy's global generator.
+    if random_state is None:
+        random_state = np.random.RandomState()
+    return check_random_state(random_state).randint(2**31 - 1, size=n).tolist()

@@ -4,10 +4,10 @@ from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import Bunch, check_random_state
+from sklearn.utils import Bunch
 
 from sktopic._corpus.tokens import Tokens
-from sktopic._estimator_utils import Interval, validate_params
+from sktopic._estimator_utils import Interval, draw_seeds, validate_params
 
 _COUNT = [Interval(Integral, 1, None, closed="left")]
 
@@ -76,7 +76,6 @@ def make_topic_corpus(
     >>> corpus.counts.shape, corpus.topics[2][:2]
     ((100, 120), ['t2w00', 't2w01'])
     """
-    rng = check_random_state(random_state)
     sizes = np.ones(n_topics) if shares is None else np.asarray(shares, dtype=float)
     if sizes.shape != (n_topics,) or not (np.isfinite(sizes) & (sizes > 0)).all():
         raise ValueError(
@@ -97,7 +96,7 @@ def make_topic_corpus(
     components = (1 - noise) * own_words + noise / len(vocabulary)
 
     # RandomState's Dirichlet gives NaN for small parameters; Generator's does not.
-    generator = np.random.default_rng(rng.randint(2**31 - 1))
+    generator = np.random.default_rng(draw_seeds(random_state, 1)[0])
     mixtures = generator.dirichlet(concentration * sizes / sizes.sum(), n_documents)
     lengths = 1 + generator.poisson(document_length - 1, n_documents)
     words = np.array(vocabulary, dtype=object)

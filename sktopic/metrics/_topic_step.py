@@ -76,20 +76,28 @@ class _Columns:
     columns: Any
 
     def transform(self, X: Any) -> Any:
-        # A reference may also be the documents alone.
-        return (
-            _safe_indexing(X, self.columns, axis=1) if getattr(X, "ndim", 1) == 2 else X
-        )
+        if getattr(X, "ndim", 1) == 1:  # A reference may be the documents alone.
+            return X
+        return _safe_indexing(X, self.columns, axis=1)
 
 
 def _branches(union: Any) -> Iterator[list[Any]]:
     check_is_fitted(union)
     is_union = isinstance(union, FeatureUnion)
-    for _, branch, *columns in (
-        union.transformer_list if is_union else union.transformers_
-    ):
+    entries = union.transformer_list if is_union else union.transformers_
+    for _, branch, *columns in entries:
         if branch != "drop":
             yield [*map(_Columns, columns), *_flatten(branch)]
+
+
+def _follow_union(union: Any) -> list[Any]:
+    """Return the steps of the only branch, or of the one with a topic model."""
+    branches = list(_branches(union))
+    for steps in branches:
+        if len(branches) == 1 or any(map(_is_topic_model, steps)):
+            return steps
+    # Several branches before a model make one matrix, and have no one word order.
+    return [union]
 
 
 def _flatten(estimator: Any) -> Iterator[Any]:
@@ -99,12 +107,7 @@ def _flatten(estimator: Any) -> Iterator[Any]:
         for _, step in estimator.steps:
             yield from _flatten(step)
     elif isinstance(estimator, ColumnTransformer | FeatureUnion):
-        branches = list(_branches(estimator))
-        with_model = [steps for steps in branches if any(map(_is_topic_model, steps))]
-        # Several branches before a model make one matrix, and have no one word order.
-        yield from (with_model or (branches if len(branches) == 1 else [[estimator]]))[
-            0
-        ]
+        yield from _follow_union(estimator)
     elif hasattr(estimator, "best_estimator_"):
         yield from _flatten(estimator.best_estimator_)
     elif estimator is not None and estimator != "passthrough":
