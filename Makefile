@@ -10,7 +10,7 @@ demo: $(INSTALLED)
 
 # One thread for each worker: more would fight over the cores.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -29,7 +29,7 @@ benchmark: $(INSTALLED) $(OCTIS)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev,embeddings]"
 	touch $@
 
 # Without its dependencies, since OCTIS pins scikit-learn 1.1.

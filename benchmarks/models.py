@@ -5,12 +5,15 @@ Delete that file to measure afresh.
 """
 
 import argparse
+import resource
+import sys
 import time
 import warnings
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,7 +26,8 @@ from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
 from sklearn.utils import Bunch
 
-from sktopic import NeuralLDA, ProdLDA, datasets
+import sktopic
+from sktopic import datasets
 from sktopic.metrics import diversity_score, npmi_score
 
 CORPORA = {
@@ -31,18 +35,47 @@ CORPORA = {
     "gn": (datasets.fetch_google_news, 50),
     "m10": (datasets.fetch_m10, 10),
 }
-# Each model, and whether it gets tf-idf in place of counts.
-MODELS: dict[str, tuple[Callable[..., Any], bool]] = {
-    "ProdLDA": (ProdLDA, False),
-    "ProdLDA, tf-idf input": (ProdLDA, True),
-    "ProdLDA, negatives": (partial(ProdLDA, negative_sampling=True), False),
-    "ProdLDA, ranked by weight": (partial(ProdLDA, word_ranking="weight"), False),
-    "NeuralLDA": (NeuralLDA, False),
-    "NMF, tf-idf input": (partial(NMF, init="nndsvda", max_iter=100), True),
-    "ProdLDA.published()": (ProdLDA.published, False),
-    "OCTIS ProdLDA": (OctisProdLDA, False),
+RESULTS = Path(__file__).parent / "results"
+
+
+class Entry(NamedTuple):
+    """A row of the table."""
+
+    make: Callable[..., Any]
+    takes_tfidf: bool = False
+    is_slow: bool = False
+
+
+MODELS = {
+    "ProdLDA": Entry(sktopic.ProdLDA),
+    "ProdLDA, tf-idf input": Entry(sktopic.ProdLDA, takes_tfidf=True),
+    **{
+        f"ProdLDA, {name} negatives": Entry(
+            partial(sktopic.ProdLDA, negative_sampling=name)
+        )
+        for name in ("decoder", "encoder")
+    },
+    "ProdLDA, ranked by weight": Entry(partial(sktopic.ProdLDA, word_ranking="weight")),
+    **{
+        name: Entry(getattr(sktopic, name))
+        for name in (
+            "NeuralLDA",
+            "ETM",
+            "SCHOLAR",
+            "CLNTM",
+            "GSM",
+            "NQTM",
+            "CombinedTM",
+            "ZeroShotTM",
+        )
+    },
+    "GSM, vector decoder": Entry(partial(sktopic.GSM, decoder="vectors")),
+    "NMF, tf-idf input": Entry(
+        partial(NMF, init="nndsvda", max_iter=100), takes_tfidf=True
+    ),
+    "ProdLDA.published()": Entry(sktopic.ProdLDA.published, is_slow=True),
+    "OCTIS ProdLDA": Entry(OctisProdLDA, is_slow=True),
 }
-SLOW = ["ProdLDA.published()", "OCTIS ProdLDA"]
 SEEDS = range(3)
 
 
@@ -56,55 +89,73 @@ def accuracy(mixtures: np.ndarray, corpus: Bunch) -> float:
     return classifier.score(shares[test], corpus.target[test])
 
 
-def measure(name: str, corpus: Bunch, n_topics: int, seed: int) -> dict[str, float]:
+def embed(corpus_name: str) -> None:
+    """Save the default model's embeddings of a corpus, to keep them out of fits."""
+    file = RESULTS / f"embeddings-{corpus_name}.npy"
+    if not file.exists():
+        from sentence_transformers import SentenceTransformer
+
+        model = SentenceTransformer(sktopic.CombinedTM().embedding_model)
+        np.save(file, model.encode(CORPORA[corpus_name][0]().data))
+
+
+def measure(name: str, corpus_name: str, seed: int) -> dict[str, float]:
     """Fit one model on the whole corpus, and score it."""
-    make, takes_tfidf = MODELS[name]
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    fetch, n_topics = CORPORA[corpus_name]
+    corpus, entry = fetch(), MODELS[name]
     vectorizer = CountVectorizer(analyzer=str.split)
     X = vectorizer.fit_transform(corpus.data)
-    if takes_tfidf:
+    if entry.takes_tfidf:
         X = TfidfTransformer().fit_transform(X)
-    make(n_topics, random_state=seed, max_iter=1).fit(X[:128])  # Keeps imports untimed.
+    model = entry.make(n_topics, random_state=seed)
+    side = {}
+    if hasattr(model, "embedding_model"):
+        side["embeddings"] = np.load(RESULTS / f"embeddings-{corpus_name}.npy")
+    # A first small fit keeps imports untimed.
+    few = {key: values[:128] for key, values in side.items()}
+    entry.make(n_topics, random_state=seed, max_iter=1).fit(X[:128], **few)
 
-    model = make(n_topics, random_state=seed)
     start = time.perf_counter()
-    model.fit(X)
+    model.fit(X, **side)
     seconds = time.perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
     words = vectorizer.get_feature_names_out()
     topics = words[np.argsort(-model.components_)[:, :10]]
     return {
         "npmi": npmi_score(topics, corpus.data),
         "diversity": diversity_score(topics),
-        "accuracy": accuracy(model.transform(X), corpus),
+        "accuracy": accuracy(model.transform(X, **side), corpus),
         "seconds": seconds,
+        "peak GB": peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024),
     }
+
+
+def in_new_process(function: Callable[..., Any], *args: Any) -> Any:
+    """Call a function where nothing else has raised the peak of memory."""
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        return pool.submit(function, *args).result()
 
 
 def main() -> None:
     """Run the fits that are missing, and print medians over the seeds."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", choices=CORPORA, default="20ng")
-    parser.add_argument("--quick", action="store_true", help=f"leave out {SLOW}")
+    parser.add_argument("--quick", action="store_true", help="leave out 100-epoch fits")
     args = parser.parse_args()
-    warnings.simplefilter("ignore", ConvergenceWarning)
 
-    fetch, n_topics = CORPORA[args.corpus]
-    corpus = fetch()
-    file = Path(__file__).parent / "results" / f"models-{args.corpus}.csv"
-    file.parent.mkdir(exist_ok=True)
+    RESULTS.mkdir(exist_ok=True)
+    in_new_process(embed, args.corpus)
+    file = RESULTS / f"models-{args.corpus}.csv"
     rows = pd.read_csv(file).to_dict("records") if file.exists() else []
     done = {(row["model"], row["seed"]) for row in rows}
     # Seeds go outside, so that a slow spell of the machine hits all models alike.
     for seed in SEEDS:
-        for name in MODELS:
-            if (name, seed) not in done and not (args.quick and name in SLOW):
-                rows.append(
-                    {
-                        "model": name,
-                        "seed": seed,
-                        **measure(name, corpus, n_topics, seed),
-                    }
-                )
+        for name, entry in MODELS.items():
+            if (name, seed) not in done and not (args.quick and entry.is_slow):
+                scores = in_new_process(measure, name, args.corpus, seed)
+                rows.append({"model": name, "seed": seed, **scores})
                 print(rows[-1], flush=True)
                 pd.DataFrame(rows).to_csv(file, index=False)
 
@@ -113,6 +164,7 @@ def main() -> None:
     )
     if "OCTIS ProdLDA" in table.index:
         table["times faster"] = table.seconds["OCTIS ProdLDA"] / table.seconds
+    n_topics = CORPORA[args.corpus][1]
     print(f"\n{args.corpus}, {n_topics} topics", table.round(3).to_string(), sep="\n")
 
 

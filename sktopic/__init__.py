@@ -6,15 +6,31 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sktopic import datasets, inspection, metrics
     from sktopic._corpus.vectorizer import TopicVectorizer
+    from sktopic._models.clntm import CLNTM
+    from sktopic._models.combined_tm import CombinedTM
+    from sktopic._models.etm import ETM
+    from sktopic._models.gsm import GSM
     from sktopic._models.neural_lda import NeuralLDA
+    from sktopic._models.nqtm import NQTM
     from sktopic._models.prod_lda import ProdLDA
+    from sktopic._models.scholar import SCHOLAR
+    from sktopic._models.scholar_classifier import SCHOLARClassifier
+    from sktopic._models.zero_shot_tm import ZeroShotTM
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "CLNTM",
+    "ETM",
+    "GSM",
+    "NQTM",
+    "SCHOLAR",
+    "CombinedTM",
     "NeuralLDA",
     "ProdLDA",
+    "SCHOLARClassifier",
     "TopicVectorizer",
+    "ZeroShotTM",
     "datasets",
     "inspection",
     "metrics",
@@ -22,8 +38,16 @@ __all__ = [
 
 # Imported on first use, so that metrics and data sets do not wait for torch.
 _CLASS_MODULES = {
+    "CLNTM": "_models.clntm",
+    "CombinedTM": "_models.combined_tm",
+    "ETM": "_models.etm",
+    "GSM": "_models.gsm",
+    "NQTM": "_models.nqtm",
     "NeuralLDA": "_models.neural_lda",
     "ProdLDA": "_models.prod_lda",
+    "SCHOLAR": "_models.scholar",
+    "SCHOLARClassifier": "_models.scholar_classifier",
+    "ZeroShotTM": "_models.zero_shot_tm",
     "TopicVectorizer": "_corpus.vectorizer",
 }
 

@@ -1,7 +1,9 @@
 """The scikit-learn contract of every topic model, written once."""
 
+import copy
 import math
 from abc import ABCMeta, abstractmethod
+from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
@@ -10,7 +12,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy import sparse
 from scipy.special import softmax
 from sklearn.base import (
     BaseEstimator,
@@ -19,10 +20,10 @@ from sklearn.base import (
 )
 from sklearn.preprocessing import normalize
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from sktopic._corpus.validation import as_documents, as_matrix, check_columns
-from sktopic._corpus.vectorize import fit_vectorizer, vectorize
+from sktopic._corpus.corpus import Corpus
+from sktopic._corpus.validation import as_documents
 from sktopic._corpus.weighting import Weighting
 from sktopic._estimator_utils import (
     HasMethods,
@@ -31,6 +32,7 @@ from sktopic._estimator_utils import (
     atomic_fit,
     draw_seeds,
 )
+from sktopic._input import InputMixin
 from sktopic._training.checks import check_callbacks, resolve_device
 from sktopic._training.net import TopicNet
 from sktopic._training.nmf_start import nmf_log_lift
@@ -41,11 +43,18 @@ from sktopic.inspection import top_words
 from sktopic.metrics import npmi_scorer
 
 RATE = [Interval(Real, 0, 1, closed="left")]
+COUNT = [Interval(Integral, 1, None, closed="left")]
+POSITIVE = [Interval(Real, 0, None, closed="neither")]
+NON_NEGATIVE = [Interval(Real, 0, None, closed="left")]
 
 
 @dataclass(eq=False, repr=False)
 class BaseTopicModel(
-    ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, metaclass=ABCMeta
+    InputMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+    BaseEstimator,
+    metaclass=ABCMeta,
 ):
     """A topic model that a skorch net trains on a document-term matrix.
 
@@ -57,6 +66,7 @@ class BaseTopicModel(
     _: KW_ONLY
     negative_sampling: bool | str | None = False
     vectorizer: Any = None
+    text_column: Any = None
     weighting: str | None = "auto"
     init: str = "auto"
     word_ranking: str = "auto"
@@ -74,21 +84,30 @@ class BaseTopicModel(
     #: The names that ``negative_sampling`` accepts; True means the first.
     _strategies: ClassVar[tuple[str, ...]]
     #: The parameters that ``published`` sets.
-    _published: ClassVar[dict[str, Any]]
+    _published: ClassVar[dict[str, Any]] = {
+        "weighting": None,
+        "init": "random",
+        "word_ranking": "weight",
+        "max_iter": 100,
+        "learning_rate_schedule": "constant",
+    }
+    #: The parameters whose large, read-only values clones share.
+    _shared: ClassVar[tuple[str, ...]] = ()
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_components": [Interval(Integral, 1, None, closed="left")],
+        "n_components": COUNT,
         "negative_sampling": "no_validation",
         "vectorizer": [HasMethods(["fit_transform", "get_feature_names_out"]), None],
+        "text_column": [str, Integral, None],
         "weighting": [StrOptions({"auto", "tfidf"}), None],
         "init": [StrOptions({"auto", "nmf", "random"})],
         "word_ranking": [StrOptions({"auto", "correlation", "weight"})],
-        "max_iter": [StrOptions({"auto"}), Interval(Integral, 1, None, closed="left")],
+        "max_iter": [StrOptions({"auto"}), *COUNT],
         "batch_size": [
             StrOptions({"auto"}),
             Interval(Integral, 2, None, closed="left"),
         ],
-        "learning_rate": [Interval(Real, 0, None, closed="neither")],
+        "learning_rate": POSITIVE,
         "learning_rate_schedule": [StrOptions({"one_cycle", "constant"})],
         "beta_1": RATE,
         "beta_2": RATE,
@@ -97,6 +116,13 @@ class BaseTopicModel(
         "verbose": ["verbose"],
         "random_state": ["random_state"],
     }
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        # Each class and mixin states only what it adds.
+        for name in ("_parameter_constraints", "_published"):
+            tables = [vars(base).get(name, {}) for base in cls.__mro__]
+            setattr(cls, name, dict(ChainMap(*tables)))
 
     @classmethod
     def published(cls, n_components: int = 10, **params: Any) -> Self:
@@ -176,17 +202,7 @@ class BaseTopicModel(
         self : object
             The updated estimator.
         """
-        if not hasattr(self, "net_"):
-            with atomic_fit(self) as draft:
-                draft._fit(X, one_pass=True)
-            return self
-        self._validate_params()
-        strategy = self._resolve_strategy()
-        target = _without_empty_rows(self._weighting_(self._read(X, reset=False)))
-        if target.nnz:
-            self.net_.train_once_more(target, float(self.learning_rate), strategy)
-            self._read_net(target)
-        return self
+        return self._partial_fit(X)
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         """Infer each document's mixture of topics, at the posterior mean.
@@ -237,68 +253,52 @@ class BaseTopicModel(
             From -1 to 1. Higher is more coherent.
         """
         check_is_fitted(self)
-        documents = as_documents(X)
-        return npmi_scorer(self, documents or self._read(X, reset=False))
-
-    def set_params(self, **params: Any) -> Self:
-        """Set the parameters of this estimator.
-
-        Parameters
-        ----------
-        **params
-            New values, those of the vectorizer as ``vectorizer__max_features``.
-
-        Returns
-        -------
-        self : object
-            The estimator.
-        """
-        nested = [name for name in params if name.startswith("vectorizer__")]
-        if nested and params.get("vectorizer", self.vectorizer) is None:
-            raise ValueError(
-                f"Cannot set {nested[0]} while vectorizer is None. Pass "
-                "vectorizer=TopicVectorizer() to the model first."
-            )
-        return super().set_params(**params)
+        documents = as_documents(self._select_words(X))
+        return npmi_scorer(self, documents or self._read_words(X, reset=False))
 
     @abstractmethod
-    def _build_module(self, n_words: int, generator: torch.Generator) -> Any:
+    def _build_module(self, target: Corpus, generator: torch.Generator) -> Any:
         """Return the untrained torch module."""
 
     @abstractmethod
     def _build_strategy(self, name: str) -> Strategy | None:
         """Return one of ``_strategies``, or None if it has nothing to work on."""
 
-    def _fit(self, X: Any, *, one_pass: bool) -> sparse.csr_array:
-        """Train, and return ``X`` as a matrix."""
+    def _fit(self, X: Any, *, one_pass: bool, **side: Any) -> Corpus:
+        """Train, and return ``X`` as it was read."""
         # What needs no data fails before any text is read.
         self.device_ = resolve_device(self.device)
         strategy = self._resolve_strategy()
         one_cycle = self.learning_rate_schedule == "one_cycle" and not one_pass
         check_callbacks(self.net_callbacks or (), one_cycle=one_cycle)
 
-        matrix = self._read(X, reset=True)
-        filled = _without_empty_rows(matrix)
-        if not filled.nnz:
+        corpus = self._read(X, reset=True, **side)
+        filled = corpus.without_empty_rows()
+        if not len(filled):
             raise ValueError("Every document in X is empty. Pass some that have words.")
-        self._weighting_ = Weighting.learn(filled, self.weighting)
-        self._resolve_auto(*filled.shape, one_pass=one_pass)
+        self._weighting_ = Weighting.learn(filled.matrix, self.weighting)
+        self._resolve_auto(*filled.matrix.shape, one_pass=one_pass)
+        target = self._weigh(filled)
 
         weight_seed, nmf_seed, net_seed = draw_seeds(self.random_state, 3)
-        generator = torch.Generator().manual_seed(weight_seed)
-        module = self._build_module(filled.shape[1], generator)
+        module = self._build_module(target, torch.Generator().manual_seed(weight_seed))
         if self.init_ == "nmf":
-            log_lift = nmf_log_lift(filled, self.n_components, nmf_seed)
-            module.decoder.start_from(torch.from_numpy(log_lift))
+            module.decoder.start_from(
+                torch.from_numpy(
+                    nmf_log_lift(filled.matrix, self.n_components, nmf_seed)
+                ),
+                torch.from_numpy(target.log_frequencies()),
+            )
 
-        target = self._weighting_(filled)
         self.net_ = TopicNet(
             module.float(),
             seed=net_seed,
             one_cycle=one_cycle,
+            streaming=one_pass,
             criterion=Objective(strategy),
             optimizer=torch.optim.Adam,
             optimizer__betas=(float(self.beta_1), float(self.beta_2)),
+            optimizer__weight_decay=self._weight_decay(),
             optimizer__fused=True,
             lr=float(self.learning_rate),
             max_epochs=self.max_iter_,
@@ -310,7 +310,27 @@ class BaseTopicModel(
         ).fit(target)
         self._moments_: Moments | None = None
         self._read_net(target)
-        return matrix
+        return corpus
+
+    def _partial_fit(self, X: Any, **side: Any) -> Self:
+        if not hasattr(self, "net_"):
+            with atomic_fit(self) as draft:
+                draft._fit(X, one_pass=True, **side)
+            return self
+        self._validate_params()
+        strategy = self._resolve_strategy()
+        target = self._weigh(self._read(X, reset=False, **side).without_empty_rows())
+        if len(target):
+            self.net_.train_once_more(target, float(self.learning_rate), strategy)
+            self._read_net(target)
+        return self
+
+    def _weight_decay(self) -> float:
+        return 0.0
+
+    def _weigh(self, corpus: Corpus) -> Corpus:
+        weighting = self._weighting_
+        return Corpus(weighting(corpus.matrix), corpus.side, weighting.unapplied_idf)
 
     def _resolve_strategy(self) -> Strategy | None:
         name = self.negative_sampling
@@ -342,50 +362,15 @@ class BaseTopicModel(
         epochs = auto_epochs(math.ceil(n_documents / self.batch_size_), self.init_)
         self.max_iter_ = 1 if one_pass else resolve(self.max_iter, epochs)
 
-    def _read(self, X: Any, *, reset: bool) -> sparse.csr_array:
-        """Return ``X`` as a checked matrix, fitting the vectorizer if ``reset``."""
-        documents = as_documents(X)
-        if documents is None:
-            return self._read_matrix(X, reset=reset)
-        if reset:
-            self.vectorizer_, matrix = fit_vectorizer(self.vectorizer, documents)
-            return as_matrix(matrix)
-        if self.vectorizer_ is None:
-            raise ValueError(
-                f"X is text, but this {type(self).__name__} was fitted on a matrix. "
-                "Transform the text with the vectorizer that made that matrix."
-            )
-        return as_matrix(vectorize(self.vectorizer_, documents))
-
-    def _read_matrix(self, X: Any, *, reset: bool) -> sparse.csr_array:
-        if reset:
-            self.vectorizer_ = None
-        elif hasattr(self, "feature_names_in_") and hasattr(X, "columns"):
-            # The names that differ say more than their number, so they come first.
-            validate_data(self, X, reset=False, skip_check_array=True)
-        matrix = as_matrix(X)
-        if not reset and matrix.shape[1] != self.components_.shape[1]:
-            raise ValueError(
-                f"X has {matrix.shape[1]} features, but {type(self).__name__} is "
-                f"expecting {self.components_.shape[1]} features as input. Build it "
-                "with the same fitted vectorizer: call transform, not fit_transform."
-            )
-        if self.vectorizer_ is None:
-            validate_data(self, X, reset=reset, skip_check_array=True)
-        else:
-            check_columns(X, self.vectorizer_.get_feature_names_out())
-        return matrix
-
-    def _read_net(self, target: sparse.csr_array) -> None:
+    def _read_net(self, target: Corpus) -> None:
         """Set the attributes that follow from the net, just trained on ``target``."""
-        decoder = self.net_.module_.decoder
-        distribution = decoder.topic_word_distribution().cpu().double().numpy()
+        module = self.net_.module_
+        distribution = to_numpy(module.topic_word_distribution())
         self.topic_word_distribution_ = normalize(distribution, norm="l1")
         if self.word_ranking_ == "weight":
-            weight = decoder.weight.detach().cpu().double().numpy()
-            self.components_ = softmax(weight, axis=1)
+            self.components_ = softmax(to_numpy(module.decoder.word_scores()), axis=1)
         else:
-            moments = Moments.of(target, self.net_.infer_mixtures(target))
+            moments = Moments.of(target.matrix, self.net_.infer_rows(target))
             self._moments_ = (
                 moments.after(self._moments_) if self._moments_ else moments
             )
@@ -393,15 +378,28 @@ class BaseTopicModel(
         self.loss_curve_ = self.net_.history[:, "train_loss"]
         self.n_iter_ = len(self.loss_curve_)
 
-    def _infer(self, matrix: sparse.csr_array) -> NDArray[np.float64]:
-        mixtures = self.net_.infer_mixtures(self._weighting_(matrix))
+    def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
+        mixtures = self.net_.infer_rows(self._weigh(corpus))
         # The encoder would give them all one arbitrary topic.
-        mixtures[np.diff(matrix.indptr) == 0] = 1 / mixtures.shape[1]
+        mixtures[self._is_blank(corpus)] = 1 / mixtures.shape[1]
         return mixtures
+
+    def _is_blank(self, corpus: Corpus) -> NDArray[np.bool_]:
+        """Tell which documents give the encoder nothing to go on."""
+        return ~corpus.has_words
 
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)
+
+    def __sklearn_clone__(self) -> Self:
+        light = copy.copy(self)
+        for name in self._shared:
+            setattr(light, name, None)
+        clone = super(BaseTopicModel, light).__sklearn_clone__()
+        for name in self._shared:
+            setattr(clone, name, getattr(self, name))
+        return clone
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -410,6 +408,6 @@ class BaseTopicModel(
         return tags
 
 
-def _without_empty_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    filled = np.diff(matrix.indptr) > 0
-    return matrix if filled.all() else matrix[filled]
+def to_numpy(tensor: torch.Tensor) -> NDArray[np.float64]:
+    """Return a copy, from any device."""
+    return tensor.detach().cpu().numpy().astype(np.float64)

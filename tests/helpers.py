@@ -4,21 +4,74 @@ import inspect
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from scipy.optimize import linear_sum_assignment
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
 
 import sktopic
 from sktopic._base import BaseTopicModel
+from sktopic._corpus.corpus import Corpus
+from sktopic._nn.backbone import Step
+from sktopic._nn.batch import Batch
 from sktopic.datasets import load_octis_corpus
+from tests import dense
 
-MODELS = [
+ROOT = Path(__file__).parent.parent
+PUBLIC_MODELS = [
     member
     for _, member in inspect.getmembers(sktopic, inspect.isclass)
     if issubclass(member, BaseTopicModel)
 ]
+
+
+class DerivesEmbeddings:
+    """Embed a document as a random projection of its words, so that X is enough."""
+
+    def _read(self, X, *, reset, **side):
+        matrix = self._read_words(X, reset=reset)
+        projection = np.random.default_rng(0).normal(size=(matrix.shape[1], 48))
+        embeddings = (normalize(matrix) @ projection).astype(np.float32)
+        return Corpus(matrix, {"embeddings": embeddings})
+
+
+class CombinedTM(DerivesEmbeddings, sktopic.CombinedTM):
+    pass
+
+
+class ZeroShotTM(DerivesEmbeddings, sktopic.ZeroShotTM):
+    pass
+
+
+class DerivesLabels:
+    """Label a document by the half of the vocabulary that holds its top word."""
+
+    score = BaseTopicModel.score
+
+    def _check_labels(self, y):
+        return None
+
+    def _read(self, X, *, reset, **side):
+        matrix = self._read_words(X, reset=reset)
+        y = 2 * matrix.argmax(axis=1) // matrix.shape[1]
+        self._read_words = lambda *_, **__: matrix
+        try:
+            return super()._read(X, reset=reset, y=y, classes=[0, 1])
+        finally:
+            del self._read_words
+
+
+class SCHOLARClassifier(DerivesLabels, sktopic.SCHOLARClassifier):
+    pass
+
+
+# Each public model, or its namesake above that needs nothing but X.
+MODELS = [globals().get(model.__name__, model) for model in PUBLIC_MODELS]
 STRATEGIES = [(model, name) for model in MODELS for name in model._strategies]
 VARIANTS = [(model, False) for model in MODELS] + STRATEGIES
 
@@ -59,6 +112,22 @@ def fitted_attributes(estimator):
     return [name for name in vars(estimator) if name.endswith("_")]
 
 
+def make_step(progress=1.0):
+    return Step(
+        torch.Generator().manual_seed(1), torch.Generator().manual_seed(2), progress
+    )
+
+
+def loss_terms(model, batch, step):
+    """Return what the fitted model's next update would minimise."""
+    net = model.net_
+    return net.criterion_(net.module_.train()(batch, step), batch, step)
+
+
+def as_trained_on(model, X, **side):
+    return model._weigh(model._read(X, reset=False, **side))
+
+
 def run_python(*args, cwd=None, **env):
     result = subprocess.run(
         [sys.executable, *args],
@@ -70,3 +139,29 @@ def run_python(*args, cwd=None, **env):
     )
     assert result.returncode == 0, result.stderr
     return result
+
+
+def assert_dense_formulas_hold(model, X, progress=1.0, **side):
+    """Compare each loss term and its gradient, on 50 of the training documents."""
+    corpus = as_trained_on(model, X, **side)
+    module = model.net_.module_.double()
+    batch = Batch.of(corpus[:50], dtype=torch.float64)
+    terms = loss_terms(model, batch, make_step(progress))
+
+    given = {**batch.side, "n_documents": len(corpus)}
+    if model.weighting_ is None:
+        given["idf"] = torch.tensor(TfidfTransformer().fit(corpus.matrix).idf_)
+    x = torch.tensor(corpus.matrix[:50].toarray())
+    formulas = getattr(dense, type(model).__name__)(
+        model, x, given, make_step(progress)
+    )
+    expected = formulas.terms()
+
+    # Some constants were rounded to single precision when the model was built.
+    close = partial(torch.testing.assert_close, rtol=1e-5, atol=1e-6)
+    close(terms, expected)
+    trained = [weight for weight in module.parameters() if weight.requires_grad]
+    gradient = partial(torch.autograd.grad, retain_graph=True, materialize_grads=True)
+    for name in expected:
+        close(gradient(terms[name], trained), gradient(expected[name], trained))
+        assert f"train_{name}" in model.net_.history[-1]

@@ -1,10 +1,11 @@
+import ast
 import inspect
 
 import pytest
 from numpydoc.docscrape import NumpyDocString
 
 import sktopic
-from tests.helpers import MODELS
+from tests.helpers import MODELS, PUBLIC_MODELS
 
 
 def public_callables():
@@ -38,4 +39,12 @@ def test_parameters_are_documented_in_order(member):
 def test_attributes_are_documented(estimator, planted):
     fitted = vars(estimator().fit(planted.data[:20]))
     public = {name for name in fitted if name.endswith("_") and name[0] != "_"}
-    assert public <= set(documented(estimator, "Attributes"))
+    assert public <= set(documented(getattr(sktopic, estimator.__name__), "Attributes"))
+
+
+@pytest.mark.parametrize("model", PUBLIC_MODELS)
+def test_defaults_are_documented(model):
+    for entry in NumpyDocString(inspect.getdoc(model))["Parameters"]:
+        default = ast.literal_eval(entry.type.partition("default=")[2])
+        assert default == getattr(model(), entry.name)
+        assert entry.desc

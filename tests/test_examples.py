@@ -1,10 +1,7 @@
 import re
-from pathlib import Path
 
 from sktopic.datasets import make_topic_corpus
-from tests.helpers import run_python
-
-ROOT = Path(__file__).parent.parent
+from tests.helpers import ROOT, run_python
 
 
 def test_demo(tmp_path):

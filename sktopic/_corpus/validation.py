@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
@@ -85,6 +86,32 @@ def as_matrix(X: Any, name: str = "X") -> sparse.csr_array:
     return matrix
 
 
+def as_embeddings(rows: Any) -> NDArray[np.float32]:
+    """Return a checked copy of a table of embeddings, or of a column of vectors."""
+    if isinstance(rows, pd.DataFrame) and rows.dtypes.tolist() == [object]:
+        rows = rows.iloc[:, 0]
+    try:
+        vectors = check_array(
+            rows.tolist() if isinstance(rows, pd.Series) else rows,
+            dtype=np.float32,
+            order="C",
+            copy=True,
+            ensure_all_finite=False,
+        )
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            "The embeddings are not a dense table of numbers. Pass one vector for each "
+            "document, all of the same length."
+        ) from error
+    finite = np.isfinite(vectors).all(axis=1)
+    if not finite.all():
+        raise ValueError(
+            f"The embedding in row {finite.argmin()} holds NaN or infinity. Embed that "
+            "document again, or drop it."
+        )
+    return vectors
+
+
 def check_columns(X: Any, words: Any, name: str = "X") -> None:
     """Refuse a DataFrame whose columns are named for other words, or in other order."""
     if isinstance(X, pd.DataFrame) and words is not None:
@@ -102,7 +129,8 @@ def _table_as_documents(table: Any, name: str) -> Documents | None:
             if any(isinstance(value, (str, *_SEQUENCES)) for value in values):
                 raise ValueError(
                     f"{name} is a DataFrame with text in column {column!r}. Pass the "
-                    f"column of documents alone, such as {name}[{column!r}]."
+                    f"column of documents alone, such as {name}[{column!r}], or name "
+                    "it in the model's text_column."
                 )
     elif isinstance(table, np.ndarray) and table.dtype.kind in "OUT" and table.size:
         if not isinstance(table[0, 0], str):

@@ -19,19 +19,22 @@ class Weighting:
 
     idf: NDArray[np.float64] | None = None
     row_sum: float | None = None
+    #: The idf of counts that are left as they are, for those who rank their words.
+    unapplied_idf: NDArray[np.float64] | None = None
 
     @classmethod
     def learn(cls, matrix: sparse.csr_array, weighting: str | None) -> Self:
         """Decide from non-empty documents how to treat them and all later ones."""
         are_counts = np.array_equal(matrix.data, np.round(matrix.data))
         length = matrix.nnz / matrix.shape[0]
+        idf = TfidfTransformer().fit(matrix).idf_ if are_counts else None
         if weighting is None or (
             weighting == "auto" and are_counts and length < _SHORT_TEXT
         ):
-            return cls()
+            return cls(unapplied_idf=idf)
         # Anything but counts may hold idf already, and must not get it twice. Rows as
         # heavy as a typical document keep the reconstruction ahead of the KL term.
-        return cls(TfidfTransformer().fit(matrix).idf_ if are_counts else None, length)
+        return cls(idf, length)
 
     @property
     def name(self) -> str | None:

@@ -1,75 +1,91 @@
 """The docstring sections that models share."""
 
-from inspect import cleandoc
+import re
+from inspect import cleandoc, signature
 from textwrap import dedent
 from typing import TypeVar
 
 ModelT = TypeVar("ModelT", bound=type)
 
+_ENTRY = re.compile(r"^(\w+) : (.+)((?:\n .+)+)", re.MULTILINE)
+
 _PARAMETERS = """
-    n_components : int, default=10
+    n_components : int
         Number of topics.
-    negative_sampling : bool, None or "decoder", default=False
+    negative_sampling : bool, None or {"decoder", "encoder"}
         True and "decoder" add a triplet loss, which pushes a document's reconstruction
-        away from one made without its main topics. It changes the loss and nothing
-        else.
-    vectorizer : scikit-learn vectorizer, default=None
+        away from one made without its main topics. "encoder" adds a contrastive loss
+        against a copy without its key words. Either changes the loss and nothing else.
+    vectorizer : scikit-learn vectorizer
         Cloned and fitted when ``X`` is text. None means :class:`TopicVectorizer`.
         Token lists bypass its analyzer, but not its frequency limits.
-    weighting : {"auto", "tfidf"} or None, default="auto"
+    text_column : str or None
+        The column of the documents, if ``X`` is a DataFrame that has one.
+    weighting : {"auto", "tfidf"} or None
         How the matrix becomes the training target; decided once, at ``fit``. "tfidf"
         applies idf if all values are integers, and scales each row to sum to the mean
         number of distinct words in a document. "auto" does the same, but leaves
         counts alone if that mean is below 10. None takes the matrix as given.
-    init : {"auto", "nmf", "random"}, default="auto"
+    init : {"auto", "nmf", "random"}
         How the topics start. "auto" is "nmf", unless there are fewer documents or
         words than topics.
-    word_ranking : {"auto", "correlation", "weight"}, default="auto"
+    word_ranking : {"auto", "correlation", "weight"}
         What orders ``components_``. "correlation", which "auto" means, is that between
         a word's use and the topic's share over the training documents. "weight" is
         the decoder's weight, as published.
-    max_iter : int or "auto", default="auto"
+    max_iter : int or "auto"
         Number of epochs. "auto" makes about 500 updates: fewer on a small corpus,
         three times as many from a random start, and at least two epochs.
-    batch_size : int or "auto", default="auto"
+    batch_size : int or "auto"
         Most documents in a batch. "auto" is 64 below 2,000 documents, 256 below
         200,000, and otherwise 1,024.
-    learning_rate : float, default=0.01
+    learning_rate : float
         Adam's rate, at its peak.
-    learning_rate_schedule : {"one_cycle", "constant"}, default="one_cycle"
+    learning_rate_schedule : {"one_cycle", "constant"}
         "one_cycle" rises for a fifth of the fit and then falls to zero. Use "constant"
         with a scheduler in ``net_callbacks``.
-    beta_1 : float, default=0.9
+    beta_1 : float
         Adam's decay for the first moment.
-    beta_2 : float, default=0.99
+    beta_2 : float
         Adam's decay for the second moment.
-    device : str or torch.device, default="auto"
+    device : str or torch.device
         "cpu", "cuda" or "cuda:1". "auto" uses CUDA if it is present.
-    net_callbacks : list of skorch callbacks, default=None
+    net_callbacks : list of skorch callbacks
         Callbacks for the net. As in skorch, they are not copied, and may keep state.
         No data is held out, so let them monitor "train_loss".
-    verbose : int, default=0
+    verbose : int
         Whether to show a progress bar.
-    random_state : int, RandomState instance or None, default=None
+    random_state : int, RandomState instance or None
         The only source of randomness. Global generators are neither read nor changed.
-"""
-
-_VAE_PARAMETERS = """
-    n_masked_topics : int, default=1
+    n_masked_topics : int
         How many of a document's largest topics its negative sample lacks (M). Must be
         below ``n_components``.
-    negative_weight : float, default=1.0
-        Weight of the triplet loss (λ). 0 gives the model without negatives.
-    margin : float, default=1.0
+    negative_weight : float
+        Weight of the strategy's loss (λ). 0 gives the model without negatives.
+    margin : float
         Margin of the triplet loss. Its hinge is active for all but the shortest
         documents, so the margin seldom changes the fit.
-    hidden_layer_sizes : int or sequence of int, default=(100,)
+    hardness : float
+        Weight of the negative within the contrastive loss (η).
+    n_replaced_words : int
+        How many of a document's words, at most half, the contrastive loss replaces
+        (k): those of highest tf-idf in the negative, and of lowest in the positive.
+    word_vectors : KeyedVectors, mapping, path, array of shape (n_words, size) or None
+        Pretrained vectors. A file is word2vec or GloVe text, compressed or not, or
+        binary word2vec if its name has ".bin". Words must match exactly, and missing
+        ones get random vectors of the same spread. Clones share the object.
+    freeze_word_vectors : bool
+        Whether ``word_vectors`` stay as given, or are fine-tuned.
+    hidden_layer_sizes : int or sequence of int
         Widths of the encoder's layers.
-    dropout : float, default=0.2
+    dropout : float
         Dropout after the encoder's last hidden layer.
-    topic_dropout : float, default=0.0
+    topic_dropout : float
         Dropout on the topic mixture before it is decoded.
-    learn_prior : bool, default=True
+    kl_weight : float
+        Weight of the KL term. 1 gives the evidence lower bound, under which short
+        texts can collapse all topics into one, unless the decoder has batch norm.
+    learn_prior : bool
         Whether the prior's mean and variance are trained.
 """
 
@@ -98,18 +114,37 @@ _ATTRIBUTES = """
         The words, if ``X`` was a DataFrame with string column names.
 """
 
-_SECTIONS = {
-    "{parameters}": _PARAMETERS,
-    "{vae_parameters}": _VAE_PARAMETERS,
-    "{attributes}": _ATTRIBUTES,
-}
-
 
 def fill_docstring(model: ModelT) -> ModelT:
-    """Replace the placeholders in a model's docstring."""
+    """Put the model's parameters, in order and with its defaults, in its docstring.
+
+    The shared entries are extended or replaced by those of a family, in its
+    ``_parameter_docs``, and by the model's own, below ``{parameters}``.
+    """
     # Python 3.13 strips the indentation of docstrings, and earlier versions keep it.
-    docstring = cleandoc(model.__doc__ or "")
-    for placeholder, section in _SECTIONS.items():
-        docstring = docstring.replace(placeholder, dedent(section).strip())
-    model.__doc__ = docstring
+    head, _, rest = cleandoc(model.__doc__ or "").partition("{parameters}")
+    own, _, tail = rest.partition("\n\n")
+    entries: dict[str, re.Match[str]] = {}
+    for section in (_PARAMETERS, *_inherited(model, "_parameter_docs"), own):
+        entries |= {
+            entry[1]: entry for entry in _ENTRY.finditer(dedent(section).strip())
+        }
+    parameters = [
+        f"{name} : {entries[name][2]}, default={_show(parameter.default)}"
+        + entries[name][3]
+        for name, parameter in signature(model).parameters.items()
+    ]
+    attributes = (_ATTRIBUTES, *_inherited(model, "_attribute_docs"))
+    tail = tail.replace(
+        "{attributes}", "\n".join(dedent(a).strip() for a in attributes)
+    )
+    model.__doc__ = head + "\n".join(parameters) + "\n\n" + tail
     return model
+
+
+def _inherited(model: type, name: str) -> list[str]:
+    return [vars(base)[name] for base in reversed(model.__mro__) if name in vars(base)]
+
+
+def _show(default: object) -> str:
+    return repr(default).replace("'", '"')

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sktopic._models.autoencoder import EncoderNegativesMixin
 from sktopic._models.avitm import BaseAVITM
 from sktopic._models.docstrings import fill_docstring
 from sktopic._nn.decoders import MixtureDecoder
@@ -9,7 +10,7 @@ from sktopic._nn.decoders import MixtureDecoder
 
 @fill_docstring
 @dataclass(kw_only=True, eq=False, repr=False)
-class NeuralLDA(BaseAVITM):
+class NeuralLDA(EncoderNegativesMixin, BaseAVITM):
     """Latent Dirichlet allocation with a neural encoder for inference.
 
     A variational autoencoder infers a document's mixture of topics, and decodes it
@@ -19,7 +20,6 @@ class NeuralLDA(BaseAVITM):
     Parameters
     ----------
     {parameters}
-    {vae_parameters}
 
     Attributes
     ----------

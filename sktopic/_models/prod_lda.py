@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sktopic._models.autoencoder import EncoderNegativesMixin
 from sktopic._models.avitm import BaseAVITM
 from sktopic._models.docstrings import fill_docstring
 from sktopic._nn.decoders import ProductDecoder
@@ -9,7 +10,7 @@ from sktopic._nn.decoders import ProductDecoder
 
 @fill_docstring
 @dataclass(kw_only=True, eq=False, repr=False)
-class ProdLDA(BaseAVITM):
+class ProdLDA(EncoderNegativesMixin, BaseAVITM):
     """A neural topic model whose topics combine as a product of experts.
 
     A variational autoencoder infers a document's mixture of topics, and decodes it
@@ -19,7 +20,6 @@ class ProdLDA(BaseAVITM):
     Parameters
     ----------
     {parameters}
-    {vae_parameters}
 
     Attributes
     ----------

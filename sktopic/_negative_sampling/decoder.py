@@ -1,14 +1,14 @@
 """Decoder negative sampling (Adhya et al. 2024)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from sktopic._nn.backbone import ForwardPass, Step
 from sktopic._nn.batch import Batch
-from sktopic._nn.vae import ForwardPass
 
 # Keeps the gradient of a distance finite where two reconstructions are equal.
 _EPSILON = 1e-6
@@ -24,7 +24,7 @@ class DecoderNegatives:
 
     term: ClassVar[str] = "triplet"
 
-    def __call__(self, batch: Batch, forward: ForwardPass) -> Tensor:
+    def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
         """Return the triplet loss, as a mean over documents."""
         top = forward.logits.topk(self.n_masked_topics, dim=1).indices
         # Equal to zeroing and renormalising, without 0/0 when one topic has it all.
@@ -33,6 +33,17 @@ class DecoderNegatives:
         to_positive = _distance(anchor, batch.to_dense())
         to_negative = _distance(anchor, forward.decode(mixtures))
         return F.relu(to_positive - to_negative + self.margin).mean()
+
+
+class LogitNegatives(DecoderNegatives):
+    """The triplet loss between logits, and divided by the size of the batch."""
+
+    def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
+        """Return the loss as the study's code for GSM weighs it."""
+        decode = forward.decoder.logits
+        anchor = decode(forward.logits.softmax(dim=1))
+        on_logits = replace(forward, reconstruction=anchor, decode=decode)
+        return super().__call__(batch, on_logits, step) / len(batch)
 
 
 def _distance(first: Tensor, second: Tensor) -> Tensor:

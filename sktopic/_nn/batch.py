@@ -1,41 +1,53 @@
 """Documents as torch sees them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
-from scipy import sparse
+from numpy.typing import NDArray
 from torch import Tensor
+
+from sktopic._corpus.corpus import Corpus
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """The non-zeros of some rows of a document-term matrix."""
+    """The non-zeros of some rows of a corpus, and their side inputs."""
 
     rows: Tensor
     columns: Tensor
     values: Tensor
     offsets: Tensor
     n_words: int
+    side: Mapping[str, Tensor]
+    idf: Tensor | None
 
     @classmethod
-    def from_csr(
+    def of(
         cls,
-        matrix: sparse.csr_array,
+        corpus: Corpus,
         device: str | torch.device = "cpu",
         dtype: torch.dtype = torch.float32,
     ) -> Self:
-        """Copy a canonical CSR matrix to the device."""
-        rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+        """Copy documents to the device."""
+
+        def indices(array: NDArray[Any]) -> Tensor:
+            return torch.as_tensor(array, dtype=torch.int64, device=device)
+
+        def numbers(array: NDArray[Any]) -> Tensor:
+            return torch.tensor(array, dtype=dtype, device=device)
+
+        matrix = corpus.matrix
         return cls(
-            rows=torch.as_tensor(rows, dtype=torch.int64, device=device),
-            columns=torch.as_tensor(matrix.indices, dtype=torch.int64, device=device),
-            values=torch.as_tensor(matrix.data, dtype=dtype, device=device),
-            offsets=torch.as_tensor(
-                matrix.indptr[:-1], dtype=torch.int64, device=device
-            ),
-            n_words=matrix.shape[1],
+            rows=indices(np.repeat(np.arange(len(corpus)), np.diff(matrix.indptr))),
+            columns=indices(matrix.indices),
+            values=numbers(matrix.data),
+            offsets=indices(matrix.indptr[:-1]),
+            n_words=corpus.n_words,
+            side={name: numbers(values) for name, values in corpus.side.items()},
+            idf=None if corpus.idf is None else numbers(corpus.idf),
         )
 
     def __len__(self) -> int:
@@ -49,3 +61,18 @@ class Batch:
         """Return the batch as a matrix of shape (documents, words)."""
         dense = self.values.new_zeros(len(self), self.n_words)
         return dense.index_put_((self.rows, self.columns), self.values)
+
+    def row_totals(self, values: Tensor) -> Tensor:
+        """Return, at each non-zero, the sum of ``values`` over its document."""
+        return values.new_zeros(len(self)).index_add_(0, self.rows, values)[self.rows]
+
+    def tfidf_ranks(self) -> Tensor:
+        """Return each non-zero's place in its document, from 0 for the top tf-idf."""
+        tfidf = (
+            self.values if self.idf is None else self.values * self.idf[self.columns]
+        )
+        order = tfidf.argsort(descending=True, stable=True)
+        order = order[self.rows[order].argsort(stable=True)]
+        positions = torch.arange(len(order), device=order.device)
+        places = torch.empty_like(order).scatter_(0, order, positions)
+        return places - self.offsets[self.rows]

@@ -1,7 +1,8 @@
-"""From a document to a distribution over its topic logits."""
+"""From a document to the parameters of its topic logits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
+from typing import Any
 
 from torch import Generator, Tensor, nn
 from torch.nn import functional as F
@@ -10,34 +11,45 @@ from sktopic._nn.batch import Batch
 from sktopic._nn.layers import BatchNorm, Linear, dropout_mask
 
 
-class GaussianEncoder(nn.Module):
-    """Softplus layers, dropout, and batch-normalised heads."""
+class Encoder(nn.Module):
+    """A model's own first layer, further hidden layers, dropout, and a linear head.
+
+    ``first`` maps a batch to ``first.n_out`` values. A VAE's head gives the mean and
+    the log-variance side by side: one product instead of two.
+    """
 
     def __init__(
         self,
-        n_words: int,
-        hidden_layer_sizes: Sequence[int],
-        n_topics: int,
-        dropout: float,
+        first: Any,
+        further_sizes: Sequence[int],
+        n_outputs: int,
         generator: Generator,
+        *,
+        dropout: float,
+        norm: BatchNorm | None,
+        activation: Callable[[Tensor], Tensor] = F.softplus,
+        use_xavier: bool = False,
     ) -> None:
         super().__init__()
-        sizes = [n_words, *hidden_layer_sizes]
-        self.hidden = nn.ModuleList(
-            Linear(*pair, generator) for pair in pairwise(sizes)
+        *further, self.heads = (
+            Linear(*pair, generator, use_xavier=use_xavier)
+            for pair in pairwise([first.n_out, *further_sizes, n_outputs])
         )
-        # The mean and the log-variance side by side: one product instead of two.
-        self.heads = Linear(sizes[-1], 2 * n_topics, generator)
-        self.norm = BatchNorm(2 * n_topics)
+        self.hidden = nn.ModuleList([first, *further])
+        self.norm = norm
+        self.activation = activation
         self.dropout = dropout
 
+    def draw_mask(self, batch: Batch, generator: Generator) -> Tensor | float:
+        """Return dropout factors for ``forward``."""
+        return dropout_mask(batch, len(self.heads.weight), self.dropout, generator)
+
     def forward(
-        self, batch: Batch, generator: Generator | None = None
-    ) -> tuple[Tensor, ...]:
-        """Return the posterior's mean and log-variance."""
-        first, *others = self.hidden
-        hidden = F.softplus(first(batch))
-        for layer in others:
-            hidden = F.softplus(layer(hidden))
-        hidden = hidden * dropout_mask(hidden, self.dropout, generator)
-        return self.norm(self.heads(hidden)).chunk(2, dim=1)
+        self, batch: Batch, mask: Tensor | float = 1.0, *, track: bool = True
+    ) -> Tensor:
+        """Encode a batch. With ``track=False``, running statistics stay as they are."""
+        hidden: Any = batch
+        for layer in self.hidden:
+            hidden = self.activation(layer(hidden))
+        output = self.heads(hidden * mask)
+        return output if self.norm is None else self.norm(output, track=track)

@@ -16,50 +16,88 @@ def uniform(*shape: int, bound: float, generator: Generator) -> nn.Parameter:
     return nn.Parameter(values.uniform_(-bound, bound, generator=generator))
 
 
+def xavier(n_in: int, n_out: int, generator: Generator) -> nn.Parameter:
+    """Return a weight matrix that starts Xavier-uniform."""
+    return uniform(n_in, n_out, bound=(6 / (n_in + n_out)) ** 0.5, generator=generator)
+
+
+def zeros(*shape: int) -> nn.Parameter:
+    """Return a parameter that starts at zero."""
+    return nn.Parameter(torch.zeros(shape))
+
+
 def dropout_mask(
-    like: Tensor, rate: float, generator: Generator | None
+    batch: Batch, width: int, rate: float, generator: Generator
 ) -> Tensor | float:
-    """Return the factor of inverted dropout, or 1 without a generator."""
-    if generator is None or rate == 0:
+    """Return the factors of inverted dropout, with a row for each document."""
+    if rate == 0:
         return 1.0
-    noise = like.new_empty(like.shape).uniform_(generator=generator)
+    noise = batch.values.new_empty(len(batch), width).uniform_(generator=generator)
     return noise.ge_(rate).div_(1 - rate)
 
 
-class Linear(nn.Module):
-    """An affine layer that starts as torch's does."""
+def sparse_product(batch: Batch, weight: Tensor) -> Tensor:
+    """Multiply documents by a matrix, at the cost of their non-zeros."""
+    return F.embedding_bag(
+        batch.columns,
+        weight,
+        batch.offsets,
+        mode="sum",
+        per_sample_weights=batch.values,
+    )
 
-    def __init__(self, n_in: int, n_out: int, generator: Generator) -> None:
+
+class Linear(nn.Module):
+    """An affine layer that starts as torch's does, or Xavier-uniform without bias."""
+
+    def __init__(
+        self, n_in: int, n_out: int, generator: Generator, *, use_xavier: bool = False
+    ) -> None:
         super().__init__()
-        self.weight = uniform(n_in, n_out, bound=n_in**-0.5, generator=generator)
-        self.bias = uniform(n_out, bound=n_in**-0.5, generator=generator)
+        self.n_out = n_out
+        if use_xavier:
+            self.weight, self.bias = xavier(n_in, n_out, generator), zeros(n_out)
+        else:
+            self.weight = uniform(n_in, n_out, bound=n_in**-0.5, generator=generator)
+            self.bias = uniform(n_out, bound=n_in**-0.5, generator=generator)
 
     def forward(self, x: Tensor | Batch) -> Tensor:
-        """Map a dense input, or a sparse one at the cost of its non-zeros."""
+        """Map a dense input, or a batch's words."""
         if isinstance(x, Batch):
-            return self.bias + F.embedding_bag(
-                x.columns,
-                self.weight,
-                x.offsets,
-                mode="sum",
-                per_sample_weights=x.values,
-            )
+            return self.bias + sparse_product(x, self.weight)
         return torch.addmm(self.bias, x, self.weight)
 
 
-class BatchNorm(nn.BatchNorm1d):
-    """Batch norm without scale or shift, which also takes a batch of one."""
+class BatchNorm(nn.Module):
+    """Batch norm without a scale, which also takes a batch of one."""
 
-    def __init__(self, n_features: int) -> None:
-        super().__init__(n_features, BATCH_NORM_EPS, BATCH_NORM_MOMENTUM, affine=False)
+    running_mean: Tensor
+    running_var: Tensor
 
-    def forward(self, x: Tensor) -> Tensor:
+    def __init__(
+        self,
+        n_features: int,
+        *,
+        shift: bool = False,
+        eps: float = BATCH_NORM_EPS,
+        momentum: float = BATCH_NORM_MOMENTUM,
+    ) -> None:
+        super().__init__()
+        self.register_buffer("running_mean", torch.zeros(n_features))
+        self.register_buffer("running_var", torch.ones(n_features))
+        self.shift = zeros(n_features) if shift else None
+        self.eps, self.momentum = eps, momentum
+
+    def forward(self, x: Tensor, *, track: bool = True) -> Tensor:
         """Standardise each column. A single row uses the running statistics."""
-        return F.batch_norm(
+        from_batch = self.training and len(x) > 1
+        uses_running = track or not from_batch
+        standardised = F.batch_norm(
             x,
-            self.running_mean,
-            self.running_var,
-            training=self.training and len(x) > 1,
-            momentum=BATCH_NORM_MOMENTUM,
+            self.running_mean if uses_running else None,
+            self.running_var if uses_running else None,
+            training=from_batch,
+            momentum=self.momentum,
             eps=self.eps,
         )
+        return standardised if self.shift is None else standardised + self.shift

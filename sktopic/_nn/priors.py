@@ -6,13 +6,13 @@ import torch
 from torch import Tensor, nn
 
 
-class LogisticNormalPrior(nn.Module):
-    """The Laplace approximation to a flat Dirichlet, fixed or as a starting point."""
+class NormalPrior(nn.Module):
+    """A centred normal distribution, fixed or as a starting point."""
 
-    def __init__(self, n_topics: int, *, trainable: bool) -> None:
+    def __init__(
+        self, n_topics: int, variance: float = 1.0, *, trainable: bool = False
+    ) -> None:
         super().__init__()
-        # 1 - 1/T is zero for a single topic, whose logit does not matter anyway.
-        variance = 1 - 1 / max(n_topics, 2)
         self.mean = nn.Parameter(torch.zeros(n_topics), requires_grad=trainable)
         # Learned as a logarithm, so that it cannot turn negative.
         self.log_variance = nn.Parameter(
@@ -24,3 +24,9 @@ class LogisticNormalPrior(nn.Module):
         log_ratio = log_variance - self.log_variance
         shift = (mean - self.mean).square() / self.log_variance.exp()
         return (log_ratio.exp() + shift - 1 - log_ratio).sum() / (2 * len(mean))
+
+
+def flat_dirichlet_prior(n_topics: int, *, trainable: bool = False) -> NormalPrior:
+    """Return the Laplace approximation to a Dirichlet whose parameters are all 1."""
+    # 1 - 1/T is zero for a single topic, whose logit does not matter anyway.
+    return NormalPrior(n_topics, 1 - 1 / max(n_topics, 2), trainable=trainable)

@@ -1,66 +1,95 @@
 """A variational autoencoder of bags of words."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 
-from torch import Generator, Tensor, nn
+from torch import Tensor
 
+from sktopic._nn.backbone import Backbone, ForwardPass, Step
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder
+from sktopic._nn.encoders import Encoder
 from sktopic._nn.layers import dropout_mask
+from sktopic._nn.priors import NormalPrior
 
-_SMOOTHING = 1e-10
-
-
-@dataclass(frozen=True, eq=False)
-class ForwardPass:
-    """What a backbone computed for one batch; strategies build on it."""
-
-    #: The backbone's loss terms, each a mean over documents.
-    losses: dict[str, Tensor]
-    #: The sampled topic logits, whose softmax was decoded.
-    logits: Tensor
-    #: The decoded word probabilities.
-    reconstruction: Tensor
-    #: Decodes other mixtures alike. It draws no random number and changes no state.
-    decode: Callable[[Tensor], Tensor]
+# Without batch norm, one huge count could make the variance overflow.
+_MAX_LOG_VARIANCE = 20
 
 
-class VAE(nn.Module):
+class VAE(Backbone):
     """Encode a document, sample its topic mixture, and decode that into words."""
 
     def __init__(
         self,
-        encoder: nn.Module,
+        encoder: Encoder,
         decoder: Decoder,
-        prior: nn.Module,
+        prior: NormalPrior,
         topic_dropout: float,
+        kl_weight: float,
     ) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.decoder = decoder
+        super().__init__(encoder, decoder, topic_dropout)
         self.prior = prior
-        self.topic_dropout = topic_dropout
+        self.kl_weight = kl_weight
 
-    def forward(self, batch: Batch, generator: Generator) -> ForwardPass:
+    def forward(self, batch: Batch, step: Step) -> ForwardPass:
         """Compute the evidence lower bound's terms from one sample per document."""
-        mean, log_variance = self.encoder(batch, generator)
-        noise = mean.new_empty(mean.shape).normal_(generator=generator)
-        logits = mean + (log_variance / 2).exp() * noise
-        mask = dropout_mask(logits, self.topic_dropout, generator)
-        reconstruction = self.decoder(logits.softmax(dim=1) * mask)
-        log_likelihood = batch.values @ (batch.pick(reconstruction) + _SMOOTHING).log()
+        hidden_mask = self.encoder.draw_mask(batch, step.generator)
+        mean, log_variance = _split(self.encoder(batch, hidden_mask))
+        noise = mean.new_empty(mean.shape).normal_(generator=step.generator)
+        mask = dropout_mask(batch, mean.shape[1], self.topic_dropout, step.generator)
+
+        def sample(mean: Tensor, log_variance: Tensor) -> Tensor:
+            return mean + (log_variance / 2).exp() * noise
+
+        def encode(other: Batch) -> Tensor:
+            return sample(*_split(self.encoder(other, hidden_mask, track=False)))
+
+        latent = sample(mean, log_variance)
+        logits = self.topic_logits(latent, mask)
+        mixtures = logits.softmax(dim=1)
+        decode = partial(self.decode, batch=batch, mask=mask, step=step)
+        reconstruction = decode(mixtures, track=True)
         return ForwardPass(
             losses={
-                "reconstruction": -log_likelihood / len(batch),
-                "kl": self.prior(mean, log_variance),
+                "reconstruction": self.reconstruction_loss(batch, reconstruction),
+                **self.further_losses(batch, mean, log_variance, mixtures),
             },
+            latent=latent,
             logits=logits,
+            topics=None,
             reconstruction=reconstruction,
-            decode=lambda mixtures: self.decoder(mixtures * mask, track=False),
+            encode=encode,
+            decode=partial(decode, track=False),
+            decoder=self.decoder,
         )
 
     def mixtures(self, batch: Batch) -> Tensor:
         """Return the topic mixture at each document's posterior mean."""
-        mean, _ = self.encoder(batch)
-        return mean.softmax(dim=1)
+        mean, _ = _split(self.encoder(batch))
+        return self.topic_logits(mean, 1.0).softmax(dim=1)
+
+    def topic_logits(self, latent: Tensor, mask: Tensor | float) -> Tensor:
+        """Return the logits of the mixtures. ``mask`` is the dropout on topics."""
+        return latent
+
+    def decode(
+        self,
+        mixtures: Tensor,
+        *,
+        batch: Batch,
+        mask: Tensor | float,
+        step: Step,
+        track: bool,
+    ) -> Tensor:
+        """Return word probabilities."""
+        return self.decoder(mixtures * mask, track=track)
+
+    def further_losses(
+        self, batch: Batch, mean: Tensor, log_variance: Tensor, mixtures: Tensor
+    ) -> dict[str, Tensor]:
+        """Return the terms besides the reconstruction."""
+        return {"kl": self.kl_weight * self.prior(mean, log_variance)}
+
+
+def _split(posterior: Tensor) -> tuple[Tensor, Tensor]:
+    mean, log_variance = posterior.chunk(2, dim=1)
+    return mean, log_variance.clamp(max=_MAX_LOG_VARIANCE)

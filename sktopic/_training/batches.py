@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
 
+from sktopic._corpus.corpus import Corpus
 from sktopic._nn.batch import Batch
 
 
@@ -14,16 +14,16 @@ from sktopic._nn.batch import Batch
 class ShuffledBatches:
     """Each iteration is one epoch, in a new order."""
 
-    matrix: sparse.csr_array
+    corpus: Corpus
     batch_size: int
     device: str
     rng: np.random.Generator
 
     def __len__(self) -> int:
-        return math.ceil(self.matrix.shape[0] / self.batch_size)
+        return math.ceil(len(self.corpus) / self.batch_size)
 
     def __iter__(self) -> Iterator[Batch]:
-        order = self.rng.permutation(self.matrix.shape[0])
+        order = self.rng.permutation(len(self.corpus))
         # Even sizes: a last batch of a few rows would upset batch norm.
         for rows in np.array_split(order, len(self)):
-            yield Batch.from_csr(self.matrix[rows], self.device)
+            yield Batch.of(self.corpus[rows], self.device)

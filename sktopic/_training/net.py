@@ -9,12 +9,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy import sparse
 from skorch import NeuralNet
 from skorch.callbacks import EarlyStopping, EpochTimer
 from torch import Tensor
 from tqdm import tqdm
 
+from sktopic._corpus.corpus import Corpus
+from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic._training.batches import ShuffledBatches
 from sktopic._training.objective import Strategy
@@ -33,11 +34,13 @@ class TopicNet(NeuralNet):
     Parameters
     ----------
     module : torch.nn.Module
-        Called as ``module(batch, generator)``.
+        Called as ``module(batch, step)``.
     seed : int, default=0
         With the number of epochs done, it decides every random draw of a run.
     one_cycle : bool, default=False
         Whether the rate rises to ``lr`` and falls to zero within ``max_epochs``.
+    streaming : bool, default=False
+        Whether training has no planned end, so that all schedules count as finished.
     **kwargs
         Passed to ``skorch.NeuralNet``.
     """
@@ -51,29 +54,29 @@ class TopicNet(NeuralNet):
         module: torch.nn.Module,
         seed: int = 0,
         one_cycle: bool = False,
+        streaming: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(module, **kwargs)
         self.seed = seed
         self.one_cycle = one_cycle
+        self.streaming = streaming
 
     def get_default_callbacks(self) -> list[tuple[str, Any]]:
         """Leave out skorch's scoring and printing, which read a history of batches."""
         return [("epoch_timer", EpochTimer())]
 
-    def get_dataset(self, X: sparse.csr_array, y: None = None) -> sparse.csr_array:
-        """Keep the matrix whole: skorch would densify it row by row."""
+    def get_dataset(self, X: Corpus, y: None = None) -> Corpus:
+        """Keep the corpus whole: skorch would densify it row by row."""
         return X
 
-    def get_iterator(
-        self, dataset: sparse.csr_array, training: bool = False
-    ) -> ShuffledBatches:
+    def get_iterator(self, dataset: Corpus, training: bool = False) -> ShuffledBatches:
         """Return the batches of a run."""
         rng = np.random.default_rng([self.seed, len(self.history)])
         return ShuffledBatches(dataset, self.batch_size, self.device, rng)
 
     def partial_fit(
-        self, X: sparse.csr_array, y: None = None, epochs: int | None = None, **_: Any
+        self, X: Corpus, y: None = None, epochs: int | None = None, **_: Any
     ) -> Self:
         """Train on, and let Ctrl-C through: skorch would swallow it."""
         if not self.initialized_:
@@ -88,14 +91,12 @@ class TopicNet(NeuralNet):
         self.module_.eval()
         return self
 
-    def train_once_more(
-        self, X: sparse.csr_array, lr: float, strategy: Strategy | None
-    ) -> None:
+    def train_once_more(self, X: Corpus, lr: float, strategy: Strategy | None) -> None:
         """Make one pass at a constant rate, or change nothing if that fails."""
         parts = (self.module_, self.optimizer_)
         states = [copy.deepcopy(part.state_dict()) for part in parts]
         n_epochs = len(self.history)
-        self.criterion_.strategy = strategy
+        self.criterion_.strategy, self.streaming = strategy, True
         # Otherwise the rate is left alone, since a callback may be scheduling it.
         if self.one_cycle or lr != self.lr:
             self.one_cycle, self.lr = False, lr
@@ -109,58 +110,62 @@ class TopicNet(NeuralNet):
             self.module_.eval()
             raise
 
-    def infer_mixtures(self, X: sparse.csr_array) -> NDArray[np.float64]:
-        """Return each row's topic mixture."""
+    def infer_rows(self, X: Corpus, method: str = "mixtures") -> NDArray[np.float64]:
+        """Return what a method of the module gives for each document."""
         # In single precision, rounding would depend on the other rows of a batch.
-        module = copy.deepcopy(self.module_).double().eval()
-        chunks = (X[i : i + _CHUNK] for i in range(0, X.shape[0], _CHUNK))
-        batches = (
-            Batch.from_csr(chunk, self.device, torch.float64) for chunk in chunks
-        )
+        infer = getattr(copy.deepcopy(self.module_).double().eval(), method)
+        chunks = (X[i : i + _CHUNK] for i in range(0, len(X), _CHUNK))
+        batches = (Batch.of(chunk, self.device, torch.float64) for chunk in chunks)
         with torch.no_grad():
-            return np.vstack(
-                [module.mixtures(batch).cpu().numpy() for batch in batches]
-            )
+            return np.vstack([infer(batch).cpu().numpy() for batch in batches])
 
-    def fit_loop(self, X: sparse.csr_array, *, epochs: int, bar: tqdm) -> None:
+    def fit_loop(self, X: Corpus, *, epochs: int, bar: tqdm) -> None:
         """Run the epochs. Nothing is held out."""
         batches = self.get_iterator(X, training=True)
-        generator = torch.Generator(self.device).manual_seed(
-            int(batches.rng.integers(2**63))
-        )
+        seed = int(batches.rng.integers(2**63))
+        generators = [
+            torch.Generator(self.device).manual_seed(seed ^ i) for i in (0, 1)
+        ]
         datasets = {"dataset_train": X, "dataset_valid": None}
         for _ in range(epochs):
             self.notify("on_epoch_begin", **datasets)
-            self.run_single_epoch(batches, generator)
+            self.run_single_epoch(batches, *generators)
             bar.set_postfix(loss=f"{self.history[-1, 'train_loss']:.2f}", refresh=False)
             bar.update()
             self.notify("on_epoch_end", **datasets)
 
     def run_single_epoch(
-        self, batches: ShuffledBatches, generator: torch.Generator
+        self,
+        batches: ShuffledBatches,
+        generator: torch.Generator,
+        negative_generator: torch.Generator,
     ) -> None:
         """Train for an epoch, and record the mean of each loss term."""
         self.module_.train()
         sums: dict[str, Any] = defaultdict(float)
-        for step, batch in enumerate(batches):
+        n_steps = self.max_epochs * len(batches)
+        first = (len(self.history) - 1) * len(batches) + 1
+        for number, batch in enumerate(batches, start=first):
             if self.one_cycle:
-                epoch = len(self.history) - 1 + (step + 0.5) / len(batches)
-                self._set_rate(self.lr * one_cycle(epoch / self.max_epochs))
-            for name, value in self.train_step(batch, generator).items():
+                self._set_rate(self.lr * one_cycle((number - 0.5) / n_steps))
+            progress = 1.0 if self.streaming else number / n_steps
+            step = Step(generator, negative_generator, progress)
+            for name, value in self.train_step(batch, step).items():
                 sums[name] += value.detach() * len(batch)
+        self.module_.end_epoch()
         for name, total in sums.items():
-            self.history.record(f"train_{name}", float(total) / batches.matrix.shape[0])
+            self.history.record(f"train_{name}", float(total) / len(batches.corpus))
         self.history.record("train_batch_count", len(batches))
         self._check_finite()
 
     @torch.enable_grad()
-    def train_step(self, batch: Batch, generator: torch.Generator) -> dict[str, Tensor]:
+    def train_step(self, batch: Batch, step: Step) -> dict[str, Tensor]:
         """Make one update, and return the loss terms."""
         # Reading a loss waits for the device, so only the user's callbacks cause it.
         if self.callbacks:
             self.notify("on_batch_begin", batch=batch, training=True)
         self.optimizer_.zero_grad()
-        terms = self.criterion_(self.module_(batch, generator), batch)
+        terms = self.criterion_(self.module_(batch, step), batch, step)
         terms["loss"].backward()
         if self.callbacks:
             parameters = list(self.get_all_learnable_params())

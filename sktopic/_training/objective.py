@@ -4,8 +4,8 @@ from typing import Protocol
 
 from torch import Tensor, nn
 
+from sktopic._nn.backbone import ForwardPass, Step
 from sktopic._nn.batch import Batch
-from sktopic._nn.vae import ForwardPass
 
 
 class Strategy(Protocol):
@@ -19,7 +19,7 @@ class Strategy(Protocol):
     def weight(self) -> float:
         """The term's factor in the loss."""
 
-    def __call__(self, batch: Batch, forward: ForwardPass) -> Tensor:
+    def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
         """Return the term, as a mean over documents."""
 
 
@@ -30,13 +30,15 @@ class Objective(nn.Module):
         super().__init__()
         self.strategy = strategy
 
-    def forward(self, forward: ForwardPass, batch: Batch) -> dict[str, Tensor]:
-        """Return each term unweighted, and their weighted sum as ``"loss"``."""
+    def forward(
+        self, forward: ForwardPass, batch: Batch, step: Step
+    ) -> dict[str, Tensor]:
+        """Return the terms, the strategy's unweighted, and their sum as "loss"."""
         terms = dict(forward.losses)
         first, *others = terms.values()
         loss = sum(others, first)
         if self.strategy is not None:
-            terms[self.strategy.term] = self.strategy(batch, forward)
+            terms[self.strategy.term] = self.strategy(batch, forward, step)
             # Even a zero gradient would change the order of sums, and so the weights.
             if self.strategy.weight:
                 loss = loss + self.strategy.weight * terms[self.strategy.term]

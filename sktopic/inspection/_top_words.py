@@ -41,10 +41,18 @@ def top_words(
     >>> top_words(make_pipeline(CountVectorizer(), NMF(2)).fit(texts), 2)
     [['cat', 'dog'], ['bus', 'car']]
     """
+    components = TopicStep.find(estimator).model.components_
+    return ranked_words(estimator, components, n, feature_names)
+
+
+def ranked_words(
+    estimator: Any, components: Any, n: int, feature_names: Any
+) -> list[list[str]]:
+    """Return the heaviest of the estimator's words in each row of ``components``."""
     check_scalar(n, "n", Integral, min_val=1)
-    step = TopicStep.find(estimator)
-    components = step.model.components_
-    words = step.words() if feature_names is None else feature_names
+    words = (
+        TopicStep.find(estimator).words() if feature_names is None else feature_names
+    )
     if words is None or isinstance(words, Mapping):
         raise ValueError(
             "The word of each column is unknown. Pass "

@@ -40,6 +40,8 @@ class TopicStep:
                 "sktopic model, NMF or LatentDirichletAllocation: alone, as a step of "
                 "a Pipeline, or in a search fitted with refit."
             )
+        if hasattr(model, "_select_words"):
+            before.append(_Words(model))
         if getattr(model, "vectorizer_", None) is not None:
             before.extend(_flatten(model.vectorizer_))
         for position, step in enumerate(before):
@@ -79,6 +81,16 @@ class _Columns:
         if getattr(X, "ndim", 1) == 1:  # A reference may be the documents alone.
             return X
         return _safe_indexing(X, self.columns, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Words:
+    """What a model does to set a DataFrame's side inputs aside."""
+
+    model: Any
+
+    def transform(self, X: Any) -> Any:
+        return self.model._select_words(X)
 
 
 def _branches(union: Any) -> Iterator[list[Any]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import STRATEGIES, VARIANTS, variant_id
+from tests.helpers import MODELS, STRATEGIES, VARIANTS, variant_id
 
 
 def _maker(model, strategy):
@@ -11,8 +11,14 @@ def _maker(model, strategy):
     return make
 
 
-@pytest.fixture(params=VARIANTS, ids=variant_id)
+@pytest.fixture(params=MODELS, ids=lambda model: model.__name__)
 def make(request):
+    """Build each estimator with its own strategy, where strategies play no part."""
+    return _maker(request.param, True)
+
+
+@pytest.fixture(params=VARIANTS, ids=variant_id)
+def make_variant(request):
     """Build each estimator, without negatives and with each of its strategies."""
     return _maker(*request.param)
 

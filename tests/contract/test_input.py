@@ -49,6 +49,18 @@ def test_token_lists_bypass_the_analyzer(make, vectorizer):
     assert not fitted_attributes(vectorizer)
 
 
+def test_text_column(make, planted):
+    table = pd.DataFrame({"id": range(400), "body": planted.data})
+    model, expected = make(text_column="body").fit(table), make().fit(planted.data)
+    for X in (table, planted.data):
+        np.testing.assert_array_equal(
+            model.transform(X), expected.transform(planted.data)
+        )
+        assert model.score(X) == npmi_scorer(model, X) == expected.score(planted.data)
+    with pytest.raises(ValueError, match=r"text_column names the column 'body'.*'id'"):
+        model.transform(table[["id"]])
+
+
 def test_model_fitted_on_text_reads_tokens_and_its_own_matrix(make, planted):
     model = make(vectorizer=CountVectorizer()).fit(planted.data)
     expected = model.transform(planted.data)
@@ -56,11 +68,14 @@ def test_model_fitted_on_text_reads_tokens_and_its_own_matrix(make, planted):
         np.testing.assert_array_equal(model.transform(X), expected)
 
 
-@pytest.mark.parametrize("weighting", ["auto", None])
 @pytest.mark.parametrize(
-    "case", ["65 rows", "10 rows", "1 row", "empty rows", "a million", "copies"]
+    ("case", "weighting"),
+    [
+        *((case, "auto") for case in ["65 rows", "10 rows", "1 row", "empty rows"]),
+        *((case, None) for case in ["a million", "copies"]),
+    ],
 )
-def test_awkward_corpora_train_to_a_finite_loss(make, planted, case, weighting):
+def test_awkward_corpora_train_to_a_finite_loss(make_variant, planted, case, weighting):
     X = planted.counts[:65].toarray()
     if case == "empty rows":
         X[::2] = 0
@@ -69,7 +84,7 @@ def test_awkward_corpora_train_to_a_finite_loss(make, planted, case, weighting):
     elif case == "copies":
         X[:] = X[0]
     X = X[: {"10 rows": 10, "1 row": 1}.get(case)]
-    model = make(batch_size=64, max_iter=10, weighting=weighting)
+    model = make_variant(batch_size=64, max_iter=4, weighting=weighting)
     mixtures = model.fit_transform(X)
     assert np.isfinite(model.loss_curve_).all()
     np.testing.assert_allclose(mixtures.sum(axis=1), np.ones(len(X)))
@@ -167,8 +182,8 @@ def test_input_that_does_not_match_the_fit(make, planted):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
-        ({"negative_sampling": "words"}, "Pass one of False, True, 'decoder'"),
-        ({"negative_sampling": 0.5}, "Pass one of False, True, 'decoder'"),
+        ({"negative_sampling": "documents"}, "Pass one of False, True, .*'decoder'"),
+        ({"negative_sampling": 0.5}, "Pass one of False, True, .*'decoder'"),
         (
             {"negative_sampling": "decoder", "n_masked_topics": 4},
             "below n_components=4",

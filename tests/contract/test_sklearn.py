@@ -6,13 +6,20 @@ import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.utils import estimator_checks
 
-from tests.helpers import MODELS, VARIANTS, same_weights
+import sktopic
+from tests.helpers import MODELS, PUBLIC_MODELS, VARIANTS, same_weights
+
+
+def checked(model):
+    """The checks pass labels, so a classifier needs no stand-in."""
+    return getattr(sktopic, model.__name__) if hasattr(model, "predict") else model
+
 
 ESTIMATORS = [
-    model(3, negative_sampling=strategy, max_iter=2, device="cpu")
+    checked(model)(3, negative_sampling=strategy, max_iter=2, device="cpu")
     for model, strategy in VARIANTS
 ]
 
@@ -37,10 +44,10 @@ def test_estimator_checks(estimator, check):
 )
 @pytest.mark.parametrize("model", MODELS)
 def test_checks_that_sklearn_keeps_for_its_own_estimators(model, check):
-    check(model.__name__, model(3, max_iter=1, device="cpu"))
+    check(model.__name__, checked(model)(3, max_iter=1, device="cpu"))
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", PUBLIC_MODELS)
 def test_signature(model):
     first, *others = inspect.signature(model).parameters.values()
     assert (first.name, first.kind) == ("n_components", first.POSITIONAL_OR_KEYWORD)
@@ -84,6 +91,8 @@ def test_fitted_model_does_not_grow_with_the_corpus(make, planted):
 
 def test_y_is_ignored(make, planted):
     model = make()
+    if is_classifier(model):
+        pytest.skip("A classifier learns from y.")
     assert same_weights(
         clone(model).fit(planted.counts, planted.target), model.fit(planted.counts)
     )
@@ -98,3 +107,22 @@ def test_pandas_output_keeps_the_index(make, planted):
         table = model.fit_transform(texts)
     assert table.index.equals(texts.index)
     assert list(table.columns) == list(model.get_feature_names_out())
+
+
+@pytest.mark.parametrize(
+    ("name", "own", "others"),
+    [
+        *(
+            (name, "decoder", {"encoder"})
+            for name in ["ProdLDA", "NeuralLDA", "ETM", "SCHOLAR", "GSM", "CombinedTM"]
+        ),
+        ("ZeroShotTM", "decoder", set()),
+        ("CLNTM", "encoder", {"decoder"}),
+        ("NQTM", "words", {"decoder"}),
+    ],
+)
+def test_strategies_of_each_model(name, own, others):
+    model = getattr(sktopic, name)
+    assert (model._strategies[0], set(model._strategies[1:])) == (own, others)
+    assert model().negative_sampling is (own != "decoder")
+    assert hasattr(model(), "hardness") == ("encoder" in model._strategies)

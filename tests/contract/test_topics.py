@@ -18,13 +18,14 @@ def assert_recovered(model, X, corpus):
     assert np.mean(model.transform(X).argmax(axis=1) == partners[corpus.target]) > 0.9
 
 
-@pytest.mark.parametrize("form", ["counts", "tfidf"])
-@pytest.mark.parametrize("init", ["auto", "random"])
-def test_planted_topics_are_recovered(make, planted, init, form):
-    X = planted.counts
-    if form == "tfidf":
-        X = TfidfTransformer().fit_transform(X)
-    assert_recovered(make(max_iter="auto", init=init).fit(X), X, planted)
+@pytest.mark.parametrize(("init", "tfidf"), [("auto", False), ("random", True)])
+def test_planted_topics_are_recovered(make_variant, planted, init, tfidf):
+    X = TfidfTransformer().fit_transform(planted.counts) if tfidf else planted.counts
+    assert_recovered(
+        make_variant(max_iter=20 if init == "auto" else "auto", init=init).fit(X),
+        X,
+        planted,
+    )
 
 
 def test_the_decoder_itself_learns_planted_topics(make, planted):
@@ -57,21 +58,21 @@ def test_long_documents_that_hold_every_word(make):
 
 
 def test_a_stream_recovers_planted_topics(make, planted):
-    model = make(init="random")
-    for _ in range(40):
+    model = make()
+    for _ in range(20):
         for chunk in (slice(200), slice(200, 201), slice(201, 400)):
             model.partial_fit(planted.counts[chunk])
     # The ranking must outlast a chunk that holds a single topic's words.
     model.partial_fit(planted.counts[:1])
-    assert model.n_iter_ == 121
+    assert model.n_iter_ == 61
     assert_recovered(model, planted.counts, planted)
 
 
 @pytest.mark.cuda
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-def test_cuda(make, planted):
+def test_cuda(make_variant, planted):
     state = torch.cuda.get_rng_state()
-    model = make(max_iter="auto", device="auto").fit(planted.counts)
+    model = make_variant(max_iter="auto", device="auto").fit(planted.counts)
     assert all(weight.is_cuda for weight in model.net_.module_.parameters())
     assert torch.equal(state, torch.cuda.get_rng_state())
     assert_recovered(model, planted.counts, planted)

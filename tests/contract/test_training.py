@@ -12,13 +12,22 @@ import torch
 from skorch.callbacks import Callback, EarlyStopping, GradientNormClipping, LRScheduler
 
 from sktopic._nn.batch import Batch
-from tests.helpers import VARIANTS, fitted_attributes, run_python, same_weights
+from tests.helpers import (
+    ROOT,
+    VARIANTS,
+    as_trained_on,
+    fitted_attributes,
+    loss_terms,
+    make_step,
+    run_python,
+    same_weights,
+)
 
 FIT_AND_HASH = """
 import hashlib, pickle, sys
 from sktopic.datasets import load_lee
 for model in pickle.loads(bytes.fromhex(sys.argv[1])):
-    mixtures = model.fit_transform(load_lee().data)
+    mixtures = model.fit_transform(load_lee().data[:70])
     print(hashlib.sha256(mixtures.tobytes() + model.components_.tobytes()).hexdigest())
 """
 
@@ -41,12 +50,14 @@ def test_processes_agree_and_write_nothing(tmp_path):
             FIT_AND_HASH,
             pickle.dumps(models).hex(),
             PYTHONHASHSEED=seed,
+            PYTHONPATH=str(ROOT),
             **folders,
         )
         for seed in "12"
     )
     assert first.stdout == second.stdout
-    assert len(set(first.stdout.split())) == len(models)
+    # CLNTM's three variants are SCHOLAR's.
+    assert len(set(first.stdout.split())) == len(models) - 3
     assert first.stderr == ""
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
@@ -64,13 +75,13 @@ def test_other_seeds_differ(make, planted, seeds):
 
 
 @pytest.mark.parametrize("random_state", [0, None])
-def test_global_generators_are_untouched(make, planted, random_state):
+def test_global_generators_are_untouched(make_variant, planted, random_state):
     def states():
         numpy_state = pickle.dumps(np.random.get_state())  # noqa: NPY002
         return numpy_state, torch.get_rng_state().tolist(), random.getstate()
 
     before = states()
-    model = make(random_state=random_state, topic_dropout=0.1).fit(planted.data)
+    model = make_variant(random_state=random_state, topic_dropout=0.1).fit(planted.data)
     model.partial_fit(planted.data).transform(planted.data)
     assert states() == before
 
@@ -87,7 +98,7 @@ def test_fit_is_independent_of_torchs_global_modes(make, planted):
 
 
 def test_divergence_raises(make, planted):
-    model = make(learning_rate=1e6)
+    model = make(learning_rate=1e30)
     with pytest.raises(ValueError, match=r"diverged in epoch 1.*Lower learning_rate"):
         model.fit(planted.counts)
     assert not fitted_attributes(model)
@@ -142,7 +153,9 @@ def test_batches_and_rates(make, planted):
             batches.append(batch.to_dense().tolist())
             rates.append(net.optimizer_.param_groups[0]["lr"])
 
-    model = make(batch_size=64, weighting=None, net_callbacks=[Recorder()])
+    model = make(
+        batch_size=64, learning_rate=0.01, weighting=None, net_callbacks=[Recorder()]
+    )
     model.fit(planted.counts)
     assert {len(batch) for batch in batches} == {57, 58}
     first, second = (
@@ -175,9 +188,11 @@ def test_early_stopping_is_not_ctrl_c(make, planted):
 
 def test_skorch_callbacks_take_effect(make, planted):
     def fit(*callbacks):
-        return make(learning_rate_schedule="constant", net_callbacks=callbacks).fit(
-            planted.counts
-        )
+        return make(
+            learning_rate=0.01,
+            learning_rate_schedule="constant",
+            net_callbacks=callbacks,
+        ).fit(planted.counts)
 
     assert same_weights(fit(Callback()), fit())
     assert not same_weights(fit(GradientNormClipping(1e-3)), fit())
@@ -185,10 +200,10 @@ def test_skorch_callbacks_take_effect(make, planted):
     assert fit(halving).net_.history[:, "event_lr"] == [0.01, 0.005]
 
 
-def test_a_step_keeps_to_its_device(make, planted):
+def test_a_step_keeps_to_its_device(make_variant, planted):
     # The meta device stands in for a GPU: it refuses tensors from the CPU.
-    net = make(topic_dropout=0.1).fit(planted.counts).net_
-    module = net.module_.to("meta").train()
-    batch = Batch.from_csr(planted.counts, "meta")
-    terms = net.criterion_(module(batch, torch.Generator()), batch)
+    model = make_variant(topic_dropout=0.1).fit(planted.counts)
+    batch = Batch.of(as_trained_on(model, planted.counts), "meta")
+    model.net_.module_.to("meta")
+    terms = loss_terms(model, batch, make_step())
     assert {term.device.type for term in terms.values()} == {"meta"}

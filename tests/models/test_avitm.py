@@ -3,27 +3,15 @@ import pytest
 import torch
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from sktopic import NeuralLDA, ProdLDA
+from sktopic import ProdLDA
 from sktopic._nn.decoders import ProductDecoder
 from sktopic.metrics import diversity_score, npmi_score
 from tests.helpers import real_corpus
 
 
-@pytest.mark.parametrize("model", [ProdLDA, NeuralLDA])
-def test_published_settings(model, planted):
-    fitted = model.published(4, max_iter=2).fit(planted.counts)
-    assert model.published().max_iter == 100
-    assert (fitted.weighting_, fitted.init_, fitted.batch_size_) == (None, "random", 64)
-    group = fitted.net_.optimizer_.param_groups[0]
-    assert (group["lr"], group["betas"]) == (2e-3, (0.99, 0.99))
-    module = fitted.net_.module_
-    assert [layer.weight.shape for layer in module.encoder.hidden] == [
-        (120, 100),
-        (100, 100),
-    ]
-    assert module.prior.mean.abs().min() > 0
-    beta = module.decoder.weight.detach().cpu().numpy()
-    np.testing.assert_array_equal(fitted.components_.argsort(), beta.argsort())
+def test_the_prior_is_learned(planted):
+    prior = ProdLDA.published(4, max_iter=1).fit(planted.counts).net_.module_.prior
+    assert prior.mean.abs().min() > 0
 
 
 def test_fixed_prior_is_the_laplace_approximation(planted):
@@ -44,7 +32,7 @@ def test_folded_batch_norm_evaluates_as_torchs():
         norm(mixtures @ decoder.weight)
     expected = norm.eval()(decoder.weight).softmax(dim=1)
     torch.testing.assert_close(
-        decoder.eval().topic_word_distribution(), expected, rtol=0.01, atol=0
+        decoder.eval()(torch.eye(5)), expected, rtol=0.01, atol=0
     )
 
 

@@ -1,0 +1,50 @@
+"""Documents as a model trains on them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A canonical document-term matrix, and what else is known of its rows."""
+
+    matrix: sparse.csr_array
+    #: Embeddings, covariates or labels, each with one row for each document.
+    side: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    #: What turns the values into tf-idf, unless they are that already.
+    idf: NDArray[np.float64] | None = None
+
+    def __len__(self) -> int:
+        return self.matrix.shape[0]
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
+        side = {name: values[rows] for name, values in self.side.items()}
+        return replace(self, matrix=self.matrix[rows], side=side)
+
+    @property
+    def n_words(self) -> int:
+        """The size of the vocabulary."""
+        return self.matrix.shape[1]
+
+    @property
+    def has_words(self) -> NDArray[np.bool_]:
+        """Which documents hold a known word."""
+        return np.diff(self.matrix.indptr) > 0
+
+    def without_empty_rows(self) -> Self:
+        """Return the documents that there is something to reconstruct of."""
+        return self if self.has_words.all() else self[self.has_words]
+
+    def width(self, name: str) -> int:
+        """Return the number of columns of a side input, or 0 if it is absent."""
+        return self.side[name].shape[1] if name in self.side else 0
+
+    def log_frequencies(self) -> NDArray[np.float64]:
+        """Return each word's log share of the corpus, with add-one smoothing."""
+        totals = self.matrix.sum(axis=0) + 1
+        return np.log(totals / totals.sum())

@@ -1,0 +1,121 @@
+"""Embed documents with a sentence-transformers model, or any object with ``encode``."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike, fspath
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+
+class Embedded(NamedTuple):
+    """A document's vector, and how much of the document it stands for."""
+
+    vector: NDArray[np.float32]
+    n_tokens: int
+    n_cut: int
+
+
+def load_model(model: Any, device: str) -> Any:
+    """Return the model that a name or a folder stands for."""
+    if not isinstance(model, str | PathLike):
+        return model
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            "Embedding text needs sentence-transformers. Run "
+            "pip install 'sktopic[embeddings]', or pass precomputed embeddings."
+        ) from error
+    try:
+        with _quietly():
+            return SentenceTransformer(fspath(model), device=device)
+    except (OSError, ValueError) as error:
+        raise OSError(
+            f"Cannot load embedding_model={fspath(model)!r}. Check the name and the "
+            "connection, or pass a folder that holds the model."
+        ) from error
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Load without a progress bar, and without drawing from torch's generator."""
+    from transformers.utils import logging
+
+    had_bar = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        if had_bar:
+            logging.enable_progress_bar()
+
+
+def encode(model: Any, texts: list[str], *, chunk: bool) -> list[Embedded]:
+    """Embed each text's beginning, or with ``chunk`` all of it."""
+    tokenizer = getattr(model, "tokenizer", None)
+    limit = getattr(model, "max_seq_length", None)
+    if not (limit and getattr(tokenizer, "is_fast", False)):
+        if chunk:
+            raise ValueError(
+                "long_documents='chunk' needs an embedding_model with max_seq_length "
+                "and a Hugging Face tokenizer. Pass a sentence-transformers model, or "
+                "long_documents='truncate'."
+            )
+        return [Embedded(vector, 0, 0) for vector in _vectors(model, texts)]
+
+    limit -= tokenizer.num_special_tokens_to_add()  # type: ignore[union-attr]
+    tokenized = model.tokenizer(
+        texts, add_special_tokens=False, verbose=False
+    ).encodings
+    if not chunk:
+        return [
+            Embedded(vector, len(tokens), max(len(tokens) - limit, 0))
+            for vector, tokens in zip(_vectors(model, texts), tokenized, strict=True)
+        ]
+    chunked = [
+        list(_chunks(*pair, limit)) for pair in zip(texts, tokenized, strict=True)
+    ]
+    vectors = iter(_vectors(model, [text for chunks in chunked for text, _ in chunks]))
+    return [
+        _pool(np.array([next(vectors) for _ in chunks]), [size for _, size in chunks])
+        for chunks in chunked
+    ]
+
+
+def _vectors(model: Any, texts: list[str]) -> NDArray[np.float32]:
+    vectors = np.asarray(model.encode(texts), dtype=np.float32)
+    if vectors.ndim != 2 or len(vectors) != len(texts):
+        raise ValueError(
+            f"embedding_model.encode gave the shape {vectors.shape} for {len(texts)} "
+            "texts. It must return one row of numbers for each text."
+        )
+    return vectors
+
+
+def _chunks(text: str, tokens: Any, limit: int) -> Iterator[tuple[str, int]]:
+    """Yield pieces of at most ``limit`` tokens, cut between words, and their sizes."""
+    words, offsets = tokens.word_ids, tokens.offsets
+    word_starts = [0, *(np.flatnonzero(np.diff(words)) + 1)]
+    first = position = 0
+    while len(words) - first > limit:
+        last = word_starts[bisect_right(word_starts, first + limit) - 1]
+        if last <= first:  # One "word" fills the chunk, as in text without spaces.
+            last = first + limit
+        yield text[position : offsets[last][0]], last - first
+        first, position = last, offsets[last][0]
+    yield text[position:], len(words) - first
+
+
+def _pool(vectors: NDArray[np.float32], sizes: list[int]) -> Embedded:
+    if len(vectors) == 1:
+        return Embedded(vectors[0], sizes[0], 0)
+    mean = np.average(vectors, axis=0, weights=sizes)
+    # Averaging shortens a vector, which would mark the long documents.
+    length = np.average(np.linalg.norm(vectors, axis=1), weights=sizes)
+    mean *= length / (np.linalg.norm(mean) or 1)
+    return Embedded(mean.astype(np.float32), sum(sizes), 0)

@@ -1,0 +1,124 @@
+"""The embedded topic model."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from torch import Generator, Tensor
+from torch.nn import functional as F
+
+from sktopic._base import COUNT, NON_NEGATIVE, to_numpy
+from sktopic._corpus.corpus import Corpus
+from sktopic._models.autoencoder import (
+    BaseVAE,
+    EncoderNegativesMixin,
+    WordVectorsMixin,
+)
+from sktopic._models.docstrings import fill_docstring
+from sktopic._nn.decoders import VectorDecoder
+from sktopic._nn.encoders import Encoder
+from sktopic._nn.layers import BatchNorm, Linear
+from sktopic._nn.priors import NormalPrior
+from sktopic._nn.vae import VAE
+
+
+class SharesLayer(Linear):
+    """Reads each word's share of its document."""
+
+    def forward(self, batch: Any) -> Tensor:
+        """Map the batch's words."""
+        shares = batch.values / (batch.row_totals(batch.values) + 1e-30)
+        return super().forward(replace(batch, values=shares))
+
+
+@fill_docstring
+@dataclass(kw_only=True, eq=False, repr=False)
+class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
+    """The embedded topic model: topics and words are vectors in one space.
+
+    A topic's word probabilities are the softmax of its vector's products with the
+    word vectors, and a document mixes the topics as in LDA. Unlike the code of Adhya
+    et al., it shuffles its batches and takes empty documents.
+
+    Parameters
+    ----------
+    {parameters}
+    vector_size : int
+        Length of the vectors, unless ``word_vectors`` decides it.
+    batch_norm : bool
+        Whether the encoder's output is batch-normalised, which keeps topics in use.
+    alpha : float
+        Strength of the L2 penalty on all trained weights.
+
+    Attributes
+    ----------
+    {attributes}
+    topic_vectors_ : ndarray of shape (n_components, size)
+        The topics' vectors.
+    word_vectors_ : ndarray of shape (n_words, size)
+        The words' vectors, in the order of the columns of ``components_``.
+    word_vector_coverage_ : float or None
+        The share of the vocabulary that ``word_vectors`` has, if given.
+
+    References
+    ----------
+    Dieng, Ruiz and Blei (2020). Topic modeling in embedding spaces.
+
+    Examples
+    --------
+    >>> from sktopic import ETM
+    >>> from sktopic.datasets import load_lee
+    >>> model = ETM(8, vector_size=50, random_state=0).fit(load_lee().data)
+    >>> any({"israeli", "palestinian"} <= set(words) for words in model.top_words())
+    True
+    >>> model.topic_vectors_.shape
+    (8, 50)
+    """
+
+    vector_size: int = 100
+    batch_norm: bool = True
+    alpha: float = 0.0
+
+    _published: ClassVar[dict[str, Any]] = {
+        "batch_size": 128,
+        "learning_rate": 5e-3,
+        "beta_1": 0.9,
+        "beta_2": 0.999,
+        "hidden_layer_sizes": (800, 800),
+        "dropout": 0.5,
+        "vector_size": 300,
+        "batch_norm": False,
+        "alpha": 1.2e-6,
+    }
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "vector_size": COUNT,
+        "batch_norm": ["boolean"],
+        "alpha": NON_NEGATIVE,
+    }
+
+    def _build_module(self, target: Corpus, generator: Generator) -> VAE:
+        n_topics, (width, *further) = int(self.n_components), self._hidden_sizes()
+        encoder = Encoder(
+            SharesLayer(target.n_words, width, generator),
+            further,
+            2 * n_topics,
+            generator,
+            dropout=self.dropout,
+            norm=BatchNorm(2 * n_topics) if self.batch_norm else None,
+            activation=F.relu,
+        )
+        given = self._given_word_vectors(target.n_words, generator)
+        decoder = VectorDecoder(
+            n_topics, target.n_words, int(self.vector_size), generator, given
+        )
+        return VAE(
+            encoder, decoder, NormalPrior(n_topics), self.topic_dropout, self.kl_weight
+        )
+
+    def _weight_decay(self) -> float:
+        return float(self.alpha)
+
+    def _read_net(self, target: Corpus) -> None:
+        super()._read_net(target)
+        decoder = self.net_.module_.decoder
+        self.topic_vectors_ = to_numpy(decoder.topics)
+        self.word_vectors_ = to_numpy(decoder.words)

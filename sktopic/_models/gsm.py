@@ -1,0 +1,184 @@
+"""The Gaussian softmax model."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar
+
+import torch
+from torch import Generator, Tensor
+from torch.nn import functional as F
+
+from sktopic._base import COUNT, NON_NEGATIVE
+from sktopic._corpus.corpus import Corpus
+from sktopic._estimator_utils import StrOptions
+from sktopic._models.autoencoder import BaseVAE, EncoderNegativesMixin
+from sktopic._models.docstrings import fill_docstring
+from sktopic._negative_sampling.decoder import DecoderNegatives, LogitNegatives
+from sktopic._nn.batch import Batch
+from sktopic._nn.decoders import Decoder, VectorDecoder
+from sktopic._nn.encoders import Encoder
+from sktopic._nn.layers import BatchNorm, Linear
+from sktopic._nn.priors import NormalPrior
+from sktopic._nn.vae import VAE
+
+
+class MLPDecoder(Decoder):
+    """Word probabilities from one hidden layer."""
+
+    def __init__(
+        self, n_topics: int, n_words: int, size: int, generator: Generator
+    ) -> None:
+        super().__init__()
+        self.hidden = Linear(n_topics, size, generator)
+        self.output = Linear(size, n_words, generator)
+
+    def word_scores(self) -> Tensor:
+        """Return the logits of each topic alone."""
+        return self.output(F.relu(self.hidden.weight + self.hidden.bias))
+
+    @torch.no_grad()
+    def start_from(self, log_lift: Tensor, log_frequencies: Tensor) -> None:
+        """Solve for the output weights that decode each topic alone as given."""
+        hidden = F.relu(self.hidden.weight + self.hidden.bias)
+        self.output.weight.mul_(0.1).add_(torch.linalg.pinv(hidden) @ log_lift.float())
+        self.output.bias.copy_(log_frequencies - log_frequencies.mean())
+
+    def logits(self, mixtures: Tensor) -> Tensor:
+        """Return the words' logits."""
+        return self.output(F.relu(self.hidden(mixtures)))
+
+    def forward(self, mixtures: Tensor, *, track: bool = True) -> Tensor:
+        """Return word probabilities."""
+        return self.logits(mixtures).softmax(dim=1)
+
+
+class GSMModule(VAE):
+    """A VAE with an affine map between the sample and the topic logits."""
+
+    def __init__(
+        self, *parts: Any, projection: Linear, diversity_weight: float
+    ) -> None:
+        super().__init__(*parts)
+        self.projection = projection
+        self.diversity_weight = diversity_weight
+
+    def topic_logits(self, latent: Tensor, mask: Tensor | float) -> Tensor:
+        """Return the logits of the mixtures."""
+        return self.projection(latent)
+
+    def further_losses(
+        self, batch: Batch, mean: Tensor, log_variance: Tensor, mixtures: Tensor
+    ) -> dict[str, Tensor]:
+        """Add a reward for wide and even angles between topic vectors."""
+        losses = super().further_losses(batch, mean, log_variance, mixtures)
+        n_topics = mixtures.shape[1]
+        if isinstance(self.decoder, VectorDecoder) and n_topics > 1:
+            unit = F.normalize(self.decoder.topics, dim=1)
+            pairs = torch.triu_indices(n_topics, n_topics, 1, device=unit.device)
+            # The gradient of acos is infinite at 1.
+            angles = (unit @ unit.T)[tuple(pairs)].abs().clamp(max=1 - 1e-6).acos()
+            spread = angles.var(correction=0) - angles.mean()
+            losses["diversity"] = self.diversity_weight * spread
+        return losses
+
+
+@fill_docstring
+@dataclass(kw_only=True, eq=False, repr=False)
+class GSM(EncoderNegativesMixin, BaseVAE):
+    """The Gaussian softmax model: mixtures are a softmax of a mapped Gaussian sample.
+
+    Miao et al. decode a mixture with topic and word vectors. Adhya et al. evaluate a
+    variant that decodes it with a hidden layer, which is the default here too.
+
+    Parameters
+    ----------
+    {parameters}
+    decoder : {"vectors", "mlp"}
+        "vectors" mixes topics that are softmaxes of topic vectors times word vectors.
+        "mlp" has one hidden layer, and a topic is what it makes of that topic alone.
+    decoder_size : int
+        Length of those vectors, or width of that layer.
+    diversity_weight : float
+        Reward for wide and even angles between topic vectors. "mlp" has none.
+    batch_norm : bool
+        Whether the encoder's output is batch-normalised, which keeps topics in use.
+    triplet : {"probabilities", "logits"}
+        What the triplet loss compares. "probabilities" is as in the paper of Adhya et
+        al. "logits" is as in their code, which also divides by the batch size.
+
+    Attributes
+    ----------
+    {attributes}
+
+    References
+    ----------
+    Miao, Grefenstette and Blunsom (2017). Discovering discrete latent topics with
+    neural variational inference.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import load_lee
+    >>> model = GSM(8, random_state=0).fit(load_lee().data)
+    >>> any({"israeli", "palestinian"} <= set(words) for words in model.top_words())
+    True
+    """
+
+    decoder: str = "mlp"
+    decoder_size: int = 100
+    diversity_weight: float = 0.1
+    batch_norm: bool = True
+    triplet: str = "probabilities"
+
+    _published: ClassVar[dict[str, Any]] = {
+        "batch_size": 512,
+        "learning_rate": 1e-3,
+        "beta_1": 0.9,
+        "beta_2": 0.999,
+        "hidden_layer_sizes": (1024, 512),
+        "dropout": 0.0,
+        "decoder": "mlp",
+        "decoder_size": 512,
+        "batch_norm": False,
+        "triplet": "logits",
+    }
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "decoder": [StrOptions({"vectors", "mlp"})],
+        "decoder_size": COUNT,
+        "diversity_weight": NON_NEGATIVE,
+        "batch_norm": ["boolean"],
+        "triplet": [StrOptions({"probabilities", "logits"})],
+    }
+
+    def _build_module(self, target: Corpus, generator: Generator) -> GSMModule:
+        n_topics, (width, *further) = int(self.n_components), self._hidden_sizes()
+        encoder = Encoder(
+            Linear(target.n_words, width, generator),
+            further,
+            2 * n_topics,
+            generator,
+            dropout=self.dropout,
+            norm=BatchNorm(2 * n_topics) if self.batch_norm else None,
+            activation=F.relu,
+        )
+        decoder = MLPDecoder if self.decoder == "mlp" else VectorDecoder
+        projection = Linear(n_topics, n_topics, generator)
+        if self.batch_norm or self.init_ == "nmf":
+            # A random map would scramble the topics that these set apart.
+            torch.nn.init.eye_(projection.weight)
+        return GSMModule(
+            encoder,
+            decoder(n_topics, target.n_words, int(self.decoder_size), generator),
+            NormalPrior(n_topics),
+            self.topic_dropout,
+            self.kl_weight,
+            projection=projection,
+            diversity_weight=self.diversity_weight,
+        )
+
+    def _decoder_negatives(self) -> DecoderNegatives:
+        negatives = super()._decoder_negatives()
+        return (
+            LogitNegatives(**asdict(negatives))
+            if self.triplet == "logits"
+            else negatives
+        )

@@ -1,0 +1,39 @@
+"""Encoder negative sampling (Nguyen and Luu 2021)."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from sktopic._nn.backbone import ForwardPass, Step
+from sktopic._nn.batch import Batch
+
+
+@dataclass(frozen=True)
+class EncoderNegatives:
+    """Make a document's code depend on its salient words, not on its minor ones."""
+
+    n_replaced_words: int
+    hardness: float
+    weight: float
+
+    term: ClassVar[str] = "contrastive"
+
+    def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
+        """Return the InfoNCE loss, as a mean over documents."""
+        ranks = batch.tfidf_ranks()
+        n_distinct = batch.row_totals(torch.ones_like(ranks))
+        # At most half, so that no word is both among the first and among the last.
+        k = (n_distinct // 2).clamp(max=self.n_replaced_words)
+        lengths = batch.row_totals(batch.values)
+        expected = lengths * batch.pick(forward.reconstruction.detach())
+
+        def similarity(replaced: Tensor) -> Tensor:
+            other = replace(batch, values=expected.where(replaced, batch.values))
+            return (forward.latent * forward.encode(other)).sum(dim=1)
+
+        gap = similarity(ranks < k) - similarity(ranks >= n_distinct - k)
+        return F.softplus(gap + math.log(self.hardness)).mean()

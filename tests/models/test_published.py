@@ -1,0 +1,54 @@
+"""The study's settings, as the fitted networks have them."""
+
+import pytest
+
+from tests.helpers import MODELS
+
+# Epochs, batch size, Adam's rate, betas and decay; shapes of the larger matrices.
+PRODLDA = (100, 64, 2e-3, (0.99, 0.99), 0)
+SCHOLAR = [(120, 300), (300, 8), (4, 120)]
+SETTINGS = {
+    "ProdLDA": (PRODLDA, [(120, 100), (100, 100), (100, 8), (4, 120)]),
+    "NeuralLDA": (PRODLDA, [(120, 100), (100, 100), (100, 8), (4, 120)]),
+    "CombinedTM": (
+        PRODLDA,
+        [(48, 120), (120, 100), (120, 100), (100, 100), (100, 8), (4, 120)],
+    ),
+    "ZeroShotTM": (PRODLDA, [(48, 100), (100, 100), (100, 8), (4, 120)]),
+    "ETM": (
+        (100, 128, 5e-3, (0.9, 0.999), 1.2e-6),
+        [(120, 800), (800, 800), (800, 8), (120, 300), (4, 300)],
+    ),
+    "SCHOLAR": ((100, 64, 1e-3, (0.99, 0.999), 0), SCHOLAR),
+    "SCHOLARClassifier": (
+        (100, 64, 1e-3, (0.99, 0.999), 0),
+        [(120, 300), (302, 8), (4, 120), (4, 4), (4, 2)],
+    ),
+    "CLNTM": ((100, 64, 2e-3, (0.99, 0.999), 0), SCHOLAR),
+    "GSM": (
+        (100, 512, 1e-3, (0.9, 0.999), 0),
+        [(120, 1024), (1024, 512), (512, 8), (4, 4), (4, 512), (512, 120)],
+    ),
+    "NQTM": (
+        (200, 200, 2e-3, (0.9, 0.999), 0),
+        [(120, 100), (100, 100), (100, 4), (4, 4), (4, 120)],
+    ),
+}
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_published_settings(model, planted):
+    fitted = model.published(4, max_iter=1).fit(planted.counts)
+    adam = fitted.net_.optimizer_.param_groups[0]
+    training, shapes = SETTINGS[model.__name__]
+    assert training == (
+        model.published().max_iter,
+        fitted.batch_size_,
+        adam["lr"],
+        adam["betas"],
+        adam["weight_decay"],
+    )
+    assert sorted(w.shape for w in adam["params"] if w.ndim == 2) == sorted(shapes)
+    assert (fitted.weighting_, fitted.init_) == (None, "random")
+    scores = fitted.net_.module_.decoder.word_scores()
+    assert fitted.components_.argmax(axis=1).tolist() == scores.argmax(dim=1).tolist()

@@ -1,0 +1,127 @@
+"""CombinedTM and ZeroShotTM on real embedding models, which are downloaded."""
+
+import os
+import pickle
+import re
+import runpy
+
+import numpy as np
+import pytest
+import torch
+
+from sktopic import CombinedTM, ZeroShotTM
+from sktopic._corpus import embedding_cache
+from sktopic._corpus.sentence_encoder import encode, load_model
+from tests.helpers import ROOT
+
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+# One worker runs them all, so that each model is downloaded once.
+pytestmark = pytest.mark.xdist_group("downloads")
+
+
+def downloaded(name):
+    try:
+        return load_model(name, "cpu")
+    except (ImportError, OSError) as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"{name} is not available: {error}")
+
+
+@pytest.fixture(scope="module")
+def minilm():
+    return downloaded(CombinedTM().embedding_model)
+
+
+@pytest.fixture(scope="module")
+def leads(lee):
+    return [" ".join(text.split()[:40]) for text in lee]
+
+
+def test_the_default_model_is_loaded_once_and_quietly(
+    minilm, leads, monkeypatch, capfd
+):
+    loads = []
+    monkeypatch.setattr(
+        embedding_cache,
+        "load_model",
+        lambda *args: loads.append(args) or load_model(*args),
+    )
+    embedding_cache._models.clear()
+    model = CombinedTM(8, device="cpu", random_state=0)
+    assert not loads
+    capfd.readouterr()
+    state = torch.get_rng_state()
+    model.fit(leads)
+    assert any({"israeli", "palestinian"} <= set(words) for words in model.top_words())
+    pickled = pickle.dumps(model)
+    assert len(pickled) < 5e6
+    np.testing.assert_allclose(
+        pickle.loads(pickled).transform(["Fires near Sydney", leads[0]]),
+        model.transform(
+            ["Fires near Sydney", leads[0]],
+            minilm.encode(["Fires near Sydney", leads[0]]),
+        ),
+        atol=1e-5,
+    )
+    assert len(loads) == 1
+    assert torch.equal(state, torch.get_rng_state())
+    assert capfd.readouterr().out == ""
+
+
+def test_a_folder(minilm, leads, tmp_path):
+    minilm.save(str(tmp_path / "model"))
+    from_folder, from_object = (
+        ZeroShotTM(2, embedding_model=source, max_iter=1, random_state=0).fit_transform(
+            leads[:20]
+        )
+        for source in (tmp_path / "model", minilm)
+    )
+    np.testing.assert_allclose(from_folder, from_object, atol=1e-4)
+    with pytest.raises(OSError, match=r"Cannot load embedding_model.*folder"):
+        ZeroShotTM(2, embedding_model=tmp_path / "absent").fit(leads[:20])
+
+
+def test_the_share_that_is_cut_off(minilm, leads):
+    texts = [*leads[:9], "cat " * 1000]
+    n_tokens = sum(len(minilm.tokenizer.tokenize(text)) for text in texts)
+    message = re.escape(f"{(1000 - 254) / n_tokens:.1%} of all tokens")
+    model = ZeroShotTM(2, embedding_model=minilm, max_iter=1)
+    for _ in range(2):  # The second time from the cache
+        with pytest.warns(UserWarning, match=f"1 of 10 documents.*{message}.*'chunk'"):
+            model.fit(texts)
+    model.set_params(long_documents="chunk").fit(texts)
+
+
+@pytest.mark.parametrize("tail", ["Volcanoes erupt lava. " * 150, "火山" * 400])
+def test_chunks_cover_the_whole_document(minilm, tail, monkeypatch):
+    text = "The team won the football match. " * 40 + tail
+    (cut,), (short,) = (encode(minilm, [t], chunk=False) for t in (text, "A goal."))
+    about_the_tail = minilm.encode(tail)
+    pieces, original = [], minilm.encode
+    monkeypatch.setattr(
+        minilm, "encode", lambda texts: pieces.extend(texts) or original(texts)
+    )
+
+    whole, same, empty = encode(minilm, [text, "A goal.", ""], chunk=True)
+    assert "".join(pieces[:-2]) == text
+    assert max(len(minilm.tokenizer.tokenize(piece)) for piece in pieces) <= 254
+    assert whole.vector @ about_the_tail > cut.vector @ about_the_tail + 0.4
+    assert np.linalg.norm(whole.vector) == pytest.approx(1, abs=1e-5)
+    np.testing.assert_allclose(same.vector, short.vector, atol=1e-5)
+    assert empty.n_tokens == 0
+
+
+def test_italian_and_german_get_the_topics_of_their_translations(leads):
+    sentences = runpy.run_path(ROOT / "examples/cross_lingual.py")["SENTENCES"]
+    model = ZeroShotTM(8, embedding_model=downloaded(MULTILINGUAL), random_state=0).fit(
+        leads
+    )
+    english, italian, german = (
+        model.transform(language).argmax(axis=1).tolist()
+        for language in zip(*sentences, strict=True)
+    )
+    assert len(set(english)) == len(sentences)
+    assert italian == german == english
+    assert "palestinian" in model.top_words()[italian[0]]
