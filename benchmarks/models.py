@@ -28,7 +28,7 @@ from sklearn.utils import Bunch
 
 import sktopic
 from sktopic import datasets
-from sktopic.metrics import diversity_score, npmi_score
+from sktopic.metrics import diversity_score, irbo_score, npmi_score
 
 CORPORA = {
     "20ng": (datasets.fetch_20ng, 20),
@@ -44,38 +44,42 @@ class Entry(NamedTuple):
     make: Callable[..., Any]
     takes_tfidf: bool = False
     is_slow: bool = False
+    #: A variation is measured on 20ng only.
+    is_variation: bool = False
 
 
-MODELS = {
-    "ProdLDA": Entry(sktopic.ProdLDA),
-    "ProdLDA, tf-idf input": Entry(sktopic.ProdLDA, takes_tfidf=True),
-    **{
-        f"ProdLDA, {name} negatives": Entry(
-            partial(sktopic.ProdLDA, negative_sampling=name)
-        )
-        for name in ("decoder", "encoder")
-    },
-    "ProdLDA, ranked by weight": Entry(partial(sktopic.ProdLDA, word_ranking="weight")),
-    **{
-        name: Entry(getattr(sktopic, name))
-        for name in (
-            "NeuralLDA",
-            "ETM",
-            "SCHOLAR",
-            "CLNTM",
-            "GSM",
-            "NQTM",
-            "CombinedTM",
-            "ZeroShotTM",
-        )
-    },
-    "GSM, vector decoder": Entry(partial(sktopic.GSM, decoder="vectors")),
-    "NMF, tf-idf input": Entry(
-        partial(NMF, init="nndsvda", max_iter=100), takes_tfidf=True
-    ),
-    "ProdLDA.published()": Entry(sktopic.ProdLDA.published, is_slow=True),
-    "OCTIS ProdLDA": Entry(OctisProdLDA, is_slow=True),
-}
+def vary(name: str, **params: Any) -> tuple[str, Entry]:
+    """Return the row of one of our models, with some parameters changed."""
+    label = ", ".join(f"{key}={value!r}" for key, value in params.items())
+    make = partial(getattr(sktopic, name), **params)
+    return f"{name}({label})", Entry(make, is_variation=bool(params))
+
+
+AUTOENCODERS = ["ProdLDA", "NeuralLDA", "ETM", "GSM", "SCHOLAR", "CLNTM", "NQTM"]
+CONTEXTUAL = ["CombinedTM", "ZeroShotTM"]
+ADVERSARIAL = ["BAT", "ATM", "ToMCAT"]
+MODELS = dict(
+    [
+        *(vary(name) for name in AUTOENCODERS + CONTEXTUAL + ADVERSARIAL),
+        *(vary("ProdLDA", negative_sampling=name) for name in ("decoder", "encoder")),
+        vary("ProdLDA", word_ranking="weight"),
+        vary("GSM", decoder="vectors"),
+        *(vary(name, negative_sampling=True) for name in ADVERSARIAL),
+        *(vary(name, init="random") for name in ADVERSARIAL),
+        # The NMF start, untrained
+        vary("ATM", max_iter=1, learning_rate=1e-9),
+        (
+            "ProdLDA() on tf-idf",
+            Entry(sktopic.ProdLDA, takes_tfidf=True, is_variation=True),
+        ),
+        (
+            "NMF on tf-idf",
+            Entry(partial(NMF, init="nndsvda", max_iter=100), takes_tfidf=True),
+        ),
+        ("ProdLDA.published()", Entry(sktopic.ProdLDA.published, is_slow=True)),
+        ("OCTIS ProdLDA", Entry(OctisProdLDA, is_slow=True)),
+    ]
+)
 SEEDS = range(3)
 
 
@@ -126,6 +130,7 @@ def measure(name: str, corpus_name: str, seed: int) -> dict[str, float]:
     return {
         "npmi": npmi_score(topics, corpus.data),
         "diversity": diversity_score(topics),
+        "irbo": irbo_score(topics),
         "accuracy": accuracy(model.transform(X, **side), corpus),
         "seconds": seconds,
         "peak GB": peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024),
@@ -153,7 +158,9 @@ def main() -> None:
     # Seeds go outside, so that a slow spell of the machine hits all models alike.
     for seed in SEEDS:
         for name, entry in MODELS.items():
-            if (name, seed) not in done and not (args.quick and entry.is_slow):
+            unwanted = entry.is_slow and args.quick
+            unwanted |= entry.is_variation and args.corpus != "20ng"
+            if (name, seed) not in done and not unwanted:
                 scores = in_new_process(measure, name, args.corpus, seed)
                 rows.append({"model": name, "seed": seed, **scores})
                 print(rows[-1], flush=True)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sktopic import datasets, inspection, metrics
     from sktopic._corpus.vectorizer import TopicVectorizer
+    from sktopic._models.atm import ATM
+    from sktopic._models.bat import BAT
     from sktopic._models.clntm import CLNTM
     from sktopic._models.combined_tm import CombinedTM
     from sktopic._models.etm import ETM
@@ -15,11 +17,15 @@ if TYPE_CHECKING:
     from sktopic._models.prod_lda import ProdLDA
     from sktopic._models.scholar import SCHOLAR
     from sktopic._models.scholar_classifier import SCHOLARClassifier
+    from sktopic._models.tomcat import ToMCAT
+    from sktopic._models.tomcat_classifier import ToMCATClassifier
     from sktopic._models.zero_shot_tm import ZeroShotTM
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "ATM",
+    "BAT",
     "CLNTM",
     "ETM",
     "GSM",
@@ -29,6 +35,8 @@ __all__ = [
     "NeuralLDA",
     "ProdLDA",
     "SCHOLARClassifier",
+    "ToMCAT",
+    "ToMCATClassifier",
     "TopicVectorizer",
     "ZeroShotTM",
     "datasets",
@@ -38,6 +46,8 @@ __all__ = [
 
 # Imported on first use, so that metrics and data sets do not wait for torch.
 _CLASS_MODULES = {
+    "ATM": "_models.atm",
+    "BAT": "_models.bat",
     "CLNTM": "_models.clntm",
     "CombinedTM": "_models.combined_tm",
     "ETM": "_models.etm",
@@ -48,6 +58,8 @@ _CLASS_MODULES = {
     "SCHOLAR": "_models.scholar",
     "SCHOLARClassifier": "_models.scholar_classifier",
     "ZeroShotTM": "_models.zero_shot_tm",
+    "ToMCAT": "_models.tomcat",
+    "ToMCATClassifier": "_models.tomcat_classifier",
     "TopicVectorizer": "_corpus.vectorizer",
 }
 

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import warnings
 from abc import ABCMeta, abstractmethod
 from collections import ChainMap
 from collections.abc import Sequence
@@ -58,13 +59,14 @@ class BaseTopicModel(
 ):
     """A topic model that a skorch net trains on a document-term matrix.
 
-    A subclass builds the torch module and its negative-sampling strategies. It must
-    be a keyword-only dataclass too, or its fields are silently ignored.
+    A subclass builds the torch module, and each strategy in ``_<name>_negatives``. It
+    must be a keyword-only dataclass too, or its fields are silently ignored.
     """
 
     n_components: int = 10
     _: KW_ONLY
     negative_sampling: bool | str | None = False
+    negative_weight: float = 1.0
     vectorizer: Any = None
     text_column: Any = None
     weighting: str | None = "auto"
@@ -72,7 +74,7 @@ class BaseTopicModel(
     word_ranking: str = "auto"
     max_iter: int | str = "auto"
     batch_size: int | str = "auto"
-    learning_rate: float = 0.01
+    learning_rate: Any = 0.01
     learning_rate_schedule: str = "one_cycle"
     beta_1: float = 0.9
     beta_2: float = 0.99
@@ -85,6 +87,7 @@ class BaseTopicModel(
     _strategies: ClassVar[tuple[str, ...]]
     #: The parameters that ``published`` sets.
     _published: ClassVar[dict[str, Any]] = {
+        "negative_weight": 1.0,
         "weighting": None,
         "init": "random",
         "word_ranking": "weight",
@@ -97,6 +100,7 @@ class BaseTopicModel(
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "n_components": COUNT,
         "negative_sampling": "no_validation",
+        "negative_weight": NON_NEGATIVE,
         "vectorizer": [HasMethods(["fit_transform", "get_feature_names_out"]), None],
         "text_column": [str, Integral, None],
         "weighting": [StrOptions({"auto", "tfidf"}), None],
@@ -260,10 +264,6 @@ class BaseTopicModel(
     def _build_module(self, target: Corpus, generator: torch.Generator) -> Any:
         """Return the untrained torch module."""
 
-    @abstractmethod
-    def _build_strategy(self, name: str) -> Strategy | None:
-        """Return one of ``_strategies``, or None if it has nothing to work on."""
-
     def _fit(self, X: Any, *, one_pass: bool, **side: Any) -> Corpus:
         """Train, and return ``X`` as it was read."""
         # What needs no data fails before any text is read.
@@ -276,12 +276,13 @@ class BaseTopicModel(
         filled = corpus.without_empty_rows()
         if not len(filled):
             raise ValueError("Every document in X is empty. Pass some that have words.")
-        self._weighting_ = Weighting.learn(filled.matrix, self.weighting)
+        self._weighting_ = self._learn_weighting(filled)
         self._resolve_auto(*filled.matrix.shape, one_pass=one_pass)
         target = self._weigh(filled)
 
         weight_seed, nmf_seed, net_seed = draw_seeds(self.random_state, 3)
-        module = self._build_module(target, torch.Generator().manual_seed(weight_seed))
+        generator = torch.Generator().manual_seed(weight_seed)
+        module = self._build_module(target, generator).float()
         if self.init_ == "nmf":
             module.decoder.start_from(
                 torch.from_numpy(
@@ -290,17 +291,16 @@ class BaseTopicModel(
                 torch.from_numpy(target.log_frequencies()),
             )
 
-        self.net_ = TopicNet(
-            module.float(),
+        self.net_ = self._build_net(
+            module,
+            strategy,
             seed=net_seed,
             one_cycle=one_cycle,
             streaming=one_pass,
-            criterion=Objective(strategy),
             optimizer=torch.optim.Adam,
             optimizer__betas=(float(self.beta_1), float(self.beta_2)),
-            optimizer__weight_decay=self._weight_decay(),
             optimizer__fused=True,
-            lr=float(self.learning_rate),
+            lr=self._resolve_rate(),
             max_epochs=self.max_iter_,
             batch_size=self.batch_size_,
             train_split=None,
@@ -321,12 +321,21 @@ class BaseTopicModel(
         strategy = self._resolve_strategy()
         target = self._weigh(self._read(X, reset=False, **side).without_empty_rows())
         if len(target):
-            self.net_.train_once_more(target, float(self.learning_rate), strategy)
+            self.net_.train_once_more(target, self._resolve_rate(), strategy)
             self._read_net(target)
         return self
 
-    def _weight_decay(self) -> float:
-        return 0.0
+    def _build_net(self, module: Any, strategy: Any, **params: Any) -> TopicNet:
+        return TopicNet(module, criterion=Objective(strategy), **params)
+
+    def _resolve_rate(self) -> float:
+        return float(self.learning_rate)
+
+    def _learn_weighting(self, corpus: Corpus) -> Weighting:
+        return Weighting.learn(corpus.matrix, self.weighting)
+
+    def _auto_epochs(self, n_batches: int) -> int:
+        return auto_epochs(n_batches, self.init_)
 
     def _weigh(self, corpus: Corpus) -> Corpus:
         weighting = self._weighting_
@@ -344,6 +353,16 @@ class BaseTopicModel(
             )
         return self._build_strategy(name)
 
+    def _build_strategy(self, name: str) -> Strategy | None:
+        if self.n_components == 1:
+            warnings.warn(
+                "Negative sampling is skipped: with n_components=1 there is no other "
+                "topic. Raise n_components, or pass negative_sampling=False.",
+                stacklevel=2,
+            )
+            return None
+        return getattr(self, f"_{name}_negatives")()
+
     def _resolve_auto(self, n_documents: int, n_words: int, *, one_pass: bool) -> None:
         def resolve(value: Any, auto: Any) -> Any:
             return auto if value == "auto" else value
@@ -359,7 +378,7 @@ class BaseTopicModel(
         self.weighting_ = self._weighting_.name
         self.word_ranking_ = resolve(self.word_ranking, "correlation")
         self.batch_size_ = resolve(self.batch_size, auto_batch_size(n_documents))
-        epochs = auto_epochs(math.ceil(n_documents / self.batch_size_), self.init_)
+        epochs = self._auto_epochs(math.ceil(n_documents / self.batch_size_))
         self.max_iter_ = 1 if one_pass else resolve(self.max_iter, epochs)
 
     def _read_net(self, target: Corpus) -> None:

@@ -1,5 +1,6 @@
 """What makes a topic model a classifier."""
 
+import math
 from dataclasses import replace
 from typing import Any, Self
 
@@ -17,7 +18,7 @@ from sktopic._estimator_utils import atomic_fit
 
 
 class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
-    """A model whose module trains on "labels", and has ``class_probabilities``."""
+    """A model whose module trains on "labels", with a ``LabelHead``."""
 
     _attribute_docs = """
     classes_ : ndarray of shape (n_classes,)
@@ -115,6 +116,10 @@ class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
+    def _auto_epochs(self, n_batches: int) -> int:
+        # The head starts at random, and on a small corpus would be left undertrained.
+        return max(super()._auto_epochs(n_batches), math.ceil(600 / n_batches))
+
     def _check_labels(self, y: Any) -> NDArray[Any]:
         if y is None:
             raise ValueError(
@@ -133,7 +138,7 @@ class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
         return y
 
     def _read(self, X: Any, *, reset: bool, **side: Any) -> Corpus:
-        corpus = super()._read(X, reset=reset)
+        corpus = super()._read(X, reset=reset, **side)
         if "y" not in side:
             return corpus
         y, classes = side["y"], side.get("classes")

@@ -20,7 +20,7 @@ from sktopic._corpus.corpus import Corpus
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic.datasets import load_octis_corpus
-from tests import dense
+from tests import dense, dense_adversarial
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_MODELS = [
@@ -61,12 +61,16 @@ class DerivesLabels:
         y = 2 * matrix.argmax(axis=1) // matrix.shape[1]
         self._read_words = lambda *_, **__: matrix
         try:
-            return super()._read(X, reset=reset, y=y, classes=[0, 1])
+            return super()._read(X, reset=reset, **side | {"y": y, "classes": [0, 1]})
         finally:
             del self._read_words
 
 
 class SCHOLARClassifier(DerivesLabels, sktopic.SCHOLARClassifier):
+    pass
+
+
+class ToMCATClassifier(DerivesLabels, sktopic.ToMCATClassifier):
     pass
 
 
@@ -112,16 +116,25 @@ def fitted_attributes(estimator):
     return [name for name in vars(estimator) if name.endswith("_")]
 
 
+def is_adversarial(model):
+    return hasattr(model, "n_critic_steps")
+
+
 def make_step(progress=1.0):
     return Step(
-        torch.Generator().manual_seed(1), torch.Generator().manual_seed(2), progress
+        torch.Generator().manual_seed(1), torch.Generator().manual_seed(2), 0, progress
     )
 
 
 def loss_terms(model, batch, step):
     """Return what the fitted model's next update would minimise."""
-    net = model.net_
-    return net.criterion_(net.module_.train()(batch, step), batch, step)
+    module, criterion = model.net_.module_.train(), model.net_.criterion_
+    forward = module(batch, step)
+    if not is_adversarial(model):
+        return criterion(forward, batch, step)
+    critic = criterion.critic_terms(module, forward.detach(), step)
+    critic["critic_loss"] = critic.pop("loss")
+    return critic | criterion.generator_terms(module, forward, step)
 
 
 def as_trained_on(model, X, **side):
@@ -149,10 +162,11 @@ def assert_dense_formulas_hold(model, X, progress=1.0, **side):
     terms = loss_terms(model, batch, make_step(progress))
 
     given = {**batch.side, "n_documents": len(corpus)}
-    if model.weighting_ is None:
+    if model.weighting_ != "tfidf":
         given["idf"] = torch.tensor(TfidfTransformer().fit(corpus.matrix).idf_)
     x = torch.tensor(corpus.matrix[:50].toarray())
-    formulas = getattr(dense, type(model).__name__)(
+    family = dense_adversarial if is_adversarial(model) else dense
+    formulas = getattr(family, type(model).__name__)(
         model, x, given, make_step(progress)
     )
     expected = formulas.terms()
@@ -164,4 +178,4 @@ def assert_dense_formulas_hold(model, X, progress=1.0, **side):
     gradient = partial(torch.autograd.grad, retain_graph=True, materialize_grads=True)
     for name in expected:
         close(gradient(terms[name], trained), gradient(expected[name], trained))
-        assert f"train_{name}" in model.net_.history[-1]
+        assert f"train_{name}" in model.net_.history[-1] or name.startswith("critic")

@@ -37,7 +37,8 @@ def test_parameters_are_documented_in_order(member):
 
 @pytest.mark.parametrize("estimator", [*MODELS, sktopic.TopicVectorizer])
 def test_attributes_are_documented(estimator, planted):
-    fitted = vars(estimator().fit(planted.data[:20]))
+    quick = {"max_iter": 1} if estimator in MODELS else {}
+    fitted = vars(estimator(**quick).fit(planted.data[:20]))
     public = {name for name in fitted if name.endswith("_") and name[0] != "_"}
     assert public <= set(documented(getattr(sktopic, estimator.__name__), "Attributes"))
 

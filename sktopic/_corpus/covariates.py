@@ -27,20 +27,25 @@ class Covariate:
     scale: float = 1.0
 
     @classmethod
-    def learn(cls, column: pd.Series) -> Self:
+    def learn(cls, column: pd.Series, *, streaming: bool) -> Self:
         """Decide from the column's type how to encode it."""
         _check(column)
         if _is_number(column):
             values = column.to_numpy(float)
-            return cls(column.name, None, values.mean(keepdims=True), values.std() or 1)
-        codes, categories = pd.factorize(column, sort=True)
+            # The deviation of equal values is a rounding error, not zero.
+            scale = values.std() if np.ptp(values) else 1.0
+            return cls(column.name, None, values.mean(keepdims=True), scale)
+        categorical = pd.Categorical(column)
+        if not streaming:  # Later chunks may bring the other declared categories.
+            categorical = categorical.remove_unused_categories()
+        categories = categorical.categories
         if len(categories) > MAX_CATEGORIES:
             raise ValueError(
                 f"The covariate {column.name!r} has {len(categories):,} categories, "
                 f"and the limit is {MAX_CATEGORIES}. Group the rare ones, or convert "
                 "it with pd.to_numeric if it is a quantity."
             )
-        shares = np.bincount(codes) / len(codes)
+        shares = np.bincount(categorical.codes, minlength=len(categories)) / len(column)
         return cls(column.name, pd.Index(list(categories), dtype=object), shares)
 
     @property
@@ -74,14 +79,20 @@ class Covariate:
 
 
 def _is_number(column: pd.Series) -> bool:
-    return types.is_any_real_numeric_dtype(column.infer_objects())
+    kinds = ("integer", "floating", "mixed-integer-float", "decimal")
+    return types.infer_dtype(column) in kinds
 
 
 def _check(column: pd.Series) -> None:
-    if column.dtype.kind in "mM":
+    if types.infer_dtype(column).startswith(("date", "time")):
         raise ValueError(
             f"The covariate {column.name!r} holds dates or times. Convert it to a "
             "number or a category, as column.dt.year does."
+        )
+    if column.dtype == object and column.map(types.is_list_like).any():
+        raise ValueError(
+            f"The covariate {column.name!r} holds several values for one document. "
+            "Give each its own column of True and False."
         )
     invalid = (column.isna() | column.isin([np.inf, -np.inf])).to_numpy()
     if invalid.any():

@@ -1,12 +1,13 @@
 """Embed each text once, although a search fits many clones on it."""
 
+import pickle
 import sqlite3
 import warnings
 from collections import OrderedDict, deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
-from hashlib import sha256
+from functools import cached_property, lru_cache
+from hashlib import file_digest, sha256
 from os import PathLike, fspath
 from pathlib import Path
 from threading import RLock
@@ -23,6 +24,8 @@ from sktopic._corpus.sentence_encoder import Embedded, encode, load_model
 _MAX_MODELS = 3
 _MAX_BYTES = 2**28  # Of vectors, for each model
 _BLOCK = 512
+# What changes a sentence-transformers model's vectors, besides its weights.
+_SETTINGS = ("max_seq_length", "truncate_dim", "prompts", "default_prompt_name")
 
 
 class _CachedModel:
@@ -33,17 +36,29 @@ class _CachedModel:
         self.recent: OrderedDict[bytes, Embedded] = OrderedDict()
 
     def stands_for(self, source: Any, version: str, device: str) -> bool:
-        same = isinstance(source, str | PathLike) or source is self.source
-        return same and (version, device) == (self.version, self.device)
+        same = version == self.version if version else source is self.source
+        return same and device == self.device
 
     @cached_property
-    def model(self) -> Any:
+    def loaded(self) -> Any:
+        """The model that a name or a folder stands for."""
+        if model_version(self.source) != self.version:
+            raise ValueError(
+                f"The folder {self.source} no longer holds the embedding model that "
+                "fit used. Restore it, or fit again."
+            )
         return load_model(self.source, self.device)
 
     @cached_property
     def file_name(self) -> str:
         """A name that other processes give to the same model."""
-        return f"{joblib.hash(self.version or self.source)}.sqlite"
+        try:
+            return f"{joblib.hash(self.version or self.source)}.sqlite"
+        except (pickle.PicklingError, TypeError) as error:
+            raise ValueError(
+                "memory recognises an embedding_model object by its pickle, and this "
+                f"one has none ({error}). Pass a name or a folder, or memory=None."
+            ) from error
 
     def embed(
         self, texts: list[str], chunk: bool, disk: sqlite3.Connection | None
@@ -54,7 +69,10 @@ class _CachedModel:
         found |= stored
         new = {k: text for k, text in zip(keys, texts, strict=True) if k not in found}
         if new:
-            embedded = encode(self.model, list(new.values()), chunk=chunk)
+            named = isinstance(self.source, str | PathLike)
+            embedded = encode(
+                self.loaded if named else self.source, list(new.values()), chunk=chunk
+            )
             found.update(zip(new, embedded, strict=True))
         if disk:
             _write(disk, {key: found[key] for key in found.keys() - stored})
@@ -76,16 +94,21 @@ def model_version(source: Any) -> str:
     if isinstance(source, str | PathLike):
         if not Path(source).is_dir():
             return fspath(source)
-        folder = Path(source).resolve()
-        files = sorted(file for file in folder.rglob("*") if file.is_file())
-        return repr([(str(file), file.stat().st_mtime_ns) for file in files])
+        files = sorted(file for file in Path(source).rglob("*") if file.is_file())
+        return joblib.hash([_digest(f.resolve(), f.stat().st_mtime_ns) for f in files])
     if isinstance(source, torch.nn.Module):
         weights = [
             value.cpu().float().numpy() for value in source.state_dict().values()
         ]
-        limit = getattr(source, "max_seq_length", None)
-        return joblib.hash([repr(source), limit, weights])
+        settings = [getattr(source, name, None) for name in _SETTINGS]
+        return joblib.hash([repr(source), repr(settings), weights])
     return ""
+
+
+@lru_cache(maxsize=256)
+def _digest(file: Path, modified: int) -> str:
+    with file.open("rb") as content:
+        return file_digest(content, "sha256").hexdigest()
 
 
 def embed(
@@ -108,6 +131,7 @@ def embed(
         )
         if cached is None:
             _models.append(cached := _CachedModel(source, version, device))
+        cached.source = source  # An earlier copy may have been trained on since.
         with _open(memory, cached) as disk:
             # Texts of like length need less padding.
             order = np.argsort([len(text) for text in texts], kind="stable")

@@ -19,10 +19,8 @@ class Embedded(NamedTuple):
     n_cut: int
 
 
-def load_model(model: Any, device: str) -> Any:
+def load_model(model: str | PathLike[str], device: str) -> Any:
     """Return the model that a name or a folder stands for."""
-    if not isinstance(model, str | PathLike):
-        return model
     try:
         from sentence_transformers import SentenceTransformer
     except ModuleNotFoundError as error:

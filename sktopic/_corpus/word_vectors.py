@@ -1,5 +1,6 @@
 """Line up a user's word vectors with a vocabulary."""
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -11,9 +12,10 @@ import pandas as pd
 import smart_open
 from numpy.typing import NDArray
 
+_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?")
 _FORMATS = (
-    "Pass a UTF-8 word2vec or GloVe text file, a binary word2vec file named *.bin, or "
-    "KeyedVectors that gensim has loaded."
+    "Pass a UTF-8 word2vec or GloVe text file (plain, .gz or .bz2; unpack a .zip), a "
+    "binary word2vec file named *.bin, or KeyedVectors that gensim has loaded."
 )
 
 
@@ -22,7 +24,7 @@ def align_word_vectors(
 ) -> tuple[NDArray[np.float32], float]:
     """Return a vector for each word, and the share of words that ``source`` has."""
     source = getattr(source, "wv", source)
-    if isinstance(source, pd.DataFrame) and source.index.inferred_type == "string":
+    if isinstance(source, pd.DataFrame) and source.index.dtype.kind not in "iu":
         source = dict(zip(source.index, source.to_numpy(), strict=True))
     is_path = isinstance(source, str | PathLike)
     if not (is_path or isinstance(source, Mapping) or hasattr(source, "key_to_index")):
@@ -78,7 +80,7 @@ def _check_coverage(found: NDArray[np.bool_], words: Sequence[str]) -> None:
 
 def _read(path: Path, words: set[str]) -> Any:
     try:
-        if ".bin" in path.suffixes:
+        if path.name.endswith((".bin", ".bin.gz", ".bin.bz2")):
             from gensim.models import KeyedVectors
 
             return KeyedVectors.load_word2vec_format(str(path), binary=True)
@@ -104,11 +106,15 @@ def _read_text(path: Path, words: set[str]) -> dict[str, NDArray[np.float32]]:
                 continue
             values = rest.split()
             size = size or len(values)
-            if not values or len(values) < size:
-                raise ValueError(f"line {number} has only {len(values)} values")
             # GloVe has a few entries with spaces, such as "at name@domain.com".
-            if len(values) == size:
-                vectors[word] = np.array(values, dtype=np.float32)
+            if len(values) > size and not _NUMBER.fullmatch(values[0]):
+                continue
+            if not values or len(values) != size:
+                raise ValueError(
+                    f"line {number} has {len(values)} values where {size or 'some'} "
+                    "belong. Remove any line of column names"
+                )
+            vectors[word] = np.array(values, dtype=np.float32)
     if n_found < max(n_announced, 1):
         raise ValueError(f"it ends after {n_found} vectors")
     return vectors

@@ -7,9 +7,9 @@ import torch
 from torch import Generator, Tensor, nn
 
 from sktopic._corpus.corpus import Corpus
-from sktopic._models.autoencoder import EncoderNegativesMixin
 from sktopic._models.contextual import BaseContextualModel, Embeddings
 from sktopic._models.docstrings import fill_docstring
+from sktopic._models.mixins import EncoderNegativesMixin
 from sktopic._nn.batch import Batch
 from sktopic._nn.layers import Linear, sparse_product, uniform
 

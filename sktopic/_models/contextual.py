@@ -204,7 +204,7 @@ class BaseContextualModel(BaseAVITM):
                 f"The embeddings have {vectors.shape[1]} dimensions, but those in fit "
                 f"had {self.embedding_size_}. Make both with the same model."
             )
-        if documents is not None:
+        if given is None and documents:
             vectors[[not "".join(document).strip() for document in documents]] = 0
         return Corpus(matrix, {"embeddings": vectors})
 

@@ -71,9 +71,9 @@ _PARAMETERS = """
         How many of a document's words, at most half, the contrastive loss replaces
         (k): those of highest tf-idf in the negative, and of lowest in the positive.
     word_vectors : KeyedVectors, mapping, path, array of shape (n_words, size) or None
-        Pretrained vectors. A file is word2vec or GloVe text, compressed or not, or
-        binary word2vec if its name has ".bin". Words must match exactly, and missing
-        ones get random vectors of the same spread. Clones share the object.
+        Pretrained vectors. A file is word2vec or GloVe text, or binary word2vec if
+        named *.bin; either may end in .gz or .bz2. Words must match exactly, and
+        missing ones get random vectors of the same spread. Clones share the object.
     freeze_word_vectors : bool
         Whether ``word_vectors`` stay as given, or are fine-tuned.
     hidden_layer_sizes : int or sequence of int
@@ -105,7 +105,8 @@ _ATTRIBUTES = """
     net_ : skorch.NeuralNet
         The trained net. Its ``history`` has each loss term by epoch.
     loss_curve_ : list of float
-        Mean loss per document in each epoch.
+        Mean loss per document in each epoch. For adversarial models, it is the critics'
+        estimate of the distance between real and generated samples.
     n_iter_ : int
         Number of epochs run.
     n_features_in_ : int

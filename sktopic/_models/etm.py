@@ -8,17 +8,15 @@ from torch.nn import functional as F
 
 from sktopic._base import COUNT, NON_NEGATIVE, to_numpy
 from sktopic._corpus.corpus import Corpus
-from sktopic._models.autoencoder import (
-    BaseVAE,
-    EncoderNegativesMixin,
-    WordVectorsMixin,
-)
+from sktopic._models.autoencoder import BaseVAE
 from sktopic._models.docstrings import fill_docstring
+from sktopic._models.mixins import EncoderNegativesMixin, WordVectorsMixin
 from sktopic._nn.decoders import VectorDecoder
 from sktopic._nn.encoders import Encoder
 from sktopic._nn.layers import BatchNorm, Linear
 from sktopic._nn.priors import NormalPrior
 from sktopic._nn.vae import VAE
+from sktopic._training.net import TopicNet
 
 
 class SharesLayer(Linear):
@@ -114,8 +112,9 @@ class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
             encoder, decoder, NormalPrior(n_topics), self.topic_dropout, self.kl_weight
         )
 
-    def _weight_decay(self) -> float:
-        return float(self.alpha)
+    def _build_net(self, module: Any, strategy: Any, **params: Any) -> TopicNet:
+        params["optimizer__weight_decay"] = float(self.alpha)
+        return super()._build_net(module, strategy, **params)
 
     def _read_net(self, target: Corpus) -> None:
         super()._read_net(target)

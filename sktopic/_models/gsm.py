@@ -10,8 +10,9 @@ from torch.nn import functional as F
 from sktopic._base import COUNT, NON_NEGATIVE
 from sktopic._corpus.corpus import Corpus
 from sktopic._estimator_utils import StrOptions
-from sktopic._models.autoencoder import BaseVAE, EncoderNegativesMixin
+from sktopic._models.autoencoder import BaseVAE
 from sktopic._models.docstrings import fill_docstring
+from sktopic._models.mixins import EncoderNegativesMixin
 from sktopic._negative_sampling.decoder import DecoderNegatives, LogitNegatives
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder, VectorDecoder

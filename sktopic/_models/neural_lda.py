@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sktopic._models.autoencoder import EncoderNegativesMixin
 from sktopic._models.avitm import BaseAVITM
 from sktopic._models.docstrings import fill_docstring
+from sktopic._models.mixins import EncoderNegativesMixin
 from sktopic._nn.decoders import MixtureDecoder
 
 

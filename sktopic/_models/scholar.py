@@ -14,19 +14,15 @@ from sktopic._corpus.columns import as_names, take_columns
 from sktopic._corpus.corpus import Corpus
 from sktopic._corpus.covariates import Covariate
 from sktopic._estimator_utils import Interval
-from sktopic._models.autoencoder import (
-    BaseVAE,
-    EncoderNegativesMixin,
-    WordVectorsMixin,
-)
+from sktopic._models.autoencoder import BaseVAE
 from sktopic._models.docstrings import fill_docstring
+from sktopic._models.mixins import EncoderNegativesMixin, WordVectorsMixin
 from sktopic._nn.encoders import Encoder
-from sktopic._nn.layers import BatchNorm, xavier, zeros
+from sktopic._nn.layers import BatchNorm, LabelHead, xavier, zeros
 from sktopic._nn.priors import flat_dirichlet_prior
 from sktopic._nn.scholar import (
     BATCH_NORM_EPS,
     DeviationDecoder,
-    LabelHead,
     MetadataLayer,
     SCHOLARModule,
 )
@@ -158,13 +154,17 @@ class BaseSCHOLAR(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
     def _side_columns(self) -> list[Any]:
         return as_names(self.prior_covariates) + as_names(self.topic_covariates)
 
+    def _fit(self, X: Any, *, one_pass: bool, **side: Any) -> Corpus:
+        return super()._fit(X, one_pass=one_pass, streaming=one_pass, **side)
+
     def _read(self, X: Any, *, reset: bool, **side: Any) -> Corpus:
         if reset:
             if self.interactions and not as_names(self.topic_covariates):
                 raise ValueError("interactions=True needs topic_covariates. Name some.")
             self._covariates_ = {
                 kind: [
-                    Covariate.learn(c) for _, c in take_columns(X, names, kind).items()
+                    Covariate.learn(c, streaming=side["streaming"])
+                    for _, c in take_columns(X, names, kind).items()
                 ]
                 for kind in COVARIATES
                 if (names := as_names(getattr(self, kind)))
@@ -288,7 +288,7 @@ class SCHOLAR(BaseSCHOLAR):
     >>> from sktopic.datasets import make_topic_corpus
     >>> texts = make_topic_corpus(300, 3, random_state=0).data
     >>> table = pd.DataFrame({"text": texts, "desk": ["news", "sport", "arts"] * 100})
-    >>> table.loc[table.desk == "sport", "text"] += " referee"
+    >>> table["text"] = ["", "referee ", ""] * 100 + table["text"]
     >>> model = SCHOLAR(3, text_column="text", topic_covariates="desk", random_state=0)
     >>> model.fit(table).covariate_words(1)["desk=sport"]
     ['referee']

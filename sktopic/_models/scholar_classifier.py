@@ -9,8 +9,7 @@ from sktopic._base import POSITIVE
 from sktopic._corpus.corpus import Corpus
 from sktopic._models.docstrings import fill_docstring
 from sktopic._models.scholar import BaseSCHOLAR
-from sktopic._nn.layers import Linear
-from sktopic._nn.scholar import LabelHead
+from sktopic._nn.layers import LabelHead
 from sktopic._supervised import BaseTopicClassifier
 
 
@@ -24,6 +23,8 @@ class SCHOLARClassifier(BaseTopicClassifier, BaseSCHOLAR):
     Parameters
     ----------
     {parameters}
+    max_iter : int or "auto"
+        Number of epochs. "auto" makes about 600 updates, more from a random start.
     label_weight : float
         Weight of the labels' cross-entropy. The higher, the more topics follow labels.
     encode_labels : bool
@@ -68,9 +69,5 @@ class SCHOLARClassifier(BaseTopicClassifier, BaseSCHOLAR):
     def _build_head(self, target: Corpus, generator: Generator) -> LabelHead:
         inputs = list(self._covariates_) if self.classify_covariates else []
         width = int(self.n_components) + sum(map(target.width, inputs))
-        return LabelHead(
-            Linear(width, width, generator),
-            Linear(width, len(self.classes_), generator),
-            inputs,
-            self.label_weight,
-        )
+        sizes = (width, width, len(self.classes_))
+        return LabelHead(*sizes, generator, weight=self.label_weight, inputs=inputs)

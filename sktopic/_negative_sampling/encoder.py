@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-import torch
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -24,10 +23,7 @@ class EncoderNegatives:
 
     def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
         """Return the InfoNCE loss, as a mean over documents."""
-        ranks = batch.tfidf_ranks()
-        n_distinct = batch.row_totals(torch.ones_like(ranks))
-        # At most half, so that no word is both among the first and among the last.
-        k = (n_distinct // 2).clamp(max=self.n_replaced_words)
+        salient, minor = batch.extreme_words(self.n_replaced_words)
         lengths = batch.row_totals(batch.values)
         expected = lengths * batch.pick(forward.reconstruction.detach())
 
@@ -35,5 +31,5 @@ class EncoderNegatives:
             other = replace(batch, values=expected.where(replaced, batch.values))
             return (forward.latent * forward.encode(other)).sum(dim=1)
 
-        gap = similarity(ranks < k) - similarity(ranks >= n_distinct - k)
+        gap = similarity(salient) - similarity(minor)
         return F.softplus(gap + math.log(self.hardness)).mean()

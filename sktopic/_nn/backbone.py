@@ -1,9 +1,9 @@
-"""What the net asks of an autoencoder, and what it offers to the strategies."""
+"""What a net asks of a module, and what it offers to the strategies."""
 
 from abc import ABCMeta, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Generator, Tensor, nn
@@ -19,6 +19,8 @@ class Step(NamedTuple):
     generator: Generator
     #: The strategy's own, so that negatives leave the backbone's draws as they are.
     negative_generator: Generator
+    #: How many batches came before this one, in all epochs.
+    number: int
     #: The share of all updates that is done after this one; always 1 in a stream.
     progress: float
 
@@ -47,24 +49,20 @@ class ForwardPass:
     decoder: Decoder
 
 
-class Backbone(nn.Module, metaclass=ABCMeta):
-    """An encoder into topic mixtures, and a decoder into words."""
+class TopicModule(nn.Module, metaclass=ABCMeta):
+    """A decoder from topic mixtures into words, and some way back."""
 
-    def __init__(
-        self, encoder: Encoder, decoder: Decoder, topic_dropout: float
-    ) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.decoder = decoder
-        self.topic_dropout = topic_dropout
-
-    @abstractmethod
-    def forward(self, batch: Batch, step: Step) -> ForwardPass:
-        """Compute the loss terms of a batch."""
+    decoder: Decoder
+    #: Only a classifier has one.
+    head: Any
 
     @abstractmethod
     def mixtures(self, batch: Batch) -> Tensor:
         """Return each document's topic mixture, without noise."""
+
+    def class_probabilities(self, batch: Batch) -> Tensor:
+        """Return each document's probability of each label."""
+        return self.head(batch, self.mixtures(batch)).exp()
 
     def end_epoch(self) -> None:
         """Update what stays constant within an epoch."""
@@ -78,6 +76,22 @@ class Backbone(nn.Module, metaclass=ABCMeta):
     def topic_word_distribution(self) -> Tensor:
         """Decode each topic alone. The module must be in evaluation mode."""
         return self.decoder(self.pure_mixtures())
+
+
+class Backbone(TopicModule):
+    """An encoder into topic mixtures, and a decoder into words."""
+
+    def __init__(
+        self, encoder: Encoder, decoder: Decoder, topic_dropout: float
+    ) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.decoder = decoder
+        self.topic_dropout = topic_dropout
+
+    @abstractmethod
+    def forward(self, batch: Batch, step: Step) -> ForwardPass:
+        """Compute the loss terms of a batch."""
 
     def reconstruction_loss(self, batch: Batch, reconstruction: Tensor) -> Tensor:
         """Return the negative log-likelihood of the batch, per document."""

@@ -66,8 +66,11 @@ class Batch:
         """Return, at each non-zero, the sum of ``values`` over its document."""
         return values.new_zeros(len(self)).index_add_(0, self.rows, values)[self.rows]
 
-    def tfidf_ranks(self) -> Tensor:
-        """Return each non-zero's place in its document, from 0 for the top tf-idf."""
+    def extreme_words(self, k: int) -> tuple[Tensor, Tensor]:
+        """Mark each document's k non-zeros of highest tf-idf, and the k of lowest.
+
+        Either is at most half of a document, so that no word is in both.
+        """
         tfidf = (
             self.values if self.idf is None else self.values * self.idf[self.columns]
         )
@@ -75,4 +78,7 @@ class Batch:
         order = order[self.rows[order].argsort(stable=True)]
         positions = torch.arange(len(order), device=order.device)
         places = torch.empty_like(order).scatter_(0, order, positions)
-        return places - self.offsets[self.rows]
+        ranks = places - self.offsets[self.rows]
+        n_distinct = self.row_totals(torch.ones_like(ranks))
+        n_marked = (n_distinct // 2).clamp(max=k)
+        return ranks < n_marked, ranks >= n_distinct - n_marked

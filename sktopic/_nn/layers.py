@@ -1,5 +1,7 @@
 """Layers that take their randomness from a given generator, never from torch's own."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Generator, Tensor, nn
 from torch.nn import functional as F
@@ -69,7 +71,7 @@ class Linear(nn.Module):
 
 
 class BatchNorm(nn.Module):
-    """Batch norm without a scale, which also takes a batch of one."""
+    """Batch norm, by default without scale or shift, which takes a batch of one."""
 
     running_mean: Tensor
     running_var: Tensor
@@ -78,6 +80,7 @@ class BatchNorm(nn.Module):
         self,
         n_features: int,
         *,
+        scale: bool = False,
         shift: bool = False,
         eps: float = BATCH_NORM_EPS,
         momentum: float = BATCH_NORM_MOMENTUM,
@@ -85,6 +88,7 @@ class BatchNorm(nn.Module):
         super().__init__()
         self.register_buffer("running_mean", torch.zeros(n_features))
         self.register_buffer("running_var", torch.ones(n_features))
+        self.scale = nn.Parameter(torch.ones(n_features)) if scale else None
         self.shift = zeros(n_features) if shift else None
         self.eps, self.momentum = eps, momentum
 
@@ -92,12 +96,41 @@ class BatchNorm(nn.Module):
         """Standardise each column. A single row uses the running statistics."""
         from_batch = self.training and len(x) > 1
         uses_running = track or not from_batch
-        standardised = F.batch_norm(
+        return F.batch_norm(
             x,
             self.running_mean if uses_running else None,
             self.running_var if uses_running else None,
+            self.scale,
+            self.shift,
             training=from_batch,
             momentum=self.momentum,
             eps=self.eps,
         )
-        return standardised if self.shift is None else standardised + self.shift
+
+
+class LabelHead(nn.Module):
+    """Predict a document's label from its mixture, and from the named side inputs."""
+
+    def __init__(
+        self,
+        n_in: int,
+        width: int,
+        n_classes: int,
+        generator: Generator,
+        *,
+        weight: float,
+        inputs: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self.hidden = Linear(n_in, width, generator)
+        self.output = Linear(width, n_classes, generator)
+        self.weight, self.inputs = weight, inputs
+
+    def forward(self, batch: Batch, mixtures: Tensor) -> Tensor:
+        """Return the classes' log probabilities."""
+        features = torch.cat([mixtures, *(batch.side[n] for n in self.inputs)], dim=1)
+        return self.output(F.softplus(self.hidden(features))).log_softmax(dim=1)
+
+    def cross_entropy(self, batch: Batch, mixtures: Tensor) -> Tensor:
+        """Return the loss of the batch's labels, per document."""
+        return -(batch.side["labels"] * self(batch, mixtures)).sum() / len(batch)

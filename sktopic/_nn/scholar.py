@@ -9,7 +9,7 @@ from torch.nn import functional as F
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import WeightDecoder
-from sktopic._nn.layers import sparse_product, zeros
+from sktopic._nn.layers import LabelHead, sparse_product, zeros
 from sktopic._nn.vae import VAE
 
 BATCH_NORM_EPS = 1e-3
@@ -106,22 +106,6 @@ class ReweightedPenalty(nn.Module):
         self.factors.copy_(1 / weight.square().clamp(min=1e-7))
 
 
-class LabelHead(nn.Module):
-    """Predict a document's label from its mixture, and from some side inputs."""
-
-    def __init__(
-        self, hidden: nn.Module, output: nn.Module, inputs: list[str], weight: float
-    ) -> None:
-        super().__init__()
-        self.hidden, self.output = hidden, output
-        self.inputs, self.weight = inputs, weight
-
-    def forward(self, batch: Batch, mixtures: Tensor) -> Tensor:
-        """Return the classes' log probabilities."""
-        features = torch.cat([mixtures, *(batch.side[n] for n in self.inputs)], dim=1)
-        return self.output(F.softplus(self.hidden(features))).log_softmax(dim=1)
-
-
 class SCHOLARModule(VAE):
     """A VAE whose prior and decoder may depend on covariates. It may classify."""
 
@@ -174,16 +158,12 @@ class SCHOLARModule(VAE):
                 [p(getattr(self.decoder, name)) for name, p in self.penalties.items()]
             ).sum()
         if self.head is not None:
-            likelihood = (batch.side["labels"] * self.head(batch, mixtures)).sum()
-            losses["labels"] = -self.head.weight * likelihood / len(batch)
+            losses["labels"] = self.head.weight * self.head.cross_entropy(
+                batch, mixtures
+            )
         return super().further_losses(batch, mean, log_variance, mixtures) | losses
 
     def end_epoch(self) -> None:
         """Reweight the sparsity penalties."""
         for name, penalty in self.penalties.items():
             penalty.refresh(getattr(self.decoder, name))
-
-    def class_probabilities(self, batch: Batch) -> Tensor:
-        """Return each document's probability of each label."""
-        assert self.head is not None
-        return self.head(batch, self.mixtures(batch)).exp()

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from typing import Any, ClassVar, Self
 
@@ -21,7 +21,7 @@ from sktopic._training.batches import ShuffledBatches
 from sktopic._training.objective import Strategy
 from sktopic._training.schedule import one_cycle
 
-_CHUNK = 4096
+_CHUNK = 1024
 
 
 class _StoppedEarly(Exception):
@@ -87,13 +87,12 @@ class TopicNet(NeuralNet):
         with bar, suppress(_StoppedEarly):
             self.fit_loop(X, epochs=epochs, bar=bar)
         self.notify("on_train_end", X=X, y=y)
-        self.optimizer_.zero_grad()
         self.module_.eval()
         return self
 
     def train_once_more(self, X: Corpus, lr: float, strategy: Strategy | None) -> None:
         """Make one pass at a constant rate, or change nothing if that fails."""
-        parts = (self.module_, self.optimizer_)
+        parts = (self.module_, *self.get_optimizers())
         states = [copy.deepcopy(part.state_dict()) for part in parts]
         n_epochs = len(self.history)
         self.criterion_.strategy, self.streaming = strategy, True
@@ -107,7 +106,7 @@ class TopicNet(NeuralNet):
             for part, state in zip(parts, states, strict=True):
                 part.load_state_dict(state)
             del self.history[n_epochs:]
-            self.module_.eval()
+            self.module_.eval().zero_grad()
             raise
 
     def infer_rows(self, X: Corpus, method: str = "mixtures") -> NDArray[np.float64]:
@@ -143,44 +142,62 @@ class TopicNet(NeuralNet):
         """Train for an epoch, and record the mean of each loss term."""
         self.module_.train()
         sums: dict[str, Any] = defaultdict(float)
+        sizes: Counter[str] = Counter()
         n_steps = self.max_epochs * len(batches)
-        first = (len(self.history) - 1) * len(batches) + 1
-        for number, batch in enumerate(batches, start=first):
+        done = self.history[-2, "batches_done"] if len(self.history) > 1 else 0
+        for number, batch in enumerate(batches, start=done):
             if self.one_cycle:
-                self._set_rate(self.lr * one_cycle((number - 0.5) / n_steps))
-            progress = 1.0 if self.streaming else number / n_steps
-            step = Step(generator, negative_generator, progress)
+                self._set_rate(self.lr * one_cycle((number + 0.5) / n_steps))
+            progress = 1.0 if self.streaming else (number + 1) / n_steps
+            step = Step(generator, negative_generator, number, progress)
             for name, value in self.train_step(batch, step).items():
                 sums[name] += value.detach() * len(batch)
+                sizes[name] += len(batch)
         self.module_.end_epoch()
         for name, total in sums.items():
-            self.history.record(f"train_{name}", float(total) / len(batches.corpus))
+            self.history.record(f"train_{name}", float(total) / sizes[name])
         self.history.record("train_batch_count", len(batches))
+        self.history.record("batches_done", done + len(batches))
         self._check_finite()
 
     @torch.enable_grad()
     def train_step(self, batch: Batch, step: Step) -> dict[str, Tensor]:
-        """Make one update, and return the loss terms."""
+        """Learn from a batch between the callbacks, and return the loss terms."""
         # Reading a loss waits for the device, so only the user's callbacks cause it.
         if self.callbacks:
             self.notify("on_batch_begin", batch=batch, training=True)
-        self.optimizer_.zero_grad()
-        terms = self.criterion_(self.module_(batch, step), batch, step)
-        terms["loss"].backward()
-        if self.callbacks:
-            parameters = list(self.get_all_learnable_params())
-            self.notify(
-                "on_grad_computed",
-                named_parameters=parameters,
-                batch=batch,
-                training=True,
-            )
-        self.optimizer_.step()
+        terms = self.update(batch, step)
         if self.callbacks:
             self.history.record_batch("train_loss", terms["loss"].item())
             self.history.record_batch("train_batch_size", len(batch))
             self.notify("on_batch_end", batch=batch, training=True, loss=terms["loss"])
         return terms
+
+    def update(self, batch: Batch, step: Step) -> dict[str, Tensor]:
+        """Make one update, and return the loss terms."""
+        terms = self.criterion_(self.module_(batch, step), batch, step)
+        self.descend(self.optimizer_, terms["loss"], batch)
+        return terms
+
+    def descend(self, optimizer: Any, loss: Tensor, batch: Batch) -> None:
+        """Step the optimiser's weights, and no others, against the loss's gradient."""
+        groups = optimizer.param_groups
+        weights = [w for group in groups for w in group["params"] if w.requires_grad]
+        loss.backward(inputs=weights)
+        if self.callbacks:
+            named = self.get_all_learnable_params()
+            self.notify(
+                "on_grad_computed",
+                named_parameters=[pair for pair in named if pair[1].grad is not None],
+                batch=batch,
+                training=True,
+            )
+        optimizer.step()
+        optimizer.zero_grad()
+
+    def get_optimizers(self) -> list[Any]:
+        """Return all optimisers."""
+        return [self.optimizer_]
 
     def _set_rate(self, rate: float) -> None:
         """Set the optimiser's learning rate."""

@@ -1,6 +1,6 @@
 """The loss: a backbone's terms, plus that of a negative-sampling strategy."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from torch import Tensor, nn
 
@@ -19,12 +19,12 @@ class Strategy(Protocol):
     def weight(self) -> float:
         """The term's factor in the loss."""
 
-    def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
+    def __call__(self, batch: Batch, forward: Any, step: Step) -> Tensor:
         """Return the term, as a mean over documents."""
 
 
 class Objective(nn.Module):
-    """The net's criterion."""
+    """The criterion of a net with one optimiser."""
 
     def __init__(self, strategy: Strategy | None = None) -> None:
         super().__init__()
@@ -34,12 +34,19 @@ class Objective(nn.Module):
         self, forward: ForwardPass, batch: Batch, step: Step
     ) -> dict[str, Tensor]:
         """Return the terms, the strategy's unweighted, and their sum as "loss"."""
-        terms = dict(forward.losses)
-        first, *others = terms.values()
-        loss = sum(others, first)
-        if self.strategy is not None:
-            terms[self.strategy.term] = self.strategy(batch, forward, step)
-            # Even a zero gradient would change the order of sums, and so the weights.
-            if self.strategy.weight:
-                loss = loss + self.strategy.weight * terms[self.strategy.term]
-        return {"loss": loss, **terms}
+        return add_up(forward.losses, self.strategy, batch, forward, step)
+
+
+def add_up(
+    losses: dict[str, Tensor], strategy: Strategy | None, *arguments: Any
+) -> dict[str, Tensor]:
+    """Return the terms with that of the strategy, and their sum as "loss"."""
+    terms = dict(losses)
+    first, *others = terms.values()
+    loss = sum(others, first)
+    if strategy is not None:
+        terms[strategy.term] = strategy(*arguments)
+        # Even a zero gradient would change the order of sums, and so the weights.
+        if strategy.weight:
+            loss = loss + strategy.weight * terms[strategy.term]
+    return {"loss": loss, **terms}

@@ -35,7 +35,10 @@ def read_reference(step: TopicStep, reference: Any) -> Tokens | sparse.csr_array
     if step.vectorizer is not None and sparse.issparse(reference):
         return _checked_matrix(step, reference)
     for preprocessor in step.preprocessors:
-        reference = preprocessor.transform(reference)
+        # The documents alone need no step that prepared the table around them.
+        is_table = getattr(reference, "ndim", 1) == 2
+        if is_table or not hasattr(preprocessor, "feature_names_in_"):
+            reference = preprocessor.transform(reference)
     documents = as_documents(reference, "reference")
     if documents is None:
         return _checked_matrix(step, reference)

@@ -6,6 +6,8 @@ from tests.helpers import MODELS, STRATEGIES, VARIANTS, variant_id
 def _maker(model, strategy):
     def make(n_components=4, **params):
         quick = {"max_iter": 2, "device": "cpu", "random_state": 0}
+        if not hasattr(model, "topic_dropout"):
+            params.pop("topic_dropout", None)
         return model(n_components, **{"negative_sampling": strategy, **quick, **params})
 
     return make

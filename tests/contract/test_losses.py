@@ -15,7 +15,9 @@ from tests.helpers import (
 def test_terms_and_gradients(make_variant, planted, published):
     model = make_variant()
     if published:
-        model.set_params(**model._published).set_params(max_iter=2, learning_rate=0.01)
+        model.set_params(**model._published).set_params(
+            max_iter=2, learning_rate=0.01, batch_size=40
+        )
     params = {
         "n_masked_topics": 3 if published else 1,
         "n_replaced_words": 15 if published else 3,
@@ -36,7 +38,8 @@ def test_negatives_survive_a_saturated_mixture(make_with_negatives, planted):
 
     model = make_with_negatives().fit(planted.counts)
     module = model.net_.module_
-    module.encoder.register_forward_hook(saturate)
+    if module.encoder is not None:
+        module.encoder.register_forward_hook(saturate)
     batch = Batch.of(as_trained_on(model, planted.counts))
     loss_terms(model, batch, make_step())["loss"].backward()
     gradients = [

@@ -26,6 +26,7 @@ ESTIMATORS = [
 
 # No check is expected to fail. Some set n_components=1, where negatives are skipped.
 @pytest.mark.filterwarnings("ignore:Negative sampling is skipped")
+@pytest.mark.filterwarnings("ignore:The topics have collapsed")
 @estimator_checks.parametrize_with_checks(ESTIMATORS)
 def test_estimator_checks(estimator, check):
     check(estimator)
@@ -117,6 +118,9 @@ def test_pandas_output_keeps_the_index(make, planted):
             for name in ["ProdLDA", "NeuralLDA", "ETM", "SCHOLAR", "GSM", "CombinedTM"]
         ),
         ("ZeroShotTM", "decoder", set()),
+        ("BAT", "decoder", set()),
+        ("ToMCAT", "decoder", set()),
+        ("ATM", "corrupted", set()),
         ("CLNTM", "encoder", {"decoder"}),
         ("NQTM", "words", {"decoder"}),
     ],
@@ -124,5 +128,5 @@ def test_pandas_output_keeps_the_index(make, planted):
 def test_strategies_of_each_model(name, own, others):
     model = getattr(sktopic, name)
     assert (model._strategies[0], set(model._strategies[1:])) == (own, others)
-    assert model().negative_sampling is (own != "decoder")
+    assert model().negative_sampling is (name in ("CLNTM", "NQTM"))
     assert hasattr(model(), "hardness") == ("encoder" in model._strategies)

@@ -3,7 +3,6 @@
 import copy
 import pickle
 import random
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -35,7 +34,8 @@ for model in pickle.loads(bytes.fromhex(sys.argv[1])):
 class CtrlC(Callback):
     def on_batch_end(self, net, **kwargs):
         if len(net.history) == 2:
-            signal.raise_signal(signal.SIGINT)
+            # What Python makes of SIGINT, which a background job would ignore.
+            raise KeyboardInterrupt
 
 
 def test_processes_agree_and_write_nothing(tmp_path):

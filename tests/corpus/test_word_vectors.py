@@ -25,7 +25,7 @@ def keyed():
 def test_objects(keyed):
     trained = Word2Vec(vector_size=3)
     trained.wv = keyed
-    table = pd.DataFrame(VECTORS, index=WORDS).iloc[::-1]
+    table = pd.DataFrame(VECTORS, index=pd.CategoricalIndex(WORDS)).iloc[::-1]
     for source in (
         keyed,
         trained,
@@ -82,6 +82,7 @@ def test_text_as_people_save_it(tmp_path, header, save):
         ("a.txt", b"", "ends after 0"),
         ("a.txt", b"9 2\ndog 1 2\n", "ends after 1"),
         ("a.txt", b"cat 1 2\ndog 1\n", "line 2"),
+        ("a.tsv", b"\t0\t1\ndog\t0.1\t0.2\n", "line 2.*column names"),
         ("a.txt", b"dog,1,2\n", "line 1"),
         ("a.txt", b"dog 1,5 2,5\n", "Cannot read.*GloVe"),
         ("a.txt", "café 1 2\n".encode("cp1252"), "Cannot read.*UTF-8"),

@@ -97,9 +97,13 @@ def test_the_scale_of_embeddings_does_not_matter(make, planted, vectors):
 def test_a_document_needs_no_known_word(planted):
     model = ZeroShotTM(4, random_state=0).fit(planted.data, embeddings=planted.mixtures)
     partners, _ = match_topics(model.top_words(), planted.topics)
-    mixtures = model.transform(["uno", "due", "tre", " "], embeddings=np.eye(4))
-    assert mixtures[:3].argmax(axis=1).tolist() == partners[:3].tolist()
-    assert mixtures[3].tolist() == [0.25] * 4
+    mixtures = model.transform(["uno", "due", "tre", ""], embeddings=np.eye(4))
+    assert mixtures.argmax(axis=1).tolist() == partners.tolist()
+
+
+def test_a_blank_text_gets_equal_shares(make, planted):
+    blank, foreign = make().fit(planted.data).transform([" ", "uno due"])
+    assert blank.tolist() == [0.25] * 4 != foreign.tolist()
 
 
 @pytest.mark.parametrize("precomputed", [False, True])

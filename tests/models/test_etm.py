@@ -64,3 +64,8 @@ def test_learned_vectors_make_the_topics(planted):
     nearest = products.argmax(axis=0).reshape(4, 30)
     assert (nearest == nearest[:, :1]).all()
     assert len(set(nearest[:, 0])) == 4
+
+
+def test_a_dict_of_vectors_is_printed_in_short():
+    vectors = {"cat": np.ones(3), "dog": np.ones(3)}
+    assert repr(ETM(word_vectors=vectors)) == "ETM(word_vectors='<2 words>')"

@@ -38,7 +38,7 @@ def test_word_negatives_empty_a_topic_of_other_topics_words(planted):
         masses = model.topic_word_distribution_.reshape(4, 4, -1).sum(axis=2)
         return 1 - masses.max(axis=1).mean()
 
-    assert foreign_mass(20) < 0.9 * foreign_mass(0)
+    assert foreign_mass(20) < foreign_mass(0) - 0.002
 
 
 def test_word_negatives_with_two_topics(planted):

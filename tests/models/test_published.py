@@ -7,6 +7,7 @@ from tests.helpers import MODELS
 # Epochs, batch size, Adam's rate, betas and decay; shapes of the larger matrices.
 PRODLDA = (100, 64, 2e-3, (0.99, 0.99), 0)
 SCHOLAR = [(120, 300), (300, 8), (4, 120)]
+TOMCAT = [(4, 100), (100, 120), (120, 100), (100, 4)]
 SETTINGS = {
     "ProdLDA": (PRODLDA, [(120, 100), (100, 100), (100, 8), (4, 120)]),
     "NeuralLDA": (PRODLDA, [(120, 100), (100, 100), (100, 8), (4, 120)]),
@@ -29,6 +30,16 @@ SETTINGS = {
         (100, 512, 1e-3, (0.9, 0.999), 0),
         [(120, 1024), (1024, 512), (512, 8), (4, 4), (4, 512), (512, 120)],
     ),
+    "BAT": (
+        (100, 512, 1e-4, (0.5, 0.999), 0),
+        [(4, 1024), (1024, 120), (120, 1024), (1024, 4)],
+    ),
+    "ATM": ((100, 512, 1e-4, (0, 0.9), 0), [(4, 100), (100, 120)]),
+    "ToMCAT": ((100, 512, 1e-4, (0.5, 0.999), 0), TOMCAT),
+    "ToMCATClassifier": (
+        (100, 512, 1e-4, (0.5, 0.999), 0),
+        [*TOMCAT, (4, 100), (100, 2)],
+    ),
     "NQTM": (
         (200, 200, 2e-3, (0.9, 0.999), 0),
         [(120, 100), (100, 100), (100, 4), (4, 4), (4, 120)],
@@ -36,6 +47,7 @@ SETTINGS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:The topics have collapsed")
 @pytest.mark.parametrize("model", MODELS)
 def test_published_settings(model, planted):
     fitted = model.published(4, max_iter=1).fit(planted.counts)
@@ -49,6 +61,9 @@ def test_published_settings(model, planted):
         adam["weight_decay"],
     )
     assert sorted(w.shape for w in adam["params"] if w.ndim == 2) == sorted(shapes)
-    assert (fitted.weighting_, fitted.init_) == (None, "random")
+    assert fitted.init_ == "random"
+    assert (fitted.weighting_ == "tfidf") == model.__name__.startswith(
+        ("ATM", "ToMCAT")
+    )
     scores = fitted.net_.module_.decoder.word_scores()
     assert fitted.components_.argmax(axis=1).tolist() == scores.argmax(dim=1).tolist()

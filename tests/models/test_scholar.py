@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import softmax
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -168,6 +170,8 @@ def test_search(corpus, table):
         (lambda X: X.assign(party=None), "'party' is missing"),
         (lambda X: X.assign(year=pd.Timestamp("2020")), "dates.*dt.year"),
         (lambda X: X.assign(year=X.year.astype(str)), "pd.to_numeric"),
+        (lambda X: X.assign(year=pd.Timestamp("2020").date()), "dates"),
+        (lambda X: X.assign(party=[["a", "b"]] * 800), "several values"),
         (lambda X: pd.concat([X, X.year], axis=1), "'year' occurs twice"),
     ],
 )
@@ -184,6 +188,23 @@ def test_an_unseen_category_counts_as_the_average(table):
     with pytest.warns(UserWarning, match="did not see, such as 'green'"):
         mixtures = model.transform(table.assign(party="green"))
     assert np.abs(mixtures - model.transform(table)).mean() < 0.05
+
+
+def test_a_stream_whose_first_chunk_has_one_value(table):
+    model = scholar().partial_fit(table[table.party == "left"].assign(year=0.1))
+    assert model.topic_covariate_names_ == ["party=left", "party=right"]
+    first, second = (model.transform(table.assign(year=year)) for year in (0.1, 0.2))
+    assert np.abs(first - second).max() < 0.1
+
+
+def test_texts_as_the_reference_behind_an_imputer(table):
+    imputer = make_column_transformer(
+        (SimpleImputer(), ["year"]),
+        remainder="passthrough",
+        verbose_feature_names_out=False,
+    ).set_output(transform="pandas")
+    pipeline = make_pipeline(imputer, scholar(max_iter=1)).fit(table)
+    assert npmi_scorer(pipeline, table.text) == npmi_scorer(pipeline, table)
 
 
 def test_what_needs_topic_covariates(table):
@@ -204,6 +225,14 @@ def test_classifier(corpus, encode_labels):
     assert match_topics(model.top_words(), corpus.topics)[1].min() >= 0.9
     assert model.score(X[600:], y[600:]) > 0.9
     np.testing.assert_allclose(model.predict_proba(["", *X]).sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_classifier_on_few_documents(seed):
+    corpus = make_topic_corpus(300, 3, random_state=0)
+    X, y = corpus.counts, corpus.target
+    model = SCHOLARClassifier(3, random_state=seed).fit(X[:240], y[:240])
+    assert model.score(X[240:], y[240:]) > 0.9
 
 
 def test_labels_do_not_leak_into_the_mixtures(corpus):

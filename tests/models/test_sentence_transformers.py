@@ -79,8 +79,21 @@ def test_a_folder(minilm, leads, tmp_path):
         for source in (tmp_path / "model", minilm)
     )
     np.testing.assert_allclose(from_folder, from_object, atol=1e-4)
+    model = ZeroShotTM(2, embedding_model=tmp_path / "model", max_iter=1).fit(
+        leads[:20]
+    )
+    (tmp_path / "model/modules.json").unlink()
+    embedding_cache._models.clear()
+    with pytest.raises(ValueError, match="no longer holds the embedding model"):
+        model.transform(leads[:20])
     with pytest.raises(OSError, match=r"Cannot load embedding_model.*folder"):
         ZeroShotTM(2, embedding_model=tmp_path / "absent").fit(leads[:20])
+
+
+def test_settings_make_another_model(minilm, leads, monkeypatch):
+    model = ZeroShotTM(2, embedding_model=minilm, max_iter=1).fit(leads[:20])
+    monkeypatch.setattr(minilm, "truncate_dim", 64)
+    assert model.fit(leads[:20]).embedding_size_ == 64
 
 
 def test_the_share_that_is_cut_off(minilm, leads):
