@@ -18,7 +18,11 @@ from sktopic._estimator_utils import atomic_fit
 
 
 class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
-    """A model whose module trains on "labels", with a ``LabelHead``."""
+    """A model whose module trains on "labels", with a ``LabelHead``.
+
+    It carries the base's defaults, so a family that changes those must come before it
+    among a classifier's bases.
+    """
 
     _attribute_docs = """
     classes_ : ndarray of shape (n_classes,)

@@ -1,6 +1,13 @@
+import gc
+
 import pytest
 
 from sktopic.datasets import load_lee, make_topic_corpus
+
+
+def pytest_collection_finish():
+    # Otherwise every full collection walks through torch and thousands of tests.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

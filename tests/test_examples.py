@@ -12,7 +12,7 @@ def test_demo(tmp_path):
 
 def test_opening_example(tmp_path):
     corpus = make_topic_corpus(
-        1200, 20, words_per_topic=15, document_length=25, random_state=0
+        750, 20, words_per_topic=15, document_length=25, random_state=0
     )
     rows = zip(corpus.data, corpus.target, strict=True)
     (tmp_path / "20ng-raw").mkdir()

@@ -8,7 +8,7 @@ from torch import Generator
 from sktopic._base import POSITIVE
 from sktopic._corpus.corpus import Corpus
 from sktopic._models.docstrings import fill_docstring
-from sktopic._models.scholar import BaseSCHOLAR
+from sktopic._models.scholar_base import BaseSCHOLAR
 from sktopic._nn.layers import LabelHead
 from sktopic._supervised import BaseTopicClassifier
 

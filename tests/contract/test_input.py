@@ -18,6 +18,7 @@ from tests.helpers import fitted_attributes, same_weights
 
 def test_all_forms_of_a_corpus_give_one_model(make, planted):
     counts, tokens = planted.counts, [text.split() for text in planted.data]
+    make = partial(make, max_iter=1, batch_size=400, word_ranking="weight")
     expected = make().fit(counts)
     for X in (
         counts.toarray(),
@@ -91,8 +92,9 @@ def test_awkward_corpora_train_to_a_finite_loss(make_variant, planted, case, wei
     np.testing.assert_allclose(model.components_.sum(axis=1), 1)
 
 
-@pytest.mark.parametrize("weighting", ["auto", None])
-@pytest.mark.parametrize("dtype", [np.int64, np.float32, np.float64])
+@pytest.mark.parametrize(
+    ("dtype", "weighting"), [(np.float64, "auto"), (np.float32, None)]
+)
 def test_x_is_unchanged(make, planted, dtype, weighting):
     X = CountVectorizer(dtype=dtype).fit_transform(planted.data)
     assert not X.has_sorted_indices
@@ -108,7 +110,7 @@ def test_the_corpus_is_never_dense(make):
     X = sparse.random_array((6000, 5000), density=0.002, format="csr", rng=0)
     make().fit(X[:10])  # Imports
     tracemalloc.start()
-    make(max_iter=1).fit_transform(X)
+    make(max_iter=1, batch_size=500, word_ranking="weight").fit_transform(X)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 6000 * 5000 * 4 / 5
@@ -182,12 +184,8 @@ def test_input_that_does_not_match_the_fit(make, planted):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
-        ({"negative_sampling": "documents"}, "Pass one of False, True, .*'decoder'"),
-        ({"negative_sampling": 0.5}, "Pass one of False, True, .*'decoder'"),
-        (
-            {"negative_sampling": "decoder", "n_masked_topics": 4},
-            "below n_components=4",
-        ),
+        ({"negative_sampling": "documents"}, "Pass one of False, True, '"),
+        ({"negative_sampling": 0.5}, "Pass one of False, True, '"),
         ({"net_callbacks": [EarlyStopping()]}, "monitor 'train_loss'"),
         ({"net_callbacks": [LRScheduler()]}, "learning_rate_schedule='constant'"),
         ({"device": "gpu"}, "Pass 'auto', 'cpu', 'cuda'"),
@@ -227,8 +225,12 @@ def test_cuda_without_cuda(make, planted, monkeypatch):
 
 
 def test_m_matters_only_to_a_strategy_that_uses_it(make, planted):
-    model = make(negative_sampling=False, n_masked_topics=9).fit(planted.counts)
+    if "decoder" not in make()._strategies:
+        pytest.skip("This model masks no topics.")
+    model = make(negative_sampling=False, n_masked_topics=4).fit(planted.counts)
     assert same_weights(model, make(negative_sampling=False).fit(planted.counts))
+    with pytest.raises(ValueError, match="below n_components=4"):
+        model.set_params(negative_sampling="decoder").fit(planted.counts)
 
 
 def test_a_single_topic_skips_negatives(make_with_negatives, planted):

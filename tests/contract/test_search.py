@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
 from sktopic.metrics import irbo_scorer, make_topic_scorer
-from tests.helpers import real_corpus
+from tests.helpers import is_adversarial, real_corpus
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,8 @@ def test_search_with_a_classifier(make_variant, titles):
     topics = make_variant(
         10, max_iter=8, batch_size=125, vectorizer=TfidfVectorizer(max_features=300)
     )
+    if is_adversarial(topics):
+        pytest.skip("So few updates teach a generator nothing.")
     search = GridSearchCV(
         Pipeline([("topics", topics), ("svc", LinearSVC())]),
         {"topics__n_components": [8, 12]},

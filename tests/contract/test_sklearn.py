@@ -10,7 +10,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.utils import estimator_checks
 
 import sktopic
-from tests.helpers import MODELS, PUBLIC_MODELS, VARIANTS, same_weights
+from tests.helpers import MODELS, PUBLIC_MODELS, STRATEGIES, same_weights
 
 
 def checked(model):
@@ -19,14 +19,14 @@ def checked(model):
 
 
 ESTIMATORS = [
-    checked(model)(3, negative_sampling=strategy, max_iter=2, device="cpu")
-    for model, strategy in VARIANTS
+    checked(model)(3, negative_sampling=strategy, max_iter=1, device="cpu")
+    # A strategy only adds to what the model does without one.
+    for model, strategy in [(sktopic.ProdLDA, False), *STRATEGIES]
 ]
 
 
 # No check is expected to fail. Some set n_components=1, where negatives are skipped.
 @pytest.mark.filterwarnings("ignore:Negative sampling is skipped")
-@pytest.mark.filterwarnings("ignore:The topics have collapsed")
 @estimator_checks.parametrize_with_checks(ESTIMATORS)
 def test_estimator_checks(estimator, check):
     check(estimator)

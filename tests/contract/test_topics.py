@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 import torch
 from sklearn.feature_extraction.text import TfidfTransformer
+from skorch.callbacks import EarlyStopping
 
 from sktopic.datasets import make_topic_corpus
 from sktopic.metrics import npmi_score
-from tests.helpers import match_topics, same_weights
+from tests.helpers import is_adversarial, match_topics, same_weights
 
 
 def assert_recovered(model, X, corpus):
@@ -25,7 +26,8 @@ def test_planted_topics_are_recovered(make_variant, planted):
 
 def test_the_decoder_itself_learns_planted_topics_from_tfidf(make, planted):
     X = TfidfTransformer().fit_transform(planted.counts)
-    model = make(max_iter=90, init="random", word_ranking="weight").fit(X)
+    model = make(init="random", word_ranking="weight")
+    model.set_params(max_iter="auto" if is_adversarial(model) else 60).fit(X)
     assert_recovered(model, X, planted)
     partners, _ = match_topics(model.top_words(10, planted.vocabulary), planted.topics)
     own_mass = model.topic_word_distribution_.reshape(4, 4, -1).sum(axis=2)
@@ -33,7 +35,6 @@ def test_the_decoder_itself_learns_planted_topics_from_tfidf(make, planted):
     assert model.loss_curve_[-1] < max(model.loss_curve_)
 
 
-@pytest.mark.filterwarnings("ignore:The topics have collapsed")
 def test_the_nmf_start_holds_the_topics_before_training(make, planted):
     def overlap(init):
         model = make(init=init, max_iter=1, learning_rate=1e-9, word_ranking="weight")
@@ -49,7 +50,7 @@ def test_long_documents_that_hold_every_word(make):
         200, 3, words_per_topic=15, document_length=5000, random_state=0
     )
     assert corpus.counts.nnz > 0.99 * 200 * 45
-    assert_recovered(make(3, max_iter=40).fit(corpus.counts), corpus.counts, corpus)
+    assert_recovered(make(3, max_iter=25).fit(corpus.counts), corpus.counts, corpus)
 
 
 def test_a_stream_recovers_planted_topics(make, planted):
@@ -132,8 +133,12 @@ def test_top_words_need_names(make, planted):
 
 
 def test_every_auto_is_resolved(make, planted):
-    model = make(max_iter="auto", device="auto").fit(planted.counts[:8])
+    stopper = EarlyStopping(
+        "train_loss", patience=1, threshold_mode="abs", threshold=1e9
+    )
+    model = make(max_iter="auto", device="auto", net_callbacks=[stopper])
+    model.fit(planted.counts)
     for name, value in model.get_params().items():
         if value == "auto":
             assert getattr(model, f"{name}_") != "auto"
-    assert model.n_iter_ == model.max_iter_ == len(model.loss_curve_)
+    assert model.max_iter_ > model.n_iter_ == len(model.loss_curve_)

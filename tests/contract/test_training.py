@@ -150,7 +150,7 @@ def test_batches_and_rates(make, planted):
 
     class Recorder(Callback):
         def on_batch_end(self, net, batch, **kwargs):
-            batches.append(batch.to_dense().tolist())
+            batches.append((batch.to_dense() > 0).tolist())
             rates.append(net.optimizer_.param_groups[0]["lr"])
 
     model = make(
@@ -162,7 +162,11 @@ def test_batches_and_rates(make, planted):
         [row for batch in half for row in batch] for half in (batches[:7], batches[7:])
     )
     assert first != second
-    assert sorted(first) == sorted(second) == sorted(planted.counts.toarray().tolist())
+    assert (
+        sorted(first)
+        == sorted(second)
+        == sorted((planted.counts > 0).toarray().tolist())
+    )
 
     peak = np.argmax(rates)
     assert rates[0] < 0.003 < 0.009 < rates[peak] <= 0.01

@@ -59,6 +59,7 @@ def test_a_scheduler_reaches_the_critic(make, planted):
     )
 
 
+@pytest.mark.filterwarnings("error:The topics have collapsed")
 @pytest.mark.parametrize("constraint", ["clip", "penalty"])
 def test_either_constraint(make, planted, constraint):
     model = make(critic_constraint=constraint, clip_value=0.02, max_iter=20)
@@ -124,7 +125,7 @@ def test_atm_finds_the_mixture_that_scipy_finds(planted):
 
 def test_classifier(planted):
     X, y = planted.data, np.array(["a", "b", "c", "d"])[planted.target]
-    model = ToMCATClassifier(4, random_state=0)
+    model = ToMCATClassifier(4, max_iter=60, random_state=0)
     mixtures = model.fit_transform(X[:300], y[:300])
     np.testing.assert_array_equal(mixtures, model.transform(X[:300]))
     assert match_topics(model.top_words(), planted.topics)[1].min() >= 0.9

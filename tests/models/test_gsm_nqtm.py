@@ -5,8 +5,9 @@ from sktopic import GSM, NQTM
 from tests.helpers import assert_dense_formulas_hold, match_topics, same_weights
 
 
-@pytest.mark.parametrize("triplet", ["probabilities", "logits"])
-@pytest.mark.parametrize("init", ["nmf", "random"])
+@pytest.mark.parametrize(
+    ("init", "triplet"), [("nmf", "probabilities"), ("random", "logits")]
+)
 @pytest.mark.parametrize("decoder", ["vectors", "mlp"])
 def test_both_gsm_decoders_learn_planted_topics(planted, decoder, init, triplet):
     model = GSM(

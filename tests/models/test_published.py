@@ -47,7 +47,6 @@ SETTINGS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:The topics have collapsed")
 @pytest.mark.parametrize("model", MODELS)
 def test_published_settings(model, planted):
     fitted = model.published(4, max_iter=1).fit(planted.counts)

@@ -42,7 +42,16 @@ def table(corpus):
 
 def scholar(model=SCHOLAR, **params):
     columns = {"prior_covariates": "year", "topic_covariates": ["party"]}
-    return model(4, **{"text_column": "text", "random_state": 0, **columns, **params})
+    return model(
+        4,
+        **{
+            "text_column": "text",
+            "max_iter": 30,
+            "random_state": 0,
+            **columns,
+            **params,
+        },
+    )
 
 
 @pytest.mark.parametrize("interactions", [False, True])
