@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from scipy.spatial.distance import pdist
+from sklearn.base import is_classifier
 from sklearn.exceptions import ConvergenceWarning
 from torch import Generator
 
@@ -48,7 +49,7 @@ class BaseAdversarialModel(HiddenLayersMixin, BaseTopicModel):
         random start.
     learning_rate : float or "auto"
         Adam's rate for all networks, at its peak. "auto" is 0.0005, and 0.005 from a
-        random start.
+        random start or in a classifier.
     hidden_layer_sizes : int or sequence of int
         Widths of the hidden layers of each network.
     doc_topic_prior : float or None
@@ -117,7 +118,8 @@ class BaseAdversarialModel(HiddenLayersMixin, BaseTopicModel):
         )
 
     def _resolve_rate(self) -> float:
-        auto = 5e-3 if self.init_ == "random" else 5e-4
+        # The low rate spares the NMF start, but is too slow for a head that has none.
+        auto = 5e-3 if self.init_ == "random" or is_classifier(self) else 5e-4
         rate = auto if self.learning_rate == "auto" else self.learning_rate
         self.learning_rate_ = float(rate)
         return self.learning_rate_

@@ -4,16 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from torch import Generator, Tensor
-from torch.nn import functional as F
 
 from sktopic._base import COUNT, NON_NEGATIVE, to_numpy
 from sktopic._corpus.corpus import Corpus
-from sktopic._models.autoencoder import BaseVAE
+from sktopic._models.autoencoder import BaseRectifierVAE
 from sktopic._models.docstrings import fill_docstring
 from sktopic._models.mixins import EncoderNegativesMixin, WordVectorsMixin
 from sktopic._nn.decoders import VectorDecoder
-from sktopic._nn.encoders import Encoder
-from sktopic._nn.layers import BatchNorm, Linear
+from sktopic._nn.layers import Linear
 from sktopic._nn.priors import NormalPrior
 from sktopic._nn.vae import VAE
 from sktopic._training.net import TopicNet
@@ -30,7 +28,7 @@ class SharesLayer(Linear):
 
 @fill_docstring
 @dataclass(kw_only=True, eq=False, repr=False)
-class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
+class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseRectifierVAE):
     """The embedded topic model: topics and words are vectors in one space.
 
     A topic's word probabilities are the softmax of its vector's products with the
@@ -42,8 +40,6 @@ class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
     {parameters}
     vector_size : int
         Length of the vectors, unless ``word_vectors`` decides it.
-    batch_norm : bool
-        Whether the encoder's output is batch-normalised, which keeps topics in use.
     alpha : float
         Strength of the L2 penalty on all trained weights.
 
@@ -73,7 +69,6 @@ class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
     """
 
     vector_size: int = 100
-    batch_norm: bool = True
     alpha: float = 0.0
 
     _published: ClassVar[dict[str, Any]] = {
@@ -84,26 +79,16 @@ class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
         "hidden_layer_sizes": (800, 800),
         "dropout": 0.5,
         "vector_size": 300,
-        "batch_norm": False,
         "alpha": 1.2e-6,
     }
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "vector_size": COUNT,
-        "batch_norm": ["boolean"],
         "alpha": NON_NEGATIVE,
     }
 
     def _build_module(self, target: Corpus, generator: Generator) -> VAE:
-        n_topics, (width, *further) = int(self.n_components), self._hidden_sizes()
-        encoder = Encoder(
-            SharesLayer(target.n_words, width, generator),
-            further,
-            2 * n_topics,
-            generator,
-            dropout=self.dropout,
-            norm=BatchNorm(2 * n_topics) if self.batch_norm else None,
-            activation=F.relu,
-        )
+        n_topics = int(self.n_components)
+        encoder = self._build_encoder(SharesLayer, target.n_words, generator)
         given = self._given_word_vectors(target.n_words, generator)
         decoder = VectorDecoder(
             n_topics, target.n_words, int(self.vector_size), generator, given

@@ -10,14 +10,13 @@ from torch.nn import functional as F
 from sktopic._base import COUNT, NON_NEGATIVE
 from sktopic._corpus.corpus import Corpus
 from sktopic._estimator_utils import StrOptions
-from sktopic._models.autoencoder import BaseVAE
+from sktopic._models.autoencoder import BaseRectifierVAE
 from sktopic._models.docstrings import fill_docstring
 from sktopic._models.mixins import EncoderNegativesMixin
 from sktopic._negative_sampling.decoder import DecoderNegatives, LogitNegatives
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder, VectorDecoder
-from sktopic._nn.encoders import Encoder
-from sktopic._nn.layers import BatchNorm, Linear
+from sktopic._nn.layers import Linear
 from sktopic._nn.priors import NormalPrior
 from sktopic._nn.vae import VAE
 
@@ -84,7 +83,7 @@ class GSMModule(VAE):
 
 @fill_docstring
 @dataclass(kw_only=True, eq=False, repr=False)
-class GSM(EncoderNegativesMixin, BaseVAE):
+class GSM(EncoderNegativesMixin, BaseRectifierVAE):
     """The Gaussian softmax model: mixtures are a softmax of a mapped Gaussian sample.
 
     Miao et al. decode a mixture with topic and word vectors. Adhya et al. evaluate a
@@ -100,8 +99,6 @@ class GSM(EncoderNegativesMixin, BaseVAE):
         Length of those vectors, or width of that layer.
     diversity_weight : float
         Reward for wide and even angles between topic vectors. "mlp" has none.
-    batch_norm : bool
-        Whether the encoder's output is batch-normalised, which keeps topics in use.
     triplet : {"probabilities", "logits"}
         What the triplet loss compares. "probabilities" is as in the paper of Adhya et
         al. "logits" is as in their code, which also divides by the batch size.
@@ -127,7 +124,6 @@ class GSM(EncoderNegativesMixin, BaseVAE):
     decoder: str = "mlp"
     decoder_size: int = 100
     diversity_weight: float = 0.1
-    batch_norm: bool = True
     triplet: str = "probabilities"
 
     _published: ClassVar[dict[str, Any]] = {
@@ -139,28 +135,18 @@ class GSM(EncoderNegativesMixin, BaseVAE):
         "dropout": 0.0,
         "decoder": "mlp",
         "decoder_size": 512,
-        "batch_norm": False,
         "triplet": "logits",
     }
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "decoder": [StrOptions({"vectors", "mlp"})],
         "decoder_size": COUNT,
         "diversity_weight": NON_NEGATIVE,
-        "batch_norm": ["boolean"],
         "triplet": [StrOptions({"probabilities", "logits"})],
     }
 
     def _build_module(self, target: Corpus, generator: Generator) -> GSMModule:
-        n_topics, (width, *further) = int(self.n_components), self._hidden_sizes()
-        encoder = Encoder(
-            Linear(target.n_words, width, generator),
-            further,
-            2 * n_topics,
-            generator,
-            dropout=self.dropout,
-            norm=BatchNorm(2 * n_topics) if self.batch_norm else None,
-            activation=F.relu,
-        )
+        n_topics = int(self.n_components)
+        encoder = self._build_encoder(Linear, target.n_words, generator)
         decoder = MLPDecoder if self.decoder == "mlp" else VectorDecoder
         projection = Linear(n_topics, n_topics, generator)
         if self.batch_norm or self.init_ == "nmf":

@@ -125,7 +125,7 @@ def test_atm_finds_the_mixture_that_scipy_finds(planted):
 
 def test_classifier(planted):
     X, y = planted.data, np.array(["a", "b", "c", "d"])[planted.target]
-    model = ToMCATClassifier(4, max_iter=60, random_state=0)
+    model = ToMCATClassifier(4, random_state=0)
     mixtures = model.fit_transform(X[:300], y[:300])
     np.testing.assert_array_equal(mixtures, model.transform(X[:300]))
     assert match_topics(model.top_words(), planted.topics)[1].min() >= 0.9
