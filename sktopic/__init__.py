@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from sktopic._models.gsm import GSM
     from sktopic._models.neural_lda import NeuralLDA
     from sktopic._models.nqtm import NQTM
+    from sktopic._models.ntm import NTM
     from sktopic._models.prod_lda import ProdLDA
     from sktopic._models.scholar import SCHOLAR
     from sktopic._models.scholar_classifier import SCHOLARClassifier
     from sktopic._models.tomcat import ToMCAT
     from sktopic._models.tomcat_classifier import ToMCATClassifier
+    from sktopic._models.topic_vec import TopicVec
     from sktopic._models.zero_shot_tm import ZeroShotTM
 
 __version__ = "0.1.0"
@@ -30,6 +32,7 @@ __all__ = [
     "ETM",
     "GSM",
     "NQTM",
+    "NTM",
     "SCHOLAR",
     "CombinedTM",
     "NeuralLDA",
@@ -37,6 +40,7 @@ __all__ = [
     "SCHOLARClassifier",
     "ToMCAT",
     "ToMCATClassifier",
+    "TopicVec",
     "TopicVectorizer",
     "ZeroShotTM",
     "datasets",
@@ -53,6 +57,7 @@ _CLASS_MODULES = {
     "ETM": "_models.etm",
     "GSM": "_models.gsm",
     "NQTM": "_models.nqtm",
+    "NTM": "_models.ntm",
     "NeuralLDA": "_models.neural_lda",
     "ProdLDA": "_models.prod_lda",
     "SCHOLAR": "_models.scholar",
@@ -60,6 +65,7 @@ _CLASS_MODULES = {
     "ZeroShotTM": "_models.zero_shot_tm",
     "ToMCAT": "_models.tomcat",
     "ToMCATClassifier": "_models.tomcat_classifier",
+    "TopicVec": "_models.topic_vec",
     "TopicVectorizer": "_corpus.vectorizer",
 }
 

@@ -85,6 +85,8 @@ class BaseTopicModel(
 
     #: The names that ``negative_sampling`` accepts; True means the first.
     _strategies: ClassVar[tuple[str, ...]]
+    #: What ``init="auto"`` means when there is enough data.
+    _auto_init: ClassVar[str] = "nmf"
     #: The parameters that ``published`` sets.
     _published: ClassVar[dict[str, Any]] = {
         "negative_weight": 1.0,
@@ -130,10 +132,10 @@ class BaseTopicModel(
 
     @classmethod
     def published(cls, n_components: int = 10, **params: Any) -> Self:
-        """Make an estimator with the settings of Adhya et al. (2024).
+        """Make an estimator with the published settings.
 
-        They are those of the model's "-Neg" variant, whatever ``negative_sampling``
-        is, and every one is an ordinary parameter.
+        Where Adhya et al. (2024) evaluate the model, they are those of its "-Neg"
+        variant, whatever ``negative_sampling`` is. Every one is an ordinary parameter.
 
         Parameters
         ----------
@@ -209,7 +211,7 @@ class BaseTopicModel(
         return self._partial_fit(X)
 
     def transform(self, X: Any) -> NDArray[np.float64]:
-        """Infer each document's mixture of topics, at the posterior mean.
+        """Infer each document's mixture of topics, without sampling.
 
         Parameters
         ----------
@@ -277,19 +279,13 @@ class BaseTopicModel(
         if not len(filled):
             raise ValueError("Every document in X is empty. Pass some that have words.")
         self._weighting_ = self._learn_weighting(filled)
-        self._resolve_auto(*filled.matrix.shape, one_pass=one_pass)
+        self._resolve_auto(filled, one_pass=one_pass)
         target = self._weigh(filled)
 
-        weight_seed, nmf_seed, net_seed = draw_seeds(self.random_state, 3)
+        weight_seed, start_seed, net_seed = draw_seeds(self.random_state, 3)
         generator = torch.Generator().manual_seed(weight_seed)
         module = self._build_module(target, generator).float()
-        if self.init_ == "nmf":
-            module.decoder.start_from(
-                torch.from_numpy(
-                    nmf_log_lift(filled.matrix, self.n_components, nmf_seed)
-                ),
-                torch.from_numpy(target.log_frequencies()),
-            )
+        target = self._start(module, filled, target, start_seed)
 
         self.net_ = self._build_net(
             module,
@@ -318,12 +314,31 @@ class BaseTopicModel(
                 draft._fit(X, one_pass=True, **side)
             return self
         self._validate_params()
+        self._fit_chunk(X, **side)
+        return self
+
+    def _fit_chunk(self, X: Any, **side: Any) -> Corpus:
+        """Train on, and return ``X`` as it was read."""
         strategy = self._resolve_strategy()
-        target = self._weigh(self._read(X, reset=False, **side).without_empty_rows())
-        if len(target):
+        corpus = self._read(X, reset=False, **side)
+        if corpus.has_words.any():
+            target = self._resume(self._weigh(corpus.without_empty_rows()))
             self.net_.train_once_more(target, self._resolve_rate(), strategy)
             self._read_net(target)
-        return self
+        return corpus
+
+    def _start(self, module: Any, corpus: Corpus, target: Corpus, seed: int) -> Corpus:
+        """Apply ``init_``, and return ``target``, the weighted corpus, to train on."""
+        if self.init_ == "nmf":
+            module.decoder.start_from(
+                torch.from_numpy(nmf_log_lift(corpus.matrix, self.n_components, seed)),
+                torch.from_numpy(target.log_frequencies()),
+            )
+        return target
+
+    def _resume(self, target: Corpus) -> Corpus:
+        """Return a later chunk, to train on."""
+        return target
 
     def _build_net(self, module: Any, strategy: Any, **params: Any) -> TopicNet:
         return TopicNet(module, criterion=Objective(strategy), **params)
@@ -363,18 +378,19 @@ class BaseTopicModel(
             return None
         return getattr(self, f"_{name}_negatives")()
 
-    def _resolve_auto(self, n_documents: int, n_words: int, *, one_pass: bool) -> None:
+    def _resolve_auto(self, corpus: Corpus, *, one_pass: bool) -> None:
         def resolve(value: Any, auto: Any) -> Any:
             return auto if value == "auto" else value
 
+        n_documents, n_words = corpus.matrix.shape
         enough_data = min(n_documents, n_words) >= self.n_components
-        if self.init == "nmf" and not enough_data:
+        if self.init in ("nmf", "kmeans") and not enough_data:
             raise ValueError(
-                f"init='nmf' needs at least n_components={self.n_components} documents "
-                f"and words, but X has {n_documents} non-empty documents and {n_words} "
-                "words. Lower n_components, or pass init='auto'."
+                f"init={self.init!r} needs at least n_components={self.n_components} "
+                f"documents and words, but X has {n_documents} non-empty documents and "
+                f"{n_words} words. Lower n_components, or pass init='auto'."
             )
-        self.init_ = resolve(self.init, "nmf" if enough_data else "random")
+        self.init_ = resolve(self.init, self._auto_init if enough_data else "random")
         self.weighting_ = self._weighting_.name
         self.word_ranking_ = resolve(self.word_ranking, "correlation")
         self.batch_size_ = resolve(self.batch_size, auto_batch_size(n_documents))
@@ -387,9 +403,9 @@ class BaseTopicModel(
         distribution = to_numpy(module.topic_word_distribution())
         self.topic_word_distribution_ = normalize(distribution, norm="l1")
         if self.word_ranking_ == "weight":
-            self.components_ = softmax(to_numpy(module.decoder.word_scores()), axis=1)
+            self.components_ = softmax(to_numpy(module.word_scores()), axis=1)
         else:
-            moments = Moments.of(target.matrix, self.net_.infer_rows(target))
+            moments = Moments.of(target.matrix, self._mixtures(target))
             self._moments_ = (
                 moments.after(self._moments_) if self._moments_ else moments
             )
@@ -397,8 +413,11 @@ class BaseTopicModel(
         self.loss_curve_ = self.net_.history[:, "train_loss"]
         self.n_iter_ = len(self.loss_curve_)
 
+    def _mixtures(self, target: Corpus) -> NDArray[np.float64]:
+        return self.net_.infer_rows(target)
+
     def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
-        mixtures = self.net_.infer_rows(self._weigh(corpus))
+        mixtures = self._mixtures(self._weigh(corpus))
         # The encoder would give them all one arbitrary topic.
         mixtures[self._is_blank(corpus)] = 1 / mixtures.shape[1]
         return mixtures

@@ -59,7 +59,7 @@ class InputMixin:
         side = self._side_columns()
         return X.drop(columns=side, errors="ignore") if side else X
 
-    def _words(self) -> Any | None:
+    def _words(self) -> Any:
         """Return the word of each column, if ``X`` had words."""
         if self.vectorizer_ is not None:
             return self.vectorizer_.get_feature_names_out()

@@ -20,7 +20,7 @@ from sktopic._corpus.corpus import Corpus
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic.datasets import load_octis_corpus
-from tests import dense, dense_adversarial
+from tests import dense, dense_adversarial, dense_matching
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_MODELS = [
@@ -120,6 +120,10 @@ def is_adversarial(model):
     return hasattr(model, "n_critic_steps")
 
 
+def reads_word_order(model):
+    return hasattr(model, "n_contexts")
+
+
 def make_step(progress=1.0):
     return Step(
         torch.Generator().manual_seed(1), torch.Generator().manual_seed(2), 0, progress
@@ -138,7 +142,7 @@ def loss_terms(model, batch, step):
 
 
 def as_trained_on(model, X, **side):
-    return model._weigh(model._read(X, reset=False, **side))
+    return model._resume(model._weigh(model._read(X, reset=False, **side)))
 
 
 def run_python(*args, cwd=None, **env):
@@ -165,10 +169,8 @@ def assert_dense_formulas_hold(model, X, progress=1.0, **side):
     if model.weighting_ != "tfidf":
         given["idf"] = torch.tensor(TfidfTransformer().fit(corpus.matrix).idf_)
     x = torch.tensor(corpus.matrix[:50].toarray())
-    family = dense_adversarial if is_adversarial(model) else dense
-    formulas = getattr(family, type(model).__name__)(
-        model, x, given, make_step(progress)
-    )
+    papers = vars(dense) | vars(dense_adversarial) | vars(dense_matching)
+    formulas = papers[type(model).__name__](model, x, given, make_step(progress))
     expected = formulas.terms()
 
     # Some constants were rounded to single precision when the model was built.

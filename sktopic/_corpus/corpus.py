@@ -14,8 +14,8 @@ class Corpus:
     """A canonical document-term matrix, and what else is known of its rows."""
 
     matrix: sparse.csr_array
-    #: Embeddings, covariates or labels, each with one row for each document.
-    side: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    #: Embeddings, covariates, labels or tokens, each with one row for each document.
+    side: Mapping[str, Any] = field(default_factory=dict)
     #: What turns the values into tf-idf, unless they are that already.
     idf: NDArray[np.float64] | None = None
 

@@ -67,6 +67,10 @@ class TopicModule(nn.Module, metaclass=ABCMeta):
     def end_epoch(self) -> None:
         """Update what stays constant within an epoch."""
 
+    def word_scores(self) -> Tensor:
+        """Return the logits, of shape (topics, words), by which the papers rank."""
+        return self.decoder.word_scores()
+
     def pure_mixtures(self) -> Tensor:
         """Return what the decoder gets for a document of each topic alone."""
         scores = self.decoder.word_scores()

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy import sparse
 from torch import Tensor
 
 from sktopic._corpus.corpus import Corpus
@@ -21,7 +22,8 @@ class Batch:
     values: Tensor
     offsets: Tensor
     n_words: int
-    side: Mapping[str, Tensor]
+    #: Tensors, and a nested batch for what is sparse.
+    side: Mapping[str, Any]
     idf: Tensor | None
 
     @classmethod
@@ -39,6 +41,11 @@ class Batch:
         def numbers(array: NDArray[Any]) -> Tensor:
             return torch.tensor(array, dtype=dtype, device=device)
 
+        def convert(values: Any) -> Any:
+            if sparse.issparse(values):
+                return cls.of(Corpus(values), device, dtype)
+            return indices(values) if values.dtype.kind == "i" else numbers(values)
+
         matrix = corpus.matrix
         return cls(
             rows=indices(np.repeat(np.arange(len(corpus)), np.diff(matrix.indptr))),
@@ -46,7 +53,7 @@ class Batch:
             values=numbers(matrix.data),
             offsets=indices(matrix.indptr[:-1]),
             n_words=corpus.n_words,
-            side={name: numbers(values) for name, values in corpus.side.items()},
+            side={name: convert(values) for name, values in corpus.side.items()},
             idf=None if corpus.idf is None else numbers(corpus.idf),
         )
 
@@ -56,6 +63,24 @@ class Batch:
     def pick(self, dense: Tensor) -> Tensor:
         """Return the entries of ``dense`` that lie where the batch has non-zeros."""
         return dense.flatten().gather(0, self.rows * self.n_words + self.columns)
+
+    def holds(self, rows: Tensor, columns: Tensor) -> Tensor:
+        """Tell which of these entries are non-zero. Columns must be sorted in a row."""
+        keys, wanted = (
+            self.rows * self.n_words + self.columns,
+            rows * self.n_words + columns,
+        )
+        return keys[torch.searchsorted(keys, wanted).clamp(max=len(keys) - 1)] == wanted
+
+    def around(
+        self, positions: Tensor, before: int, after: int
+    ) -> tuple[Tensor, Tensor]:
+        """Return the columns near each position, and which are in the same row."""
+        shifts = torch.arange(-before, after + 1, device=positions.device)
+        wanted = positions[:, None] + shifts
+        near = wanted.clamp(0, len(self.columns) - 1)
+        same_row = self.rows[near] == self.rows[positions, None]
+        return self.columns[near], same_row & (near == wanted)
 
     def to_dense(self) -> Tensor:
         """Return the batch as a matrix of shape (documents, words)."""

@@ -5,9 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 
 from sktopic._corpus.corpus import Corpus
 from sktopic._nn.batch import Batch
+
+_CHUNK = 1024
+
+
+def in_order(
+    corpus: Corpus, device: str = "cpu", dtype: torch.dtype = torch.float32
+) -> Iterator[Batch]:
+    """Yield all documents, for inference."""
+    for start in range(0, len(corpus), _CHUNK):
+        yield Batch.of(corpus[start : start + _CHUNK], device, dtype)
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,11 +17,9 @@ from tqdm import tqdm
 from sktopic._corpus.corpus import Corpus
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
-from sktopic._training.batches import ShuffledBatches
+from sktopic._training.batches import ShuffledBatches, in_order
 from sktopic._training.objective import Strategy
 from sktopic._training.schedule import one_cycle
-
-_CHUNK = 1024
 
 
 class _StoppedEarly(Exception):
@@ -113,8 +111,7 @@ class TopicNet(NeuralNet):
         """Return what a method of the module gives for each document."""
         # In single precision, rounding would depend on the other rows of a batch.
         infer = getattr(copy.deepcopy(self.module_).double().eval(), method)
-        chunks = (X[i : i + _CHUNK] for i in range(0, len(X), _CHUNK))
-        batches = (Batch.of(chunk, self.device, torch.float64) for chunk in chunks)
+        batches = in_order(X, self.device, torch.float64)
         with torch.no_grad():
             return np.vstack([infer(batch).cpu().numpy() for batch in batches])
 
@@ -220,6 +217,11 @@ class TopicNet(NeuralNet):
         if not (math.isfinite(loss) and all(t.isfinite().all() for t in tensors)):
             raise ValueError(
                 f"Training diverged in epoch {len(self.history)}: the loss or the "
-                f"weights are no longer finite. Lower learning_rate (now {self.lr:g}), "
-                "or scale very large values down with weighting='auto'."
+                f"weights are no longer finite. {self._remedy()}"
             )
+
+    def _remedy(self) -> str:
+        return (
+            f"Lower learning_rate (now {self.lr:g}), or scale very large values down "
+            "with weighting='auto'."
+        )

@@ -11,7 +11,7 @@ from sktopic.datasets._fetchers import (
     fetch_wiki40b,
 )
 from sktopic.datasets._loaders import load_lee, load_octis_corpus
-from sktopic.datasets._synthetic import make_topic_corpus
+from sktopic.datasets._synthetic import make_topic_corpus, make_two_level_corpus
 
 __all__ = [
     "fetch_20ng",
@@ -25,4 +25,5 @@ __all__ = [
     "load_lee",
     "load_octis_corpus",
     "make_topic_corpus",
+    "make_two_level_corpus",
 ]

@@ -1,6 +1,7 @@
 """Corpora whose topics are known."""
 
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -104,12 +105,84 @@ def make_topic_corpus(
         generator.choice(words, length, p=mixture @ components)
         for mixture, length in zip(mixtures, lengths, strict=True)
     ]
-    return Bunch(
-        data=[" ".join(document) for document in documents],
-        counts=Tokens.from_lists(documents).restrict(vocabulary).to_matrix(),
-        vocabulary=vocabulary,
+    return _as_corpus(
+        documents,
+        vocabulary,
         topics=topics,
         components=components,
         mixtures=mixtures,
         target=mixtures.argmax(axis=1),
+    )
+
+
+@validate_params(
+    {
+        "n_documents": _COUNT,
+        "words_per_set": _COUNT,
+        "document_length": _COUNT,
+        "random_state": ["random_state"],
+    },
+    prefer_skip_nested_validation=True,
+)
+def make_two_level_corpus(
+    n_documents: int = 400,
+    *,
+    words_per_set: int = 50,
+    document_length: int = 100,
+    random_state: int | np.random.RandomState | None = None,
+) -> Bunch:
+    """Generate four groups of documents that form two pairs (Shamanta et al. 2015).
+
+    There are seven sets of words: one for each group, named like "group2w07", one for
+    each pair ("pair1w07") and a common one ("commonw07"). A document draws evenly from
+    the three sets that it belongs to. The paper gives neither the sizes of the sets
+    nor their shares.
+
+    Parameters
+    ----------
+    n_documents : int, default=400
+        Number of documents. The groups take turns.
+    words_per_set : int, default=50
+        Number of words in each set.
+    document_length : int, default=100
+        Number of tokens in each document.
+    random_state : int, RandomState instance or None, default=None
+        Decides the corpus.
+
+    Returns
+    -------
+    corpus : Bunch
+        ``data`` is the list of texts, ``counts`` their sparse document-term matrix,
+        and ``vocabulary`` its words. The truth is in ``topics`` (each group's own
+        words), ``target`` (each document's group) and ``pair`` (0 for groups 0 and 1,
+        and 1 for groups 2 and 3).
+
+    Examples
+    --------
+    >>> from sktopic.datasets import make_two_level_corpus
+    >>> corpus = make_two_level_corpus(random_state=0)
+    >>> corpus.counts.shape, corpus.target[:4], corpus.pair[:4]
+    ((400, 350), array([0, 1, 2, 3]), array([0, 0, 1, 1]))
+    """
+    names = ["group0", "group1", "group2", "group3", "pair0", "pair1", "common"]
+    digits = len(str(words_per_set - 1))
+    sets = [[f"{name}w{i:0{digits}}" for i in range(words_per_set)] for name in names]
+    groups = np.arange(n_documents) % 4
+    generator = np.random.default_rng(draw_seeds(random_state, 1)[0])
+    documents = [
+        generator.choice(sets[group] + sets[4 + group // 2] + sets[6], document_length)
+        for group in groups
+    ]
+    vocabulary = sorted(word for words in sets for word in words)
+    return _as_corpus(
+        documents, vocabulary, topics=sets[:4], target=groups, pair=groups // 2
+    )
+
+
+def _as_corpus(documents: list[Any], vocabulary: list[str], **truth: Any) -> Bunch:
+    return Bunch(
+        data=[" ".join(document) for document in documents],
+        counts=Tokens.from_lists(documents).restrict(vocabulary).to_matrix(),
+        vocabulary=vocabulary,
+        **truth,
     )

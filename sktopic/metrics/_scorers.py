@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from sktopic._corpus.tokens import Tokens
 from sktopic._corpus.validation import as_documents
@@ -54,6 +55,26 @@ class _TopicScorer:
             f"make_topic_scorer({self.metric!r}, {reference}top_n={self.top_n}, "
             f"window={self.window!r})"
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _LabelScorer:
+    """Compare documents' top topics with their labels: ``scorer(estimator, X, y)``."""
+
+    name: str
+    compare: Callable[..., float]
+
+    def __call__(self, estimator: Any, X: Any, y: Any = None) -> float:
+        if y is None:
+            raise ValueError(
+                f"{self.name} needs the documents' labels: call scorer(estimator, X, "
+                "y), or pass y to the search's fit."
+            )
+        topics = TopicStep.find(estimator).mixtures(X).argmax(axis=1)
+        return float(self.compare(y, topics))
+
+    def __repr__(self) -> str:
+        return self.name
 
 
 @validate_params(
@@ -120,3 +141,5 @@ c_v_scorer = make_topic_scorer("c_v")
 quality_scorer = make_topic_scorer("quality")
 irbo_scorer = make_topic_scorer("irbo")
 diversity_scorer = make_topic_scorer("diversity")
+nmi_scorer = _LabelScorer("nmi_scorer", normalized_mutual_info_score)
+ari_scorer = _LabelScorer("ari_scorer", adjusted_rand_score)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+from numpy.typing import NDArray
 from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import NMF, LatentDirichletAllocation, MiniBatchNMF
 from sklearn.frozen import FrozenEstimator
@@ -19,6 +21,8 @@ class TopicStep:
     """A fitted topic model, and what turns the estimator's input into its matrix."""
 
     model: Any
+    #: The estimator's steps before the model, without the model's own vectorizer.
+    upstream: list[Any]
     #: The steps before the vectorizer; all of them if there is no vectorizer.
     preprocessors: list[Any]
     vectorizer: Any | None
@@ -32,7 +36,7 @@ class TopicStep:
         for position, model in enumerate(steps):
             if _is_topic_model(model):
                 check_is_fitted(model)
-                before = steps[:position]
+                upstream = steps[:position]
                 break
         else:
             raise TypeError(
@@ -40,14 +44,23 @@ class TopicStep:
                 "sktopic model, NMF or LatentDirichletAllocation: alone, as a step of "
                 "a Pipeline, or in a search fitted with refit."
             )
+        before = list(upstream)
         if hasattr(model, "_select_words"):
             before.append(_Words(model))
         if getattr(model, "vectorizer_", None) is not None:
             before.extend(_flatten(model.vectorizer_))
         for position, step in enumerate(before):
             if hasattr(step, "build_analyzer"):
-                return cls(model, before[:position], step, before[position + 1 :])
-        return cls(model, before, None, [])
+                return cls(
+                    model, upstream, before[:position], step, before[position + 1 :]
+                )
+        return cls(model, upstream, before, None, [])
+
+    def mixtures(self, X: Any) -> NDArray[np.float64]:
+        """Return what the model makes of the estimator's input."""
+        for step in [*self.upstream, self.model]:
+            X = step.transform(X)
+        return np.asarray(X)
 
     def words(self) -> Any | None:
         """Return the word of each column of ``components_``, if it can be known."""

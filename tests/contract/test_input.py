@@ -13,7 +13,7 @@ from skorch.callbacks import EarlyStopping, LRScheduler
 
 from sktopic import TopicVectorizer
 from sktopic.metrics import npmi_scorer
-from tests.helpers import fitted_attributes, same_weights
+from tests.helpers import fitted_attributes, reads_word_order, same_weights
 
 
 def test_all_forms_of_a_corpus_give_one_model(make, planted):
@@ -34,9 +34,10 @@ def test_all_forms_of_a_corpus_give_one_model(make, planted):
         tokens,
         pd.Series(map(np.array, tokens)),
     ):
-        assert same_weights(
-            make(vectorizer=TopicVectorizer(max_df=1.0)).fit(X), expected
-        )
+        model = make(vectorizer=TopicVectorizer(max_df=1.0)).fit(X)
+        if X is planted.data and reads_word_order(model):
+            expected = make(vectorizer=TopicVectorizer(max_df=1.0)).fit(tokens)
+        assert same_weights(model, expected)
 
 
 @pytest.mark.parametrize(
@@ -65,8 +66,10 @@ def test_text_column(make, planted):
 def test_model_fitted_on_text_reads_tokens_and_its_own_matrix(make, planted):
     model = make(vectorizer=CountVectorizer()).fit(planted.data)
     expected = model.transform(planted.data)
-    for X in ([text.split() for text in planted.data], planted.counts):
-        np.testing.assert_array_equal(model.transform(X), expected)
+    tokens = [text.split() for text in planted.data]
+    np.testing.assert_array_equal(model.transform(tokens), expected)
+    difference = np.abs(model.transform(planted.counts) - expected).mean()
+    assert difference <= (0.02 if reads_word_order(model) else 0)
 
 
 @pytest.mark.parametrize(
@@ -184,7 +187,7 @@ def test_input_that_does_not_match_the_fit(make, planted):
 @pytest.mark.parametrize(
     ("params", "message"),
     [
-        ({"negative_sampling": "documents"}, "Pass one of False, True, '"),
+        ({"negative_sampling": "topics"}, "Pass one of False, True, '"),
         ({"negative_sampling": 0.5}, "Pass one of False, True, '"),
         ({"net_callbacks": [EarlyStopping()]}, "monitor 'train_loss'"),
         ({"net_callbacks": [LRScheduler()]}, "learning_rate_schedule='constant'"),
@@ -195,6 +198,8 @@ def test_input_that_does_not_match_the_fit(make, planted):
     ],
 )
 def test_bad_parameters(make, planted, params, message):
+    if not set(params) <= set(make().get_params()):
+        pytest.skip("This model has no such parameter.")
     model = make(**params)
     with pytest.raises(ValueError, match=message):
         model.fit(planted.counts)

@@ -1,6 +1,7 @@
 """Each loss term and its gradient, against the papers' dense formulas."""
 
 import pytest
+import torch
 
 from sktopic._nn.batch import Batch
 from tests.helpers import (
@@ -38,9 +39,10 @@ def test_negatives_survive_a_saturated_mixture(make_with_negatives, planted):
 
     model = make_with_negatives().fit(planted.counts)
     module = model.net_.module_
-    if module.encoder is not None:
+    if getattr(module, "encoder", None) is not None:
         module.encoder.register_forward_hook(saturate)
     batch = Batch.of(as_trained_on(model, planted.counts))
+    batch.side.get("vectors", torch.ones(1)).mul_(1e4)
     loss_terms(model, batch, make_step())["loss"].backward()
     gradients = [
         weight.grad for weight in module.parameters() if weight.grad is not None

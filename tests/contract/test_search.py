@@ -8,7 +8,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
 from sktopic.metrics import irbo_scorer, make_topic_scorer
-from tests.helpers import is_adversarial, real_corpus
+from tests.helpers import is_adversarial, reads_word_order, real_corpus
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +25,8 @@ def test_search_with_a_classifier(make_variant, titles):
     )
     if is_adversarial(topics):
         pytest.skip("So few updates teach a generator nothing.")
+    if reads_word_order(topics):
+        topics.set_params(max_iter=20)
     search = GridSearchCV(
         Pipeline([("topics", topics), ("svc", LinearSVC())]),
         {"topics__n_components": [8, 12]},

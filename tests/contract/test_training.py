@@ -98,7 +98,7 @@ def test_fit_is_independent_of_torchs_global_modes(make, planted):
 
 
 def test_divergence_raises(make, planted):
-    model = make(learning_rate=1e30)
+    model = make(learning_rate=1e38)
     with pytest.raises(ValueError, match=r"diverged in epoch 1.*Lower learning_rate"):
         model.fit(planted.counts)
     assert not fitted_attributes(model)

@@ -5,7 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sktopic.datasets import load_lee, load_octis_corpus, make_topic_corpus
+from sktopic.datasets import (
+    load_lee,
+    load_octis_corpus,
+    make_topic_corpus,
+    make_two_level_corpus,
+)
 from tests.helpers import real_corpus
 
 CORPUS = '"café" au lait\ttrain\tfood\n\tval\tNA\nnull\x85x\ttest\tmisc\n'
@@ -129,3 +134,14 @@ def test_planted_corpus_follows_its_truth():
     np.testing.assert_allclose(estimate, corpus.components, atol=0.01)
     with pytest.raises(ValueError, match="n_topics=3 positive"):
         make_topic_corpus(10, 3, shares=[1, 1])
+
+
+def test_two_level_corpus():
+    corpus = make_two_level_corpus(random_state=0)
+    assert corpus.data == make_two_level_corpus(random_state=0).data
+    assert corpus.counts.sum(axis=1).tolist() == [[100]] * 400
+    assert np.bincount(corpus.target).tolist() == [100] * 4
+    for text, group, pair in zip(corpus.data, corpus.target, corpus.pair, strict=True):
+        sets = {word.partition("w")[0] for word in text.split()}
+        assert sets == {f"group{group}", f"pair{group // 2}", "common"}
+        assert pair == group // 2

@@ -40,6 +40,9 @@ SETTINGS = {
         (100, 512, 1e-4, (0.5, 0.999), 0),
         [*TOMCAT, (4, 100), (100, 2)],
     ),
+    # Their papers give no settings for Adam or batches.
+    "TopicVec": ((10, 64, 0.01, (0.9, 0.99), 0), [(100, 4), (100, 4)]),
+    "NTM": ((10, 64, 0.01, (0.9, 0.99), 1e-3), [(120, 300), (300, 4)]),
     "NQTM": (
         (200, 200, 2e-3, (0.9, 0.999), 0),
         [(120, 100), (100, 100), (100, 4), (4, 4), (4, 120)],
@@ -60,9 +63,9 @@ def test_published_settings(model, planted):
         adam["weight_decay"],
     )
     assert sorted(w.shape for w in adam["params"] if w.ndim == 2) == sorted(shapes)
-    assert fitted.init_ == "random"
+    assert fitted.init_ == ("autoencoder" if model.__name__ == "NTM" else "random")
     assert (fitted.weighting_ == "tfidf") == model.__name__.startswith(
         ("ATM", "ToMCAT")
     )
-    scores = fitted.net_.module_.decoder.word_scores()
+    scores = fitted.net_.module_.word_scores()
     assert fitted.components_.argmax(axis=1).tolist() == scores.argmax(dim=1).tolist()

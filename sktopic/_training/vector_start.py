@@ -1,0 +1,62 @@
+"""Start TopicVec's topics where its documents' vectors gather."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+
+from sktopic._corpus.corpus import Corpus
+from sktopic._nn.topic_vec import TopicVecModule
+from sktopic._training.batches import ShuffledBatches
+
+_MAX_DOCUMENTS = 30_000
+_N_RESTARTS = 5
+
+
+def warm_up(
+    module: TopicVecModule,
+    batches: ShuffledBatches,
+    n_epochs: int,
+    rate: float,
+    n_threads: int,
+) -> NDArray[np.float32]:
+    """Train the vector network without topics, and return the documents' vectors."""
+    corpus: Corpus = batches.corpus
+    side = {**corpus.side, "rows": np.arange(len(corpus))}
+    batches = replace(batches, corpus=replace(corpus, side=side))
+    network = module.to(batches.device).vectors
+    vectors = network.inputs.new_zeros(len(corpus), network.inputs.shape[1])
+    rates = iter(np.linspace(rate, 0, n_epochs * len(batches), endpoint=False))
+    for _ in range(n_epochs):
+        for batch in batches:
+            own = vectors[batch.side["rows"]]
+            labels = module.labels(batch, own, topics=False)
+            network.learn(batch.side["tokens"], own, labels, next(rates), n_threads)
+            vectors[batch.side["rows"]] = own
+    if not vectors.square().sum().isfinite():
+        raise ValueError(
+            "Training diverged while the vectors warmed up: they are no longer finite. "
+            f"Lower vector_learning_rate (now {rate:g})."
+        )
+    return vectors.cpu().numpy()
+
+
+def cluster(vectors: NDArray[np.float32], n_topics: int, seed: int) -> NDArray[np.intp]:
+    """Group vectors by direction."""
+    unit = normalize(vectors)
+    sample = np.random.default_rng(seed).permutation(len(unit))[:_MAX_DOCUMENTS]
+    k_means = KMeans(n_topics, n_init=_N_RESTARTS, random_state=seed)
+    return k_means.fit(unit[sample]).predict(unit)
+
+
+def centres(
+    vectors: NDArray[np.float32], topics: NDArray[np.intp], n_topics: int
+) -> NDArray[np.float32]:
+    """Return each topic's mean vector, with all documents at their mean length."""
+    sums = np.zeros((n_topics, vectors.shape[1]))
+    np.add.at(sums, topics, normalize(vectors))
+    sizes = np.bincount(topics, minlength=n_topics).clip(min=1)
+    length = np.linalg.norm(vectors, axis=1).mean()
+    return (length * sums / sizes[:, None]).astype(np.float32)
