@@ -1,5 +1,6 @@
 """Vector algebra across words, topics, documents and tags."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from numbers import Integral
 from typing import Any
@@ -100,10 +101,10 @@ class VectorSpaceMixin:
             is_plain = kind == "word" and not isinstance(keys, range)
             names += [keys[i] if is_plain else f"{kind}:{keys[i]}" for i in rows]
             tables.append(table[rows])
-        if len(set(names)) < len(names):
-            unique, counts = np.unique(names, return_counts=True)
+        [(commonest, count)] = Counter(names).most_common(1)
+        if count > 1:
             raise ValueError(
-                f"Two vectors would have the key {str(unique[counts.argmax()])!r}. "
+                f"Two vectors would have the key {str(commonest)!r}. "
                 "Rename that word or tag, and fit again."
             )
         vectors = KeyedVectors(self.word_vectors_.shape[1])

@@ -98,7 +98,8 @@ def test_fit_is_independent_of_torchs_global_modes(make, planted):
 
 
 def test_divergence_raises(make, planted):
-    model = make(learning_rate=1e38)
+    # NTM's activations are all bounded, so it takes a step that overflows a float.
+    model = make(learning_rate=1e40)
     with pytest.raises(ValueError, match=r"diverged in epoch 1.*Lower learning_rate"):
         model.fit(planted.counts)
     assert not fitted_attributes(model)
