@@ -1,0 +1,68 @@
+"""The corpora of the benchmarks, as every model gets them."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.utils import Bunch
+
+from sktopic import datasets
+
+#: The number of topics: that of the labels, where there are any.
+N_TOPICS = {
+    "20ng": 20,
+    "m10": 10,
+    "gn": 50,
+    "20ng-raw": 20,
+    "wiki": 15,
+    "ohsumed": 23,
+    "r52": 52,
+    "r8": 8,
+    "webkb": 4,
+}
+_PREPROCESSED = ("20ng", "m10", "gn")
+_FETCHERS = {
+    "20ng": datasets.fetch_20ng,
+    "m10": datasets.fetch_m10,
+    "gn": datasets.fetch_google_news,
+    "20ng-raw": datasets.fetch_20ng_raw,
+    "r52": datasets.fetch_r52,
+    "r8": datasets.fetch_r8,
+    "webkb": datasets.fetch_webkb,
+}
+
+
+def is_available(name: str) -> bool:
+    """Tell whether a corpus can be downloaded, or lies in ``SKTOPIC_DATA``."""
+    return name in _FETCHERS or _folder(name).is_dir()
+
+
+def fetch(name: str) -> Bunch:
+    """Return a corpus as it was published."""
+    if name in _FETCHERS:
+        return _FETCHERS[name]()
+    return datasets.load_octis_corpus(_folder(name))
+
+
+@cache
+def load(name: str) -> Bunch:
+    """Return a corpus with its counts. A raw one is cut to 2,000 words."""
+    if name in _PREPROCESSED:
+        return count(fetch(name), CountVectorizer(analyzer=str.split))
+    cut = CountVectorizer(max_features=2000, stop_words="english", max_df=0.5)
+    return count(fetch(name), cut)
+
+
+def count(corpus: Bunch, vectorizer: CountVectorizer) -> Bunch:
+    """Add ``counts``, their ``words``, and the ``tokens`` that they count."""
+    counts = vectorizer.fit_transform(corpus.data)
+    known = vectorizer.vocabulary_
+    documents = map(vectorizer.build_analyzer(), corpus.data)
+    tokens = [[word for word in words if word in known] for words in documents]
+    words = vectorizer.get_feature_names_out()
+    return Bunch(**corpus, counts=counts, words=words, tokens=tokens)
+
+
+def _folder(name: str) -> Path:
+    return Path(os.environ.get("SKTOPIC_DATA", ""), name)
