@@ -11,7 +11,8 @@ from sktopic._models.contextual import BaseContextualModel, Embeddings
 from sktopic._models.docstrings import fill_docstring
 from sktopic._models.mixins import EncoderNegativesMixin
 from sktopic._nn.batch import Batch
-from sktopic._nn.layers import Linear, sparse_product, uniform
+from sktopic._nn.layers import Linear, uniform
+from sktopic._nn.sparse_product import sparse_product
 
 
 class CombinedLayer(nn.Module):

@@ -18,6 +18,7 @@ from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder, VectorDecoder
 from sktopic._nn.layers import Linear
 from sktopic._nn.priors import NormalPrior
+from sktopic._nn.reconstruction import Logits
 from sktopic._nn.vae import VAE
 
 
@@ -46,9 +47,10 @@ class MLPDecoder(Decoder):
         """Return the words' logits."""
         return self.output(F.relu(self.hidden(mixtures)))
 
-    def forward(self, mixtures: Tensor, *, track: bool = True) -> Tensor:
-        """Return word probabilities."""
-        return self.logits(mixtures).softmax(dim=1)
+    def forward(self, mixtures: Tensor, *, track: bool = True) -> Logits:
+        """Return the words' logits."""
+        hidden = F.relu(self.hidden(mixtures))
+        return Logits(hidden @ self.output.weight, self.output.bias)
 
 
 class GSMModule(VAE):

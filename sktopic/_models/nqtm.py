@@ -17,6 +17,7 @@ from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import ProductDecoder
 from sktopic._nn.encoders import Encoder
 from sktopic._nn.layers import BatchNorm, Linear, dropout_mask
+from sktopic._nn.reconstruction import Logits, as_probabilities, reconstruct
 
 _BATCH_NORM_EPS = 1e-3
 
@@ -35,19 +36,20 @@ class NQTMModule(Backbone):
         logits = self.encoder(batch, hidden_mask)
         mask = dropout_mask(batch, logits.shape[1], self.topic_dropout, step.generator)
 
-        def decode(mixtures: Tensor, *, track: bool = False) -> Tensor:
+        def decode(mixtures: Tensor, *, track: bool) -> Tensor | Logits:
             # The value is the code's, and the gradient goes straight to the mixture.
             quantised = mixtures + (self.nearest_codes(mixtures) - mixtures).detach()
             return self.decoder(quantised * mask, track=track)
 
         mixtures = logits.softmax(dim=1)
         codes = self.nearest_codes(mixtures)
-        reconstruction = decode(mixtures, track=True)
+        words = decode(mixtures, track=True)
+        reconstruction, loss = reconstruct(words, batch, self.decoder.smoothing)
         quantisation = F.mse_loss(codes, mixtures.detach())
         commitment = F.mse_loss(mixtures, codes.detach())
         return ForwardPass(
             losses={
-                "reconstruction": self.reconstruction_loss(batch, reconstruction),
+                "reconstruction": loss,
                 "quantisation": quantisation + self.commitment_weight * commitment,
             },
             latent=logits,
@@ -55,7 +57,7 @@ class NQTMModule(Backbone):
             topics=codes.argmax(dim=1),
             reconstruction=reconstruction,
             encode=lambda other: self.encoder(other, hidden_mask, track=False),
-            decode=decode,
+            decode=lambda other: as_probabilities(decode(other, track=False)),
             decoder=self.decoder,
         )
 

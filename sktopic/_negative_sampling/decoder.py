@@ -5,13 +5,10 @@ from typing import ClassVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 from sktopic._nn.backbone import ForwardPass, Step
 from sktopic._nn.batch import Batch
-
-# Keeps the gradient of a distance finite where two reconstructions are equal.
-_EPSILON = 1e-6
+from sktopic._nn.reconstruction import triplet_loss
 
 
 @dataclass(frozen=True)
@@ -29,10 +26,8 @@ class DecoderNegatives:
         top = forward.logits.topk(self.n_masked_topics, dim=1).indices
         # Equal to zeroing and renormalising, without 0/0 when one topic has it all.
         mixtures = forward.logits.scatter(1, top, -torch.inf).softmax(dim=1)
-        anchor = forward.reconstruction + _EPSILON
-        to_positive = _distance(anchor, batch.to_dense())
-        to_negative = _distance(anchor, forward.decode(mixtures))
-        return F.relu(to_positive - to_negative + self.margin).mean()
+        negatives = forward.decode(mixtures)
+        return triplet_loss(forward.reconstruction, batch, negatives, self.margin)
 
 
 class LogitNegatives(DecoderNegatives):
@@ -44,8 +39,3 @@ class LogitNegatives(DecoderNegatives):
         anchor = decode(forward.logits.softmax(dim=1))
         on_logits = replace(forward, reconstruction=anchor, decode=decode)
         return super().__call__(batch, on_logits, step) / len(batch)
-
-
-def _distance(first: Tensor, second: Tensor) -> Tensor:
-    # With its gradient, this takes half the time of torch's pairwise_distance.
-    return F.mse_loss(first, second, reduction="none").sum(dim=1).sqrt()

@@ -15,7 +15,8 @@ from torch.nn import functional as F
 from sktopic._nn.backbone import ForwardPass, Step, TopicModule
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder
-from sktopic._nn.layers import BATCH_NORM_MOMENTUM, BatchNorm, Linear, sparse_product
+from sktopic._nn.layers import BATCH_NORM_MOMENTUM, BatchNorm, Linear
+from sktopic._nn.sparse_product import sparse_product
 
 _SLOPE = 0.1
 _N_START_MIXTURES = 2048

@@ -11,6 +11,7 @@ from torch import Generator, Tensor, nn
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder
 from sktopic._nn.encoders import Encoder
+from sktopic._nn.reconstruction import as_probabilities
 
 
 class Step(NamedTuple):
@@ -79,7 +80,7 @@ class TopicModule(nn.Module, metaclass=ABCMeta):
     @torch.no_grad()
     def topic_word_distribution(self) -> Tensor:
         """Decode each topic alone. The module must be in evaluation mode."""
-        return self.decoder(self.pure_mixtures())
+        return as_probabilities(self.decoder(self.pure_mixtures()))
 
 
 class Backbone(TopicModule):
@@ -96,8 +97,3 @@ class Backbone(TopicModule):
     @abstractmethod
     def forward(self, batch: Batch, step: Step) -> ForwardPass:
         """Compute the loss terms of a batch."""
-
-    def reconstruction_loss(self, batch: Batch, reconstruction: Tensor) -> Tensor:
-        """Return the negative log-likelihood of the batch, per document."""
-        probabilities = batch.pick(reconstruction) + self.decoder.smoothing
-        return -(batch.values @ probabilities.log()) / len(batch)

@@ -1,7 +1,7 @@
 """Documents as torch sees them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,8 @@ class Batch:
     columns: Tensor
     values: Tensor
     offsets: Tensor
+    #: The offsets and their end, on the host, so that slicing waits for no device.
+    bounds: NDArray[np.int64]
     n_words: int
     #: Tensors, and a nested batch for what is sparse.
     side: Mapping[str, Any]
@@ -52,13 +54,43 @@ class Batch:
             columns=indices(matrix.indices),
             values=numbers(matrix.data),
             offsets=indices(matrix.indptr[:-1]),
+            bounds=matrix.indptr.astype(np.int64),
             n_words=corpus.n_words,
             side={name: convert(values) for name, values in corpus.side.items()},
             idf=None if corpus.idf is None else numbers(corpus.idf),
         )
 
     def __len__(self) -> int:
-        return len(self.offsets)
+        return len(self.bounds) - 1
+
+    def __getitem__(self, rows: slice | NDArray[np.int64]) -> Self:
+        """Return some documents, without bringing any to the host."""
+        entries: slice | Tensor
+        if isinstance(rows, slice):
+            start, stop, _ = rows.indices(len(self))
+            first, last = self.bounds[[start, stop]].tolist()
+            bounds, entries = self.bounds[start : stop + 1] - first, slice(first, last)
+            owners, offsets = self.rows[entries] - start, self.offsets[rows] - first
+        else:
+            sizes = self.bounds[rows + 1] - self.bounds[rows]
+            bounds = np.concatenate([[0], sizes.cumsum()])
+            table = np.stack([sizes, bounds[:-1], self.bounds[rows] - bounds[:-1]])
+            repeats, offsets, shifts = torch.from_numpy(table).to(self.rows.device)
+            owners = torch.repeat_interleave(repeats, output_size=int(bounds[-1]))
+            entries = torch.arange(len(owners), device=owners.device) + shifts[owners]
+        return replace(
+            self,
+            rows=owners,
+            columns=self.columns[entries],
+            values=self.values[entries],
+            offsets=offsets,
+            bounds=bounds,
+            side={name: values[rows] for name, values in self.side.items()},
+        )
+
+    def as_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:
+        """Return the CSR arrays of a batch on the CPU, for compiled kernels."""
+        return self.bounds, self.columns.numpy(), self.values.numpy()
 
     def pick(self, dense: Tensor) -> Tensor:
         """Return the entries of ``dense`` that lie where the batch has non-zeros."""

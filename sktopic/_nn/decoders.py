@@ -13,10 +13,11 @@ from sktopic._nn.layers import (
     xavier,
     zeros,
 )
+from sktopic._nn.reconstruction import Logits, as_probabilities
 
 
 class Decoder(nn.Module, metaclass=ABCMeta):
-    """``forward(mixtures, track=True)`` returns word probabilities.
+    """``forward(mixtures, track=True)`` returns word probabilities, or ``Logits``.
 
     With ``track=False`` the call leaves no trace in running statistics.
     """
@@ -34,7 +35,7 @@ class Decoder(nn.Module, metaclass=ABCMeta):
 
     def logits(self, mixtures: Tensor) -> Tensor:
         """Return values whose softmax is the words' probabilities."""
-        return (self(mixtures, track=False) + self.smoothing).log()
+        return (as_probabilities(self(mixtures, track=False)) + self.smoothing).log()
 
 
 class WeightDecoder(Decoder):
@@ -83,24 +84,27 @@ class ProductDecoder(WeightDecoder):
         if self.shift is not None:
             self.shift.copy_(log_frequencies - log_frequencies.mean())
 
-    def forward(self, mixtures: Tensor, *, track: bool = True) -> Tensor:
-        """Return word probabilities.
+    def forward(self, mixtures: Tensor, *, track: bool = True) -> Logits:
+        """Return the words' logits.
 
-        The logits are linear in the mixtures, so their batch statistics follow from
-        those of the mixtures, without a pass over documents times words.
+        They are linear in the mixtures, so their running statistics follow from those
+        of the mixtures, and stay true as the weights change.
         """
-        mean, covariance = self.running_mean, self.running_covariance
         if self.training and len(mixtures) > 1:
-            mean = mixtures.mean(dim=0)
-            centred = mixtures - mean
-            covariance = centred.T @ centred / len(mixtures)
             if track:
-                self.running_mean.lerp_(mean.detach(), BATCH_NORM_MOMENTUM)
-                self.running_covariance.lerp_(covariance.detach(), BATCH_NORM_MOMENTUM)
-        variance = (covariance @ self.weight * self.weight).sum(dim=0).clamp(min=0)
-        weight = self.weight * torch.rsqrt(variance + self.eps)
-        logits = (mixtures - mean) @ weight
-        return (logits if self.shift is None else logits + self.shift).softmax(dim=1)
+                self._track(mixtures.detach())
+            return Logits(mixtures @ self.weight, self.shift, self.eps)
+        variance = (self.running_covariance @ self.weight * self.weight).sum(dim=0)
+        weight = self.weight * torch.rsqrt(variance.clamp(min=0) + self.eps)
+        return Logits((mixtures - self.running_mean) @ weight, self.shift)
+
+    def _track(self, mixtures: Tensor) -> None:
+        mean, rate = mixtures.mean(dim=0), BATCH_NORM_MOMENTUM
+        centred = mixtures - mean
+        self.running_mean.lerp_(mean, rate)
+        self.running_covariance.addmm_(
+            centred.T, centred, beta=1 - rate, alpha=rate / len(mixtures)
+        )
 
 
 class MixtureDecoder(WeightDecoder):

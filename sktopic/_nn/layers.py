@@ -7,6 +7,7 @@ from torch import Generator, Tensor, nn
 from torch.nn import functional as F
 
 from sktopic._nn.batch import Batch
+from sktopic._nn.sparse_product import sparse_product
 
 BATCH_NORM_EPS = 1e-5
 BATCH_NORM_MOMENTUM = 0.1
@@ -36,17 +37,6 @@ def dropout_mask(
         return 1.0
     noise = batch.values.new_empty(len(batch), width).uniform_(generator=generator)
     return noise.ge_(rate).div_(1 - rate)
-
-
-def sparse_product(batch: Batch, weight: Tensor) -> Tensor:
-    """Multiply documents by a matrix, at the cost of their non-zeros."""
-    return F.embedding_bag(
-        batch.columns,
-        weight,
-        batch.offsets,
-        mode="sum",
-        per_sample_weights=batch.values,
-    )
 
 
 class Linear(nn.Module):

@@ -4,12 +4,13 @@ from typing import Any
 
 import torch
 from torch import Generator, Tensor, nn
-from torch.nn import functional as F
 
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import WeightDecoder
-from sktopic._nn.layers import LabelHead, sparse_product, zeros
+from sktopic._nn.layers import LabelHead, zeros
+from sktopic._nn.reconstruction import Logits, as_probabilities
+from sktopic._nn.sparse_product import sparse_product
 from sktopic._nn.vae import VAE
 
 BATCH_NORM_EPS = 1e-3
@@ -71,19 +72,20 @@ class DeviationDecoder(WeightDecoder):
         mixtures: Tensor,
         covariates: Tensor | None = None,
         norm_share: float = 0.0,
-    ) -> Tensor:
+    ) -> Tensor | Logits:
         """Return word probabilities, ``norm_share`` of them by way of batch norm."""
-        logits = torch.addmm(self.background, mixtures, self.weight)
+        logits = mixtures @ self.weight
         if covariates is not None and self.covariate_weight is not None:
             logits = logits.addmm(covariates, self.covariate_weight)
             if self.interaction_weight is not None:
                 products = covariates[:, :, None] * mixtures[:, None, :]
                 logits = logits.addmm(products.flatten(1), self.interaction_weight)
-        plain = logits.softmax(dim=1)
+        plain = Logits(logits, self.background)
         if norm_share == 0 or len(mixtures) == 1:
             return plain
-        normed = F.batch_norm(logits, None, None, training=True, eps=BATCH_NORM_EPS)
-        return plain.lerp((normed + self.shift).softmax(dim=1), norm_share)
+        # Batch norm would cancel the background.
+        normed = as_probabilities(Logits(logits, self.shift, BATCH_NORM_EPS))
+        return as_probabilities(plain).lerp(normed, norm_share)
 
 
 class ReweightedPenalty(nn.Module):
@@ -137,7 +139,9 @@ class SCHOLARModule(VAE):
         """Apply the dropout on topics here, before the softmax."""
         return latent * mask
 
-    def decode(self, mixtures: Tensor, *, batch: Batch, step: Step, **_: Any) -> Tensor:
+    def decode(
+        self, mixtures: Tensor, *, batch: Batch, step: Step, **_: Any
+    ) -> Tensor | Logits:
         """Decode with the documents' covariates, and with ever less batch norm."""
         share = max(1 - step.progress / self.annealing, 0) if self.annealing else 0
         return self.decoder(mixtures, batch.side.get("topic_covariates"), share)

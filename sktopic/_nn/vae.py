@@ -10,6 +10,7 @@ from sktopic._nn.decoders import Decoder
 from sktopic._nn.encoders import Encoder
 from sktopic._nn.layers import dropout_mask
 from sktopic._nn.priors import NormalPrior
+from sktopic._nn.reconstruction import Logits, as_probabilities, reconstruct
 
 # Without batch norm, one huge count could make the variance overflow.
 _MAX_LOG_VARIANCE = 20
@@ -38,7 +39,7 @@ class VAE(Backbone):
         mask = dropout_mask(batch, mean.shape[1], self.topic_dropout, step.generator)
 
         def sample(mean: Tensor, log_variance: Tensor) -> Tensor:
-            return mean + (log_variance / 2).exp() * noise
+            return mean.addcmul((log_variance / 2).exp(), noise)
 
         def encode(other: Batch) -> Tensor:
             return sample(*_split(self.encoder(other, hidden_mask, track=False)))
@@ -47,10 +48,11 @@ class VAE(Backbone):
         logits = self.topic_logits(latent, mask)
         mixtures = logits.softmax(dim=1)
         decode = partial(self.decode, batch=batch, mask=mask, step=step)
-        reconstruction = decode(mixtures, track=True)
+        words = decode(mixtures, track=True)
+        reconstruction, loss = reconstruct(words, batch, self.decoder.smoothing)
         return ForwardPass(
             losses={
-                "reconstruction": self.reconstruction_loss(batch, reconstruction),
+                "reconstruction": loss,
                 **self.further_losses(batch, mean, log_variance, mixtures),
             },
             latent=latent,
@@ -58,7 +60,7 @@ class VAE(Backbone):
             topics=None,
             reconstruction=reconstruction,
             encode=encode,
-            decode=partial(decode, track=False),
+            decode=lambda other: as_probabilities(decode(other, track=False)),
             decoder=self.decoder,
         )
 
@@ -79,9 +81,11 @@ class VAE(Backbone):
         mask: Tensor | float,
         step: Step,
         track: bool,
-    ) -> Tensor:
-        """Return word probabilities."""
-        return self.decoder(mixtures * mask, track=track)
+    ) -> Tensor | Logits:
+        """Return the decoder's output."""
+        return self.decoder(
+            mixtures * mask if self.topic_dropout else mixtures, track=track
+        )
 
     def further_losses(
         self, batch: Batch, mean: Tensor, log_variance: Tensor, mixtures: Tensor

@@ -3,14 +3,22 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from scipy import sparse
 
 from sktopic._corpus.corpus import Corpus
 from sktopic._nn.batch import Batch
 
 _CHUNK = 1024
+# Rows are gathered for this many batches at once, which are then mere views.
+_BLOCK = 32
+# Of a GPU's free memory. The rest is for the model and its dense batches.
+_RESIDENT_SHARE = 0.25
 
 
 def in_order(
@@ -23,7 +31,7 @@ def in_order(
 
 @dataclass(frozen=True, eq=False)
 class ShuffledBatches:
-    """Each iteration is one epoch, in a new order."""
+    """Each iteration is one epoch, in a new order. A GPU keeps a corpus that fits."""
 
     corpus: Corpus
     batch_size: int
@@ -36,5 +44,30 @@ class ShuffledBatches:
     def __iter__(self) -> Iterator[Batch]:
         order = self.rng.permutation(len(self.corpus))
         # Even sizes: a last batch of a few rows would upset batch norm.
-        for rows in np.array_split(order, len(self)):
-            yield Batch.of(self.corpus[rows], self.device)
+        parts = np.array_split(order, len(self))
+        for first in range(0, len(parts), _BLOCK):
+            group = parts[first : first + _BLOCK]
+            block = self._gather(np.concatenate(group))
+            for start, stop in pairwise(accumulate(map(len, group), initial=0)):
+                yield block[start:stop]
+
+    def _gather(self, rows: NDArray[np.int64]) -> Batch:
+        if self._resident is None:
+            return Batch.of(self.corpus[rows], self.device)
+        return self._resident[rows]
+
+    @cached_property
+    def _resident(self) -> Batch | None:
+        fits = _fits_on_gpu(self.corpus, self.device)
+        return Batch.of(self.corpus, self.device) if fits else None
+
+
+def _fits_on_gpu(corpus: Corpus, device: str) -> bool:
+    if torch.device(device).type != "cuda":
+        return False
+    # A non-zero takes two indices and a value.
+    size = sum(
+        20 * part.nnz if sparse.issparse(part) else part.nbytes
+        for part in (corpus.matrix, *corpus.side.values())
+    )
+    return size < _RESIDENT_SHARE * torch.cuda.mem_get_info(device)[0]

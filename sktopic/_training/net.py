@@ -148,7 +148,7 @@ class TopicNet(NeuralNet):
             progress = 1.0 if self.streaming else (number + 1) / n_steps
             step = Step(generator, negative_generator, number, progress)
             for name, value in self.train_step(batch, step).items():
-                sums[name] += value.detach() * len(batch)
+                sums[name] = torch.add(sums[name], value.detach(), alpha=len(batch))
                 sizes[name] += len(batch)
         self.module_.end_epoch()
         for name, total in sums.items():
@@ -190,7 +190,8 @@ class TopicNet(NeuralNet):
                 training=True,
             )
         optimizer.step()
-        optimizer.zero_grad()
+        for weight in weights:
+            weight.grad = None
 
     def get_optimizers(self) -> list[Any]:
         """Return all optimisers."""
