@@ -1,5 +1,21 @@
 """Read a fitted topic model."""
 
+from sktopic.inspection._alignment import align_topics
+from sktopic.inspection._edits import EditedTopics
+from sktopic.inspection._prevalence import topic_prevalence
+from sktopic.inspection._pyldavis import pyldavis_arguments
+from sktopic.inspection._report import topic_report
+from sktopic.inspection._tables import document_table, top_documents, topic_table
 from sktopic.inspection._top_words import top_words
 
-__all__ = ["top_words"]
+__all__ = [
+    "EditedTopics",
+    "align_topics",
+    "document_table",
+    "pyldavis_arguments",
+    "top_documents",
+    "top_words",
+    "topic_prevalence",
+    "topic_report",
+    "topic_table",
+]

@@ -6,7 +6,7 @@ from typing import Any
 
 from sklearn.utils import check_scalar
 
-from sktopic.metrics._topic_step import TopicStep
+from sktopic.inspection._topics import Topics
 from sktopic.metrics._topics import top_columns
 
 
@@ -19,7 +19,8 @@ def top_words(
     ----------
     estimator : fitted estimator
         An sktopic model, ``NMF`` or ``LatentDirichletAllocation``: alone, as a step
-        of a Pipeline, or as the best estimator of a search.
+        of a Pipeline, or as the best estimator of a search. :class:`EditedTopics`
+        gives one list for each visible topic.
     n : int, default=10
         Number of words per topic.
     feature_names : array-like of shape (n_words,), default=None
@@ -41,18 +42,10 @@ def top_words(
     >>> top_words(make_pipeline(CountVectorizer(), NMF(2)).fit(texts), 2)
     [['cat', 'dog'], ['bus', 'car']]
     """
-    components = TopicStep.find(estimator).model.components_
-    return ranked_words(estimator, components, n, feature_names)
-
-
-def ranked_words(
-    estimator: Any, components: Any, n: int, feature_names: Any
-) -> list[list[str]]:
-    """Return the heaviest of the estimator's words in each row of ``components``."""
     check_scalar(n, "n", Integral, min_val=1)
-    words = (
-        TopicStep.find(estimator).words() if feature_names is None else feature_names
-    )
+    topics = Topics(estimator)
+    components = topics.components
+    words = topics.step.words() if feature_names is None else feature_names
     if words is None or isinstance(words, Mapping):
         raise ValueError(
             "The word of each column is unknown. Pass "

@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
+from sktopic.metrics._overlap import rank_biased_overlap
 from sktopic.metrics._topics import Scores, TopicArray, encode_topics, summarize
-
-_PERSISTENCE = 0.9
 
 
 def irbo_score(topics: Iterable[Iterable[str]], *, average: bool = True) -> Scores:
@@ -71,21 +69,8 @@ def diversity_score(topics: Iterable[Iterable[str]], *, average: bool = True) ->
     return len(vocabulary) / int((array >= 0).sum()) if average else _diversity(array)
 
 
-def _rank_biased_overlap(topics: TopicArray) -> NDArray[np.float64]:
-    n_topics, size = topics.shape
-    overlap = np.zeros((n_topics, n_topics))
-    for depth in range(1, size + 1):
-        words = topics[:, :depth].ravel()
-        prefixes = sparse.csr_array(
-            (np.ones(len(words)), words, np.arange(n_topics + 1) * depth)
-        )
-        agreement = (prefixes @ prefixes.T).toarray() / depth
-        overlap += (1 - _PERSISTENCE) * _PERSISTENCE ** (depth - 1) * agreement
-    return np.minimum(overlap + _PERSISTENCE**size * agreement, 1)
-
-
 def _irbo(topics: TopicArray) -> NDArray[np.float64]:
-    overlap = _rank_biased_overlap(topics)
+    overlap = rank_biased_overlap(topics, topics)
     np.fill_diagonal(overlap, 0)
     return 1 - overlap.sum(axis=1) / max(len(topics) - 1, 1)
 

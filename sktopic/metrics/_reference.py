@@ -13,7 +13,7 @@ from sktopic._corpus.validation import (
     is_tokenized,
 )
 from sktopic._corpus.vectorize import tokenize
-from sktopic.metrics._coherence import split_plainly
+from sktopic.metrics._coherence import COHERENCES, Floats, split_plainly
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import TopicArray
 
@@ -30,18 +30,20 @@ def warn_if_words_are_missing(reference: Tokens, topics: TopicArray) -> None:
         )
 
 
-def read_reference(step: TopicStep, reference: Any) -> Tokens | sparse.csr_array:
+def read_reference(
+    step: TopicStep, reference: Any, name: str = "reference"
+) -> Tokens | sparse.csr_array:
     """Return tokens numbered by column, or a matrix where word order is lost."""
     if step.vectorizer is not None and sparse.issparse(reference):
-        return _checked_matrix(step, reference)
+        return _checked_matrix(step, reference, name)
     for preprocessor in step.preprocessors:
         # The documents alone need no step that prepared the table around them.
         is_table = getattr(reference, "ndim", 1) == 2
         if is_table or not hasattr(preprocessor, "feature_names_in_"):
             reference = preprocessor.transform(reference)
-    documents = as_documents(reference, "reference")
+    documents = as_documents(reference, name)
     if documents is None:
-        return _checked_matrix(step, reference)
+        return _checked_matrix(step, reference, name)
 
     words = step.words()
     if step.vectorizer is not None and (words is None or _has_ngrams(step.vectorizer)):
@@ -52,29 +54,42 @@ def read_reference(step: TopicStep, reference: Any) -> Tokens | sparse.csr_array
         matrix = step.vectorizer.transform(documents)
         for transformer in step.transformers:
             matrix = transformer.transform(matrix)
-        return _checked_matrix(step, matrix)
+        return _checked_matrix(step, matrix, name)
     if words is None:
         raise ValueError(
-            "The reference is text, but the model was fitted on a matrix and does not "
-            "know its words. Put the vectorizer before it in a Pipeline, or pass a "
-            "matrix with the same columns as the reference."
+            f"{name} is text, but the model was fitted on a matrix and does not know "
+            "its words. Put the vectorizer before it in a Pipeline, or pass a matrix "
+            f"with the same columns as {name}."
         )
     if step.vectorizer is None:
         return split_plainly(documents, words).restrict(words)
     return tokenize(step.vectorizer, documents).restrict(words)
 
 
+def coherence_in(
+    reference: Tokens | sparse.csr_array,
+    topics: TopicArray,
+    metric: str,
+    window: int | str,
+) -> Floats:
+    """Score each topic against what :func:`read_reference` returned."""
+    score = COHERENCES[metric].of_columns
+    if isinstance(reference, Tokens):
+        return score(topics, reference.ids, reference.offsets, window)
+    return score(topics, reference.indices, reference.indptr, "document")
+
+
 def _has_ngrams(vectorizer: Any) -> bool:
     return getattr(vectorizer, "ngram_range", (1, 1))[1] > 1
 
 
-def _checked_matrix(step: TopicStep, reference: Any) -> sparse.csr_array:
-    matrix = as_matrix(reference, "reference")
+def _checked_matrix(step: TopicStep, reference: Any, name: str) -> sparse.csr_array:
+    matrix = as_matrix(reference, name)
     n_words = step.model.components_.shape[1]
     if matrix.shape[1] != n_words:
         raise ValueError(
-            f"The reference has {matrix.shape[1]} columns, but the model has {n_words} "
+            f"{name} has {matrix.shape[1]} columns, but the model has {n_words} "
             "words. Build both matrices with the same fitted vectorizer."
         )
-    check_columns(reference, step.words(), "reference")
+    check_columns(reference, step.words(), name)
     return matrix

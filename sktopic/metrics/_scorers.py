@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -14,7 +13,11 @@ from sktopic._corpus.validation import as_documents
 from sktopic._estimator_utils import Interval, StrOptions, validate_params
 from sktopic.metrics._coherence import COHERENCES, WINDOW
 from sktopic.metrics._diversity import DIVERSITIES
-from sktopic.metrics._reference import read_reference, warn_if_words_are_missing
+from sktopic.metrics._reference import (
+    coherence_in,
+    read_reference,
+    warn_if_words_are_missing,
+)
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -42,12 +45,10 @@ class _TopicScorer:
                 f"{self.metric} needs documents: call scorer(estimator, X)."
             )
         encoded = read_reference(step, reference)
-        score = partial(COHERENCES[self.metric].of_columns, topics)
-        if not isinstance(encoded, Tokens):
-            return float(score(encoded.indices, encoded.indptr, "document").mean())
-        if self.reference is not None:  # A small fold may well lack many words.
+        # A small fold may well lack many words.
+        if isinstance(encoded, Tokens) and self.reference is not None:
             warn_if_words_are_missing(encoded, topics)
-        return float(score(encoded.ids, encoded.offsets, self.window).mean())
+        return float(coherence_in(encoded, topics, self.metric, self.window).mean())
 
     def __repr__(self) -> str:
         reference = "" if self.reference is None else "reference=..., "

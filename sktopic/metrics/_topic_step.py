@@ -13,6 +13,8 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
+from sktopic.metrics._topics import top_columns
+
 _SKLEARN_MODELS = (NMF, MiniBatchNMF, LatentDirichletAllocation)
 
 
@@ -34,7 +36,7 @@ class TopicStep:
         """Search a model, a Pipeline at any depth, or a fitted search."""
         steps = list(_flatten(estimator))
         for position, model in enumerate(steps):
-            if _is_topic_model(model):
+            if is_topic_model(model):
                 check_is_fitted(model)
                 upstream = steps[:position]
                 break
@@ -58,9 +60,13 @@ class TopicStep:
 
     def mixtures(self, X: Any) -> NDArray[np.float64]:
         """Return what the model makes of the estimator's input."""
-        for step in [*self.upstream, self.model]:
+        return np.asarray(self.model.transform(self.model_input(X)))
+
+    def model_input(self, X: Any) -> Any:
+        """Return what the steps before the model make of the estimator's input."""
+        for step in self.upstream:
             X = step.transform(X)
-        return np.asarray(X)
+        return X
 
     def words(self) -> Any | None:
         """Return the word of each column of ``components_``, if it can be known."""
@@ -79,8 +85,15 @@ class TopicStep:
         n_words = self.model.components_.shape[1]
         return names if names is not None and len(names) == n_words else None
 
+    def top_features(self, n: int) -> list[list[str]]:
+        """Return each topic's first words, or their columns if words are unknown."""
+        columns, words = top_columns(self.model.components_, n), self.words()
+        topics = columns if words is None else np.asarray(words)[columns]
+        return topics.astype(str).tolist()
 
-def _is_topic_model(step: Any) -> bool:
+
+def is_topic_model(step: Any) -> bool:
+    """Tell a topic model, fitted or not, from any other step."""
     return isinstance(step, _SKLEARN_MODELS) or hasattr(step, "top_words")
 
 
@@ -119,7 +132,7 @@ def _follow_union(union: Any) -> list[Any]:
     """Return the steps of the only branch, or of the one with a topic model."""
     branches = list(_branches(union))
     for steps in branches:
-        if len(branches) == 1 or any(map(_is_topic_model, steps)):
+        if len(branches) == 1 or any(map(is_topic_model, steps)):
             return steps
     # Several branches before a model make one matrix, and have no one word order.
     return [union]

@@ -1,0 +1,193 @@
+"""Name, merge and hide topics without refitting."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from sktopic.metrics._topic_step import TopicStep
+
+_FORMAT = "sktopic.EditedTopics"
+_VERSION = 1
+
+
+class EditedTopics:
+    """A fitted model, with topics named, merged and hidden for reading.
+
+    Pass it in place of the estimator to any table, plot or report. The model is not
+    changed, and topics keep their numbers. The parameters are also attributes, which
+    can be changed later.
+
+    Parameters
+    ----------
+    estimator : fitted estimator
+        A topic model: alone, in a Pipeline, or in a search.
+    names : dict of int to str, default=None
+        Names by topic number. Other topics are called by their first three words.
+    merged : list of lists of int, default=()
+        Groups of topics that become one, under the lowest of their numbers. Shares
+        add up, and word weights are averaged. Naming or hiding any member names or
+        hides the group.
+    hidden : list of int, default=()
+        Topics to leave out. The others' shares stay as they are, and a document whose
+        top topic is hidden is unassigned.
+
+    Examples
+    --------
+    >>> from sklearn.decomposition import NMF
+    >>> from sklearn.feature_extraction.text import CountVectorizer
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sktopic.inspection import EditedTopics, top_words
+    >>> texts = ["cat cat dog", "cat cat dog", "bus bus car"]
+    >>> model = make_pipeline(CountVectorizer(), NMF(2)).fit(texts)
+    >>> top_words(EditedTopics(model, names={1: "Traffic"}, hidden=[0]), 2)
+    [['bus', 'car']]
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        names: Mapping[int, str] | None = None,
+        merged: Iterable[Iterable[int]] = (),
+        hidden: Iterable[int] = (),
+    ) -> None:
+        if isinstance(estimator, EditedTopics):
+            raise TypeError(
+                "These topics are edited already. Change their names, merged or hidden "
+                "attribute, or start again from their estimator attribute."
+            )
+        if not (names is None or hasattr(names, "keys")):
+            raise ValueError("names must map numbers to names, as in {0: 'Space'}.")
+        self.estimator = estimator
+        self.names = {} if names is None else dict(names)
+        self.merged = [
+            _as_list(group, "merged", "[[1, 4], [2, 7]]")
+            for group in _as_list(merged, "merged", "[[1, 4], [2, 7]]")
+        ]
+        self.hidden = _as_list(hidden, "hidden", "[3]")
+        self._resolve()
+
+    def __repr__(self) -> str:
+        return (
+            f"EditedTopics({type(self.estimator).__name__}(...), names={self.names}, "
+            f"merged={self.merged}, hidden={self.hidden})"
+        )
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the edits, without the model, to a JSON file.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file, which is replaced if it exists.
+        """
+        self._resolve()
+        content = {
+            "format": _FORMAT,
+            "version": _VERSION,
+            "names": {int(topic): name for topic, name in self.names.items()},
+            "merged": [list(map(int, group)) for group in self.merged],
+            "hidden": list(map(int, self.hidden)),
+            "topics": _fingerprint(self.estimator),
+        }
+        text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
+        # Encoded first, so that a failure leaves an earlier file whole.
+        Path(path).write_bytes(text.encode(errors="backslashreplace"))
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], estimator: Any) -> Self:
+        """Read edits, and check that they were made for this model.
+
+        Parameters
+        ----------
+        path : str or path-like
+            A file that :meth:`save` wrote.
+        estimator : fitted estimator
+            The model that was edited.
+
+        Returns
+        -------
+        edited : EditedTopics
+            The model with its edits.
+        """
+        try:
+            content = json.loads(Path(path).read_bytes())
+            version = {_FORMAT: content["version"]}[content["format"]]
+            if version == _VERSION:
+                names = {int(topic): name for topic, name in content["names"].items()}
+                merged, hidden, topics = (
+                    content[key] for key in ("merged", "hidden", "topics")
+                )
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"Cannot read topic edits from {path} ({error!r}). Pass a file that "
+                "EditedTopics.save wrote."
+            ) from error
+        if version != _VERSION:
+            raise ValueError(
+                f"{path} has format version {version}, but this sktopic reads version "
+                f"{_VERSION}. Upgrade sktopic."
+            )
+        if topics != _fingerprint(estimator):
+            raise ValueError(
+                f"The edits in {path} were made for a model with other topics. Pass "
+                "that model. After a refit, find each topic's new number with "
+                "align_topics, and edit again."
+            )
+        return cls(estimator, names=names, merged=merged, hidden=hidden)
+
+    def _resolve(self) -> tuple[dict[int, list[int]], dict[int, str], set[int]]:
+        """Check the edits, and return members, names and hidden numbers by group."""
+        n_topics = len(TopicStep.find(self.estimator).model.components_)
+        in_groups = [topic for group in self.merged for topic in group]
+        for topic in [*self.names, *in_groups, *self.hidden]:
+            is_number = isinstance(topic, Integral) and not isinstance(topic, bool)
+            if not (is_number and 0 <= topic < n_topics):
+                raise ValueError(
+                    f"There is no topic {topic!r}. Use numbers from 0 to "
+                    f"{n_topics - 1}, as in the index of topic_table."
+                )
+        for topic, count in Counter(in_groups).items():
+            if count > 1:
+                raise ValueError(
+                    f"Topic {topic} occurs twice in merged. Put all the topics that "
+                    "belong together in one list."
+                )
+        leaders = np.arange(n_topics)
+        for group in filter(None, self.merged):
+            leaders[list(group)] = min(group)
+        members = {
+            int(leader): np.flatnonzero(leaders == leader).tolist()
+            for leader in np.unique(leaders)
+        }
+
+        names: dict[int, str] = {}
+        for topic, name in self.names.items():
+            if not (isinstance(name, str) and name.strip()):
+                raise ValueError(f"The name of topic {topic} is {name!r}. Pass a text.")
+            leader = int(leaders[topic])
+            if names.setdefault(leader, name) != name:
+                raise ValueError(
+                    f"The merged topics {members[leader]} are named both "
+                    f"{names[leader]!r} and {name!r}. Keep one name."
+                )
+        hidden = {int(leaders[topic]) for topic in self.hidden}
+        if len(hidden) == len(members):
+            raise ValueError("Every topic is hidden. Leave at least one.")
+        return members, names, hidden
+
+
+def _as_list(values: Any, name: str, example: str) -> list[Any]:
+    if isinstance(values, str) or not np.iterable(values):
+        raise ValueError(f"{name} must look like {example}, but holds {values!r}.")
+    return list(values)
+
+
+def _fingerprint(estimator: Any) -> list[str]:
+    return list(map(" ".join, TopicStep.find(estimator).top_features(5)))

@@ -1,0 +1,15 @@
+"""Import what the extra ``plot`` installs, when it is first needed."""
+
+from importlib import import_module
+from typing import Any
+
+
+def import_extra(name: str) -> Any:
+    """Return a module, or say how to install it."""
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise ImportError(
+            f"Plots and reports need {name.partition('.')[0]}. Run "
+            "pip install 'sktopic[plot]'."
+        ) from error

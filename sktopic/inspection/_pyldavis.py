@@ -1,0 +1,55 @@
+"""Hand a model to pyLDAvis."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from sktopic.inspection._reading import Reading
+
+# pyLDAvis takes logarithms and ratios of the probabilities.
+_FLOOR = 1e-12
+
+
+def pyldavis_arguments(
+    estimator: Any, X: Any, *, mixtures: Any = None
+) -> dict[str, Any]:
+    """Return the arguments for ``pyLDAvis.prepare(**arguments)``.
+
+    pyLDAvis ranks words by ``topic_word_distribution_``, so their order can differ
+    from that of ``top_words``. It shows no names, and numbers the visible topics from
+    0 without gaps.
+
+    Parameters
+    ----------
+    estimator : fitted estimator or EditedTopics
+        As for :func:`topic_table`.
+    X : documents or matrix
+        What the estimator takes. The values of a matrix, and those that a vectorizer
+        with n-grams gives, are taken as counts.
+    mixtures : array-like of shape (n_documents, n_components), default=None
+        The topic model's ``transform`` of ``X``, if it is at hand or needs side inputs.
+
+    Returns
+    -------
+    arguments : dict
+        ``topic_term_dists``, ``doc_topic_dists``, ``doc_lengths``, ``vocab`` and
+        ``term_frequency``, without the empty documents. ``sort_topics`` and
+        ``start_index`` keep the topics' order.
+    """
+    reading = Reading(estimator, X, mixtures)
+    topics, distributions = reading.topics, reading.topics.components
+    if hasattr(topics.step.model, "topic_word_distribution_"):
+        distributions = topics.average(topics.step.model.topic_word_distribution_)
+    visible_share = np.nansum(reading.shares, axis=1)
+    rows = np.flatnonzero((visible_share > 0) & (reading.n_words > 0))
+    counts = reading.matrix[rows]
+    return {
+        "topic_term_dists": normalize(np.maximum(distributions, _FLOOR), norm="l1"),
+        "doc_topic_dists": normalize(reading.shares[rows], norm="l1"),
+        "doc_lengths": counts.sum(axis=1),
+        "vocab": topics.vocabulary(),
+        "term_frequency": counts.sum(axis=0),
+        "sort_topics": False,
+        "start_index": 0,
+    }

@@ -1,0 +1,145 @@
+"""Documents as a topic model reads them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.decomposition import NMF, MiniBatchNMF
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_array
+
+from sktopic._corpus.tokens import Tokens
+from sktopic._corpus.validation import as_documents, is_tokenized
+from sktopic.inspection._topics import Floats, Topics
+from sktopic.metrics._reference import read_reference
+
+UNASSIGNED = -1
+_ENOUGH_WORDS = 20
+
+
+class Reading:
+    """The words and the shares of ``X``, computed once for all tables and plots."""
+
+    def __init__(self, estimator: Any, X: Any, mixtures: Any = None) -> None:
+        self.topics = Topics(estimator)
+        self.X = list(X) if isinstance(X, Iterator) else X
+        #: Tokens in order, or a matrix where the order is lost.
+        self.encoded = read_reference(self.topics.step, self.X, "X")
+        is_tokens = isinstance(self.encoded, Tokens)
+        self.matrix = sparse.csr_array(
+            self.encoded.to_matrix() if is_tokens else self.encoded
+        )
+        #: The number of different known words in each document.
+        self.n_words = np.diff(self.matrix.indptr)
+        has_index = isinstance(X, pd.Series | pd.DataFrame)
+        self.index = X.index if has_index else pd.RangeIndex(len(self.n_words))
+
+        #: Of the model's own topics, before any edits.
+        self.mixtures = self._infer(mixtures)
+        # A model with embeddings can read a document that has no known word.
+        is_flat = np.ptp(self.mixtures, axis=1) < 1e-9
+        self.is_filled = self.mixtures.any(axis=1) & ~(is_flat & (self.n_words == 0))
+        if not self.is_filled.any():
+            raise ValueError(
+                "No document has a word that the model knows. Pass documents like "
+                "those that it was fitted on."
+            )
+
+        merged, visible = self.topics.add_up(self.mixtures), self.topics.is_visible
+        #: Of the visible topics; NaN for an empty document.
+        self.shares = np.where(self.is_filled[:, None], merged[:, visible], np.nan)
+        columns = np.where(visible, np.cumsum(visible) - 1, UNASSIGNED)
+        #: Each document's top topic, as a column of ``shares``.
+        self.top = np.where(self.is_filled, columns[merged.argmax(axis=1)], UNASSIGNED)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @cached_property
+    def texts(self) -> list[str] | None:
+        """The documents as the caller wrote them, unless ``X`` is a matrix."""
+        X = self.X
+        for step in self.topics.step.preprocessors:
+            if isinstance(X, pd.DataFrame):
+                X = step.transform(X)
+        documents = as_documents(X)
+        if documents and is_tokenized(documents):
+            return list(map(" ".join, documents))
+        return documents
+
+    def representatives(self, n: int, min_words: int | str) -> list[NDArray[np.intp]]:
+        """Return, for each topic, the positions of its best documents."""
+        if isinstance(min_words, str):
+            least = 0
+            enough = min(int(np.median(self.n_words[self.is_filled])), _ENOUGH_WORDS)
+        else:
+            least = enough = min_words
+        shortfall = np.maximum(enough - self.n_words, 0)
+        chosen = []
+        for column in range(len(self.topics)):
+            rows = np.flatnonzero((self.n_words >= least) & (self.top == column))
+            rows = rows[np.lexsort((-self.shares[rows, column], shortfall[rows]))]
+            chosen.append(self._first_different(rows, n))
+        return chosen
+
+    def column(self, values: Any, name: str) -> pd.Series:
+        """Return one value for each document, given as such or as a column of ``X``."""
+        if isinstance(values, str):
+            if values not in getattr(self.X, "columns", ()):
+                raise ValueError(
+                    f"{name}={values!r} is not a column of X. Pass one value for each "
+                    f"document, such as frame[{values!r}]."
+                )
+            values = self.X[values]
+        if not pd.api.types.is_list_like(values) or getattr(values, "ndim", 1) != 1:
+            raise ValueError(f"{name} must hold one value for each document.")
+        series = pd.Series(values)
+        if len(series) != len(self):
+            raise ValueError(
+                f"There are {len(self)} documents, but {name} has {len(series)} "
+                "values. Pass one for each document, empty documents included."
+            )
+        has_index = isinstance(self.X, pd.Series | pd.DataFrame)
+        if has_index and isinstance(values, pd.Series):
+            if not series.index.equals(self.index):
+                raise ValueError(
+                    f"{name} has another index than the documents. Pass "
+                    f"{name}.loc[X.index] to match by label, or {name}.to_numpy() to "
+                    "match by position."
+                )
+        return series.reset_index(drop=True)
+
+    def _infer(self, mixtures: Any) -> Floats:
+        model = self.topics.step.model
+        if mixtures is None:
+            is_vectorized = sparse.issparse(self.X) and self.topics.step.vectorizer
+            infer = model.transform if is_vectorized else self.topics.step.mixtures
+            mixtures = infer(self.X)
+        mixtures = check_array(
+            mixtures, dtype=np.float64, ensure_non_negative=True, input_name="mixtures"
+        )
+        shape = (len(self), len(model.components_))
+        if mixtures.shape != shape:
+            raise ValueError(
+                f"mixtures has shape {mixtures.shape}, but there are {shape[0]} "
+                f"documents and {shape[1]} topics. Pass what the topic model's "
+                "transform gives for these documents."
+            )
+        if isinstance(model, NMF | MiniBatchNMF):
+            # How NMF splits a topic's scale between its two factors is arbitrary.
+            mixtures = mixtures * model.components_.sum(axis=1)
+        return normalize(mixtures, norm="l1")
+
+    def _first_different(self, rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
+        """Return the first rows, skipping those with the words of an earlier one."""
+        first: dict[bytes | int, int] = {}
+        for row in rows:
+            words = self.matrix.indices[slice(*self.matrix.indptr[row : row + 2])]
+            first.setdefault(words.tobytes() or row, row)
+            if len(first) == n:
+                break
+        return np.array(list(first.values()), dtype=np.intp)
