@@ -12,7 +12,7 @@ from sklearn.utils import check_scalar
 from sktopic._estimator_utils import draw_seeds
 from sktopic.inspection._extras import import_extra
 from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._topics import Floats, captions
 
 MAX_DOCUMENTS = 5000
 _N_NEIGHBORS = 30
@@ -24,7 +24,7 @@ def map_documents(
     max_documents: int,
     random_state: int | np.random.RandomState | None,
 ) -> pd.DataFrame:
-    """Return ``x``, ``y`` and ``topic`` of a sample of documents, by their position."""
+    """Return ``x``, ``y``, ``topic`` and ``name`` of a sample, indexed by position."""
     check_scalar(max_documents, "max_documents", Integral, min_val=_FEWEST_DOCUMENTS)
     (seed,) = draw_seeds(random_state, 1)
     rows = np.flatnonzero(reading.top != UNASSIGNED)
@@ -40,7 +40,13 @@ def map_documents(
     # Without this noise, documents with the same shares would tie as neighbours.
     roots += generator.normal(scale=1e-3, size=roots.shape)
     points = pd.DataFrame(_umap(roots, seed), index=rows, columns=["x", "y"])
-    return points.assign(topic=reading.topics.numbers[reading.top[rows]])
+    names = reading.topics.names().iloc[reading.top[rows]]
+    return points.assign(topic=names.index, name=names.array)
+
+
+def map_captions(names: pd.Series) -> list[str]:
+    """Return labels that are the shorter, the more of them must share the map."""
+    return captions(names, 30 if len(names) <= 40 else 18)
 
 
 def densest_points(points: pd.DataFrame) -> pd.DataFrame:
@@ -100,7 +106,7 @@ def _umap(vectors: Floats, seed: int) -> Floats:
             precomputed_knn=(neighbors, distances),
             min_dist=0.4,
             n_epochs=200,
-            compatibility_layout=False,
+            compatibility_layout=True,
             random_state=seed,
             n_jobs=1,
         ).fit_transform(vectors)

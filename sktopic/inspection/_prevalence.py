@@ -76,12 +76,14 @@ def topic_prevalence(
     return shares_by_group(reading, groups, random_state, confidence, n_resamples)
 
 
-def read_groups(reading: Reading, by: Any, freq: str | None) -> pd.Series:
+def read_groups(
+    reading: Reading, by: Any, freq: str | None, name: str = "by"
+) -> pd.Series:
     """Return the group of each document that counts, indexed by its position."""
-    groups = reading.column(["all"] * len(reading) if by is None else by, "by")
+    groups = reading.column(["all"] * len(reading) if by is None else by, name)
     groups = groups[reading.is_filled].dropna()
     if groups.empty:
-        raise ValueError("by is missing for every document. Pass groups or dates.")
+        raise ValueError(f"{name} is missing for every document. Pass some values.")
     kind = pd.api.types.infer_dtype(groups)
     if kind == "period":
         return groups if freq is None else groups.dt.asfreq(freq)
@@ -134,6 +136,15 @@ def is_timeline(groups: pd.Series) -> bool:
         # Labels are numbered from 0 or 1.
         return bool(groups.min() > 1 or (groups % 1).any())
     return isinstance(groups.dtype, pd.PeriodDtype)
+
+
+def time_axis(groups: pd.Series) -> pd.Series:
+    """Return where groups lie on an axis: at dates, at numbers, or just in order."""
+    if isinstance(groups.dtype, pd.PeriodDtype):
+        return groups.dt.start_time
+    if pd.api.types.is_any_real_numeric_dtype(groups):
+        return groups.astype(float)
+    return pd.Series(groups.factorize()[0], index=groups.index)
 
 
 def _auto_frequency(dates: pd.Series) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from sklearn.utils import check_scalar
 
 from sktopic.inspection._topics import Topics
+from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
 
@@ -42,10 +43,18 @@ def top_words(
     >>> top_words(make_pipeline(CountVectorizer(), NMF(2)).fit(texts), 2)
     [['cat', 'dog'], ['bus', 'car']]
     """
-    check_scalar(n, "n", Integral, min_val=1)
     topics = Topics(estimator)
-    components = topics.components
-    words = topics.step.words() if feature_names is None else feature_names
+    return ranked_words(topics.estimator, topics.components, n, feature_names)
+
+
+def ranked_words(
+    estimator: Any, components: Any, n: int, feature_names: Any
+) -> list[list[str]]:
+    """Return the heaviest of the estimator's words in each row of ``components``."""
+    check_scalar(n, "n", Integral, min_val=1)
+    words = (
+        TopicStep.find(estimator).words() if feature_names is None else feature_names
+    )
     if words is None or isinstance(words, Mapping):
         raise ValueError(
             "The word of each column is unknown. Pass "

@@ -1,0 +1,139 @@
+"""Figures that grow with what they show, and labels that stay text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sktopic.inspection._extras import import_extra
+from sktopic.inspection._topics import shorten
+
+#: For users' words: matplotlib would read what stands between dollar signs as a formula.
+PLAIN = {"parse_math": False, "usetex": False}
+FONT_SIZE = 9
+#: Inches that a line of labels needs.
+LINE = 0.19
+#: Inches that the longest caption needs.
+MARGIN = 2.4
+
+_MOST_CELLS_WITH_VALUES = 150
+
+
+def one_axes(ax: Any, width: float, height: float) -> Any:
+    """Return the caller's axes, or new ones in a figure of so many inches."""
+    if ax is None:
+        pyplot = import_extra("matplotlib.pyplot")
+        _, ax = pyplot.subplots(figsize=(width, height), layout="constrained")
+    return ax
+
+
+def panels(ax: Any, n: int, width: float, height: float) -> Any:
+    """Return ``n`` axes: the caller's, a grid in place of one, or a new figure's."""
+    if ax is not None and np.size(ax) >= n:
+        return np.ravel(ax)[:n]
+    n_rows = math.ceil(n / max(5, math.ceil(math.sqrt(n / 2))))
+    n_columns = math.ceil(n / n_rows)
+    if np.size(ax) > 1:
+        raise ValueError(
+            f"The plot has {n} panels, but ax holds {np.size(ax)} axes. Pass {n}, or "
+            "a single one to be divided."
+        )
+    frame = one_axes(ax, n_columns * width + 0.3, n_rows * height + 0.3)
+    figure, grid = frame.figure, frame.get_subplotspec().subgridspec(n_rows, n_columns)
+    frame.remove()
+    return np.array([figure.add_subplot(grid[cell]) for cell in range(n)])
+
+
+def open_frame(ax: Any) -> None:
+    """Leave out the lines above and to the right."""
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=FONT_SIZE)
+
+
+def label_rows(ax: Any, labels: Sequence[str]) -> None:
+    """Name the rows 0, 1, ... from the top down."""
+    ax.set_yticks(range(len(labels)), labels, fontsize=FONT_SIZE, **PLAIN)
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)
+
+
+def add_legend(ax: Any, handles: Sequence[Any], labels: Iterable[Any]) -> None:
+    """Put a legend beside the axes, where it hides nothing."""
+    # The texts come afterwards, since a label that starts with _ would be dropped.
+    legend = ax.legend(
+        handles,
+        [" "] * len(handles),
+        loc="upper left",
+        bbox_to_anchor=(1.01, 1),
+        frameon=False,
+        fontsize=FONT_SIZE,
+    )
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set(text=shorten(label, 32), **PLAIN)
+
+
+def heat_map(ax: Any, table: pd.DataFrame, label: str, form: str, **style: Any) -> Any:
+    """Draw a table with a colour bar, in the format ``form``, and return the image."""
+    rows, columns = ([shorten(v, 36) for v in values] for values in table.axes)
+    has_values = table.size <= _MOST_CELLS_WITH_VALUES
+    cell_width, cell_height = (0.62, 0.42) if has_values else (LINE, LINE)
+    longest_row, longest_column = (max(map(len, labels)) for labels in (rows, columns))
+    is_upright = longest_column > 6 or not has_values
+    width = max(len(columns) * cell_width, 3.5)
+    height = max(len(rows) * cell_height, 2.5)
+    ax = one_axes(
+        ax,
+        width + 0.07 * longest_row + 1.8,
+        height + 0.07 * longest_column * is_upright + 0.8,
+    )
+
+    values = table.to_numpy(dtype=float)
+    style = {"cmap": "Blues", "aspect": "auto", "interpolation": "nearest"} | style
+    image = ax.imshow(values, **style)
+    label_rows(ax, rows)
+    rotation = 90 * is_upright
+    ax.set_xticks(
+        range(len(columns)), columns, rotation=rotation, fontsize=FONT_SIZE, **PLAIN
+    )
+    ax.tick_params(length=0)
+    ax.set_xlabel(table.columns.name, **PLAIN)
+    ax.set_ylabel(table.index.name, **PLAIN)
+    # The bar keeps its size beside a large map.
+    length = min(height, 4)
+    bar = ax.inset_axes(
+        [1 + 0.15 / width, 1 - length / height, 0.18 / width, length / height]
+    )
+    ax.figure.colorbar(image, cax=bar, format=form).set_label(label, **PLAIN)
+    bar.tick_params(labelsize=FONT_SIZE)
+    if has_values:
+        for row, column in np.argwhere(np.isfinite(values)):
+            value = values[row, column]
+            is_dark = np.dot(image.to_rgba(value)[:3], [0.3, 0.59, 0.11]) < 0.5
+            ax.text(
+                column,
+                row,
+                form.format(x=value),
+                color="white" if is_dark else "black",
+                fontsize=FONT_SIZE,
+                ha="center",
+                va="center",
+            )
+    return image
+
+
+def select_topics(table: pd.DataFrame, topics: Iterable[int] | None) -> pd.DataFrame:
+    """Return the rows of the topics asked for, in that order."""
+    if topics is None:
+        return table
+    known = table["topic"].unique().tolist()
+    wanted = list(dict.fromkeys(topics)) if np.iterable(topics) else []
+    if not wanted or not set(wanted) <= set(known):
+        raise ValueError(f"topics is {topics!r}. Pass a list of any of {known}.")
+    return table.set_index("topic").loc[wanted].reset_index()
+
+
+def names_in(table: pd.DataFrame) -> pd.Series:
+    """Return the name of each topic in a tidy table."""
+    return table.groupby("topic", sort=False)["name"].first()

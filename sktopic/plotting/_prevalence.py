@@ -1,0 +1,192 @@
+"""Topics' shares by group or over time."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from sktopic.inspection import topic_prevalence
+from sktopic.inspection._extras import import_extra
+from sktopic.inspection._map import topic_colors
+from sktopic.inspection._prevalence import is_timeline, time_axis
+from sktopic.inspection._topics import captions, shorten
+from sktopic.plotting._axes import (
+    FONT_SIZE,
+    LINE,
+    MARGIN,
+    PLAIN,
+    add_legend,
+    heat_map,
+    label_rows,
+    names_in,
+    one_axes,
+    open_frame,
+    panels,
+    select_topics,
+)
+
+_MOST_GROUPS_WITH_INTERVALS = 5
+_LABEL = "Mean share"
+
+
+class PrevalenceDisplay:
+    """Topics' mean shares: as points with intervals, as a heat map, or over time.
+
+    Parameters
+    ----------
+    table : DataFrame
+        What :func:`~sktopic.inspection.topic_prevalence` returns.
+
+    Attributes
+    ----------
+    axes_ : ndarray of matplotlib Axes
+        One panel for each topic over time, and otherwise a single one.
+    figure_ : matplotlib Figure
+        The figure.
+    """
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.table = table
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: Any,
+        by: Any = None,
+        *,
+        kind: str = "auto",
+        topics: Iterable[int] | None = None,
+        ax: Any = None,
+        **kwargs: Any,
+    ) -> Self:
+        """Compute and draw the shares.
+
+        Parameters
+        ----------
+        estimator : fitted estimator or EditedTopics
+            An sktopic model, ``NMF`` or ``LatentDirichletAllocation``: alone, in a
+            Pipeline, or in a search.
+        X : documents or matrix
+            What the estimator takes.
+        by : array-like of shape (n_documents,) or str, default=None
+            Each document's group or date, or the column of ``X`` that holds them.
+        kind : {"auto", "intervals", "heatmap", "lines"}, default="auto"
+            As for :meth:`plot`.
+        topics : list of int, default=None
+            Which topics to draw. None is all.
+        ax : matplotlib Axes or array of them, default=None
+            As for :meth:`plot`.
+        **kwargs
+            Passed to :func:`~sktopic.inspection.topic_prevalence`, such as ``freq``.
+
+        Returns
+        -------
+        display : PrevalenceDisplay
+            The drawn display.
+        """
+        table = topic_prevalence(estimator, X, by, **kwargs)
+        return cls(table).plot(ax, kind=kind, topics=topics)
+
+    def plot(
+        self, ax: Any = None, *, kind: str = "auto", topics: Iterable[int] | None = None
+    ) -> Self:
+        """Draw the shares.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes or array of them, default=None
+            Where to draw; "lines" divides it, or takes one for each topic. None makes
+            a figure of a suitable size.
+        kind : {"auto", "intervals", "heatmap", "lines"}, default="auto"
+            "auto" is "lines" for periods, and for numbers other than labels counted
+            from 0 or 1; else "intervals" for up to five groups, and "heatmap" for more.
+        topics : list of int, default=None
+            Which topics to draw. None is all.
+
+        Returns
+        -------
+        display : PrevalenceDisplay
+            The drawn display.
+        """
+        table = select_topics(self.table, topics)
+        kinds = {"intervals": _intervals, "heatmap": _heatmap, "lines": _lines}
+        if kind == "auto":
+            is_few = table["group"].nunique() <= _MOST_GROUPS_WITH_INTERVALS
+            kind = "intervals" if is_few else "heatmap"
+            kind = "lines" if is_timeline(table["group"]) else kind
+        if kind not in kinds:
+            raise ValueError(f"kind is {kind!r}. Pass one of {['auto', *kinds]}.")
+        self.axes_ = np.ravel(kinds[kind](ax, table, names_in(table)))
+        self.figure_ = self.axes_[0].figure
+        return self
+
+
+def _intervals(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
+    groups = table["group"].unique()
+    row_height = max(LINE * 1.2, 0.09 * (len(groups) + 1))
+    width = MARGIN + (7 if len(groups) > 1 else 5)
+    ax = one_axes(ax, width, max(len(names) * row_height + 0.8, 2.5))
+    handles = []
+    for position, color in enumerate(topic_colors(range(len(groups)))):
+        own = table[table["group"] == groups[position]]
+        shift = (position + 1) / (len(groups) + 1) - 0.5
+        rows = names.index.get_indexer(own["topic"]) + shift
+        ax.hlines(rows, own["low"], own["high"], color=color)
+        handles += ax.plot(own["share"], rows, "osD^v"[position % 5], c=color, ms=4)
+    for row in range(0, len(names), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, lw=0)
+    label_rows(ax, captions(names))
+    ax.set(xlabel=_LABEL, xlim=(0, None))
+    ax.xaxis.set_major_formatter(_percent())
+    open_frame(ax)
+    if len(groups) > 1:
+        add_legend(ax, handles, groups)
+    return ax
+
+
+def _heatmap(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
+    shares = table.pivot(index="topic", columns="group", values="share")
+    shares = shares.loc[names.index].set_axis(captions(names)).rename_axis(columns=None)
+    return heat_map(ax, shares, _LABEL, "{x:.1%}", vmin=0).axes
+
+
+def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
+    table = table.assign(x=time_axis(table["group"]))
+    axes = panels(ax, len(names), 3, 1.8)
+    for panel, title, color, (_, own) in zip(
+        axes,
+        captions(names, 24),
+        topic_colors(names.index),
+        table.groupby("topic", sort=False),
+        strict=True,
+    ):
+        marker = "." if len(own) < 20 else None
+        panel.plot(own["x"], own["share"], color=color, marker=marker)
+        panel.fill_between(own["x"], own["low"], own["high"], fc=color, alpha=0.25)
+        panel.set_title(title, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
+        panel.set_ylim(0, None)
+        panel.locator_params(axis="y", nbins=4)
+        panel.yaxis.set_major_formatter(_percent())
+        _label_time(panel, own)
+        open_frame(panel)
+    return axes
+
+
+def _label_time(ax: Any, table: pd.DataFrame) -> None:
+    if isinstance(table["group"].dtype, pd.PeriodDtype):
+        dates = import_extra("matplotlib.dates")
+        locator = dates.AutoDateLocator(minticks=2, maxticks=6)
+        ax.xaxis.set_major_locator(locator)
+        ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+    elif pd.api.types.is_any_real_numeric_dtype(table["group"]):
+        ax.locator_params(axis="x", nbins=4, integer=True)
+        ax.ticklabel_format(axis="x", useOffset=False)
+    else:
+        ends = table.iloc[[0, -1]]
+        ax.set_xticks(ends["x"], [shorten(g, 12) for g in ends["group"]], **PLAIN)
+
+
+def _percent() -> Any:
+    return import_extra("matplotlib.ticker").PercentFormatter(xmax=1)
