@@ -29,7 +29,7 @@ benchmark: $(INSTALLED) $(OCTIS)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e ".[dev,embeddings]"
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev,embeddings,plot]"
 	touch $@
 
 # Without its dependencies, since OCTIS pins scikit-learn 1.1.

@@ -5,11 +5,12 @@ import pytest
 from numpydoc.docscrape import NumpyDocString
 
 import sktopic
+from sktopic import datasets, inspection, metrics, model_selection, plotting
 from tests.helpers import MODELS, PUBLIC_MODELS
 
 
 def public_callables():
-    for module in (sktopic, sktopic.datasets, sktopic.inspection, sktopic.metrics):
+    for module in (sktopic, datasets, inspection, metrics, model_selection, plotting):
         for name in module.__all__:
             member = getattr(module, name)
             if inspect.isfunction(member) or inspect.isclass(member):

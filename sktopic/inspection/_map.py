@@ -46,7 +46,7 @@ def map_documents(
 
 def map_captions(names: pd.Series) -> list[str]:
     """Return labels that are the shorter, the more of them must share the map."""
-    return captions(names, 30 if len(names) <= 40 else 18)
+    return captions(names, 30 if len(names) <= 40 else 20)
 
 
 def densest_points(points: pd.DataFrame) -> pd.DataFrame:

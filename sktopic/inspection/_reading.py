@@ -19,6 +19,8 @@ from sktopic.metrics._reference import read_reference
 
 UNASSIGNED = -1
 _ENOUGH_WORDS = 20
+#: Documents are copies if they have more than this share of their words in common.
+_COPY = 0.8
 
 
 class Reading:
@@ -135,11 +137,14 @@ class Reading:
         return normalize(mixtures, norm="l1")
 
     def _first_different(self, rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
-        """Return the first rows, skipping those with the words of an earlier one."""
-        first: dict[bytes | int, int] = {}
+        """Return the first rows, skipping near copies of an earlier one."""
+        chosen: dict[int, set[int]] = {}
         for row in rows:
-            words = self.matrix.indices[slice(*self.matrix.indptr[row : row + 2])]
-            first.setdefault(words.tobytes() or row, row)
-            if len(first) == n:
+            words = set(self.matrix.indices[slice(*self.matrix.indptr[row : row + 2])])
+            if not any(
+                len(words & w) > _COPY * len(words | w) for w in chosen.values()
+            ):
+                chosen[row] = words
+            if len(chosen) == n:
                 break
-        return np.array(list(first.values()), dtype=np.intp)
+        return np.array(list(chosen), dtype=np.intp)

@@ -149,14 +149,11 @@ def topic_report(
 def _topic_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     table = describe_topics(reading, n_words)
     searched = reading.topics.top_words(max(n_words, _N_SEARCHED_WORDS))
-    weights = -np.sort(-reading.topics.components, axis=1)
+    n_positive = np.count_nonzero(reading.topics.components, axis=1)
     return table.assign(
         words=[words[:n_words] for words in searched],
         # NMF gives most words a weight of zero, and those are not the topic's.
-        searched=[
-            words[: np.count_nonzero(own)]
-            for words, own in zip(searched, weights, strict=True)
-        ],
+        searched=[words[:n] for words, n in zip(searched, n_positive, strict=True)],
         members=list(reading.topics.members.values()),
         color=topic_colors(table.index),
     ).to_dict("index")
@@ -179,7 +176,8 @@ def _groups(reading: Reading, by: Any, freq: str | None) -> pd.Series:
     if is_timeline(groups) and groups.nunique() > _MOST_PERIODS:
         raise ValueError(
             f"by has {groups.nunique()} points in time, but a report shows at most "
-            f"{_MOST_PERIODS}. Pass a longer freq, or round the numbers."
+            f"{_MOST_PERIODS}. Pass a longer freq, round the numbers, or make them "
+            "strings if they are labels."
         )
     return groups
 

@@ -53,7 +53,7 @@ def timeline_chart(table: pd.DataFrame) -> dict[str, Any]:
         y = height * (1 - table[column].fillna(table["share"]) / top)
         return [f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True)]
 
-    peak = table.loc[table["share"].idxmax()]
+    peak = table["share"].idxmax()
     return {
         "width": width,
         "height": height,
@@ -62,8 +62,8 @@ def timeline_chart(table: pd.DataFrame) -> dict[str, Any]:
         "top": top,
         "first": shorten(table["group"].iloc[0], 24),
         "last": shorten(table["group"].iloc[-1], 24),
-        "peak": shorten(table.at[peak.name, "group"], 24),
-        "peak_share": peak["share"],
+        "peak": shorten(table.at[peak, "group"], 24),
+        "peak_share": table.at[peak, "share"],
     }
 
 

@@ -106,7 +106,7 @@ def top_documents(
 
     Among the documents whose top topic it is, those with the highest share are taken,
     if they are long enough: the very highest shares belong to near-empty documents.
-    Of documents with the same known words, only one is taken.
+    Of documents that have over 80% of their known words in common, one is taken.
 
     Parameters
     ----------

@@ -92,11 +92,14 @@ class Topics:
 
 def captions(names: pd.Series, width: int = 32) -> list[str]:
     """Return a short label for each name, led by the topic's number in the index."""
-    return [f"{number} {shorten(name, width)}" for number, name in names.items()]
+    return [f"{number}: {shorten(name, width)}" for number, name in names.items()]
 
 
 def shorten(text: Any, width: int) -> str:
     """Return one line of at most ``width`` characters."""
-    # textwrap.shorten drops whole words, and with them all of a text without spaces.
+    # textwrap.shorten would leave nothing of a text without spaces.
     line = " ".join(str(text).split())
-    return line if len(line) <= width else line[: width - 1].rstrip() + "…"
+    if len(line) <= width:
+        return line
+    space = line.rfind(" ", width // 3, width)
+    return line[: space if space > 0 else width - 1].rstrip(",") + "…"

@@ -63,6 +63,7 @@ class AlignmentDisplay:
         overlap = left.overlap(right)
         rows, columns = map(matched_first, match_greedily(overlap), overlap.shape)
         table = pd.DataFrame(overlap, captions(left.names), captions(right.names))
+        table = table.rename_axis(index="First", columns="Second")
         return cls(table.iloc[rows, columns]).plot(ax, vmin=0, vmax=1)
 
     @classmethod

@@ -76,7 +76,7 @@ def add_legend(ax: Any, handles: Sequence[Any], labels: Iterable[Any]) -> None:
 
 def heat_map(ax: Any, table: pd.DataFrame, label: str, form: str, **style: Any) -> Any:
     """Draw a table with a colour bar, in the format ``form``, and return the image."""
-    rows, columns = ([shorten(v, 36) for v in values] for values in table.axes)
+    rows, columns = ([shorten(v, 38) for v in values] for values in table.axes)
     has_values = table.size <= _MOST_CELLS_WITH_VALUES
     cell_width, cell_height = (0.62, 0.42) if has_values else (LINE, LINE)
     longest_row, longest_column = (max(map(len, labels)) for labels in (rows, columns))

@@ -138,7 +138,7 @@ class DendrogramDisplay:
         self.figure_ = ax.figure
         hierarchy.dendrogram(
             self.linkage,
-            labels=[shorten(name, 36) for name in self.names],
+            labels=[shorten(name, 38) for name in self.names],
             orientation="right",
             leaf_font_size=FONT_SIZE,
             leaf_rotation=0,

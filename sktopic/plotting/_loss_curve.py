@@ -77,5 +77,6 @@ class LossCurveDisplay:
             panel.set_title(term, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
             panel.set_xlabel("Epoch", size=FONT_SIZE)
             panel.locator_params(axis="x", integer=True, nbins=5, min_n_ticks=1)
+            panel.ticklabel_format(useOffset=False)
             open_frame(panel)
         return self

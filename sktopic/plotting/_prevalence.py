@@ -139,7 +139,7 @@ def _intervals(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
         ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, lw=0)
     label_rows(ax, captions(names))
     ax.set(xlabel=_LABEL, xlim=(0, None))
-    ax.xaxis.set_major_formatter(_percent())
+    ax.xaxis.set_major_formatter(_percent)
     open_frame(ax)
     if len(groups) > 1:
         add_legend(ax, handles, groups)
@@ -168,7 +168,7 @@ def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
         panel.set_title(title, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
         panel.set_ylim(0, None)
         panel.locator_params(axis="y", nbins=4)
-        panel.yaxis.set_major_formatter(_percent())
+        panel.yaxis.set_major_formatter(_percent)
         _label_time(panel, own)
         open_frame(panel)
     return axes
@@ -188,5 +188,5 @@ def _label_time(ax: Any, table: pd.DataFrame) -> None:
         ax.set_xticks(ends["x"], [shorten(g, 12) for g in ends["group"]], **PLAIN)
 
 
-def _percent() -> Any:
-    return import_extra("matplotlib.ticker").PercentFormatter(xmax=1)
+def _percent(share: float, position: int) -> str:
+    return f"{100 * share:g}%"

@@ -21,18 +21,14 @@ const topics = Array.from(document.querySelectorAll("article"), (card) => {
 // Names and phrases have several words.
 const startsWord = (text, term) => ` ${text.replaceAll("_", " ")} ${text}`.includes(` ${term}`);
 
-// The place of a term among a topic's words, the whole word before a longer one; or -1.
-function place(topic, term) {
-  const exact = topic.folded.indexOf(term);
-  return exact >= 0 ? exact : topic.folded.findIndex((word) => startsWord(word, term));
-}
-
 function update() {
   const terms = fold(search.value).split(/[\s,]+/).filter(Boolean);
   for (const topic of topics) {
-    const places = terms.map((term) => place(topic, term));
+    const places = terms.map((term) => topic.folded.findIndex((w) => startsWord(w, term)));
     const isFound = terms.every((term, i) => places[i] >= 0 || startsWord(topic.name, term));
-    topic.rank = places.reduce((sum, rank) => sum + Math.max(rank, 0), 0);
+    // At the same place, "car" is a better match for itself than "card" is.
+    const cost = (rank, i) => (rank < 0 ? 0 : rank + (topic.folded[rank] !== terms[i]) / 2);
+    topic.rank = places.reduce((sum, rank, i) => sum + cost(rank, i), 0);
     topic.card.hidden = !isFound;
     topic.card.querySelector(".match").textContent = places
       .filter((rank) => rank >= 0)
