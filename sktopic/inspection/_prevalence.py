@@ -90,7 +90,9 @@ def read_groups(
     if freq is None and kind not in ("date", "datetime", "datetime64"):
         return groups
     try:
-        dates = pd.to_datetime(groups, format="ISO8601").dt.tz_localize(None)
+        # pandas would take years for nanoseconds since 1970.
+        values = groups.astype(str) if kind in ("integer", "floating") else groups
+        dates = pd.to_datetime(values, format="ISO8601").dt.tz_localize(None)
     except (TypeError, ValueError) as error:
         raise ValueError(
             "by does not hold dates of one time zone in ISO 8601. Convert it with "

@@ -42,7 +42,7 @@ def pyldavis_arguments(
     if hasattr(topics.step.model, "topic_word_distribution_"):
         distributions = topics.average(topics.step.model.topic_word_distribution_)
     visible_share = np.nansum(reading.shares, axis=1)
-    rows = np.flatnonzero((visible_share > 0) & (reading.n_words > 0))
+    rows = np.flatnonzero((visible_share > _FLOOR) & (reading.n_words > 0))
     counts = reading.matrix[rows]
     return {
         "topic_term_dists": normalize(np.maximum(distributions, _FLOOR), norm="l1"),

@@ -28,7 +28,7 @@ class Reading:
 
     def __init__(self, estimator: Any, X: Any, mixtures: Any = None) -> None:
         self.topics = Topics(estimator)
-        self.X = list(X) if isinstance(X, Iterator) else X
+        self.X: Any = list(X) if isinstance(X, Iterator) else X
         #: Tokens in order, or a matrix where the order is lost.
         self.encoded = read_reference(self.topics.step, self.X, "X")
         is_tokens = isinstance(self.encoded, Tokens)
@@ -106,13 +106,13 @@ class Reading:
                 "values. Pass one for each document, empty documents included."
             )
         has_index = isinstance(self.X, pd.Series | pd.DataFrame)
-        if has_index and isinstance(values, pd.Series):
-            if not series.index.equals(self.index):
-                raise ValueError(
-                    f"{name} has another index than the documents. Pass "
-                    f"{name}.loc[X.index] to match by label, or {name}.to_numpy() to "
-                    "match by position."
-                )
+        is_labelled = has_index and isinstance(values, pd.Series)
+        if is_labelled and not series.index.equals(self.index):
+            raise ValueError(
+                f"{name} has another index than the documents. Pass "
+                f"{name}.loc[X.index] to match by label, or {name}.to_numpy() to match "
+                "by position."
+            )
         return series.reset_index(drop=True)
 
     def _infer(self, mixtures: Any) -> Floats:

@@ -195,7 +195,7 @@ def _read_scoring(scoring: Any, y: Any) -> dict[str, Callable[..., float]]:
     if not isinstance(scoring, dict):
         listed = [scoring] if isinstance(scoring, str) else scoring
         scoring = {name: name for name in listed}
-    scorers = {}
+    scorers: dict[str, Any] = {}
     for name, scorer in scoring.items():
         scorers[name] = (
             _SCORERS.get(scorer, scorer) if isinstance(scorer, str) else scorer
@@ -214,7 +214,9 @@ def _read_scoring(scoring: Any, y: Any) -> dict[str, Callable[..., float]]:
 
 def _integers(values: Any, name: str, least: int) -> list[int]:
     listed = list(values) if isinstance(values, Iterable) else [values]
-    if not (listed and all(isinstance(v, Integral) and v >= least for v in listed)):
+    if not (
+        listed and all(isinstance(v, Integral) and int(v) >= least for v in listed)
+    ):
         raise ValueError(
             f"{name} must be one or more integers of at least {least}, not {listed}."
         )

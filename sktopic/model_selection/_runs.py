@@ -33,12 +33,16 @@ def n_documents(X: Any) -> int:
 
 def parts(estimator: Any) -> dict[str, Any]:
     """Return the estimator and its parameters, by their prefix in ``set_params``."""
-    nested = estimator.get_params().items() if hasattr(estimator, "get_params") else ()
+    nested = estimator.get_params().items()
     return {"": estimator} | {f"{name}__": value for name, value in nested}
 
 
 def topic_model_prefix(estimator: Any) -> str:
     """Return the prefix of the topic model's parameters, in any Pipeline or search."""
+    if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
+        raise TypeError(
+            f"{estimator!r} is not an estimator. Pass an instance, such as ProdLDA()."
+        )
     for prefix, part in parts(estimator).items():
         if isinstance(part, FrozenEstimator):
             if any(map(is_topic_model, parts(part.estimator).values())):
@@ -46,11 +50,11 @@ def topic_model_prefix(estimator: Any) -> str:
                     "The topic model is frozen and cannot be refitted. Pass it without "
                     "FrozenEstimator."
                 )
-        elif is_topic_model(part) and not isinstance(part, type):
+        elif is_topic_model(part):
             return prefix
     raise TypeError(
-        f"Found no topic model in this {type(estimator).__name__}. Pass an instance of "
-        "an sktopic model, NMF or LatentDirichletAllocation, alone or in a Pipeline."
+        f"Found no topic model in this {type(estimator).__name__}. Pass an sktopic "
+        "model, NMF or LatentDirichletAllocation, alone or in a Pipeline."
     )
 
 

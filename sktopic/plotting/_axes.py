@@ -10,7 +10,7 @@ import pandas as pd
 from sktopic.inspection._extras import import_extra
 from sktopic.inspection._topics import shorten
 
-#: For users' words: matplotlib would read what stands between dollar signs as a formula.
+#: For users' words: matplotlib would read anything between dollar signs as a formula.
 PLAIN = {"parse_math": False, "usetex": False}
 FONT_SIZE = 9
 #: Inches that a line of labels needs.
