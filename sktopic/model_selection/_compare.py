@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from numbers import Integral
 from os import PathLike
+from pickle import PicklingError
 from time import perf_counter
 from typing import Any
 
 import joblib
 import pandas as pd
+from sklearn.base import clone
 from sklearn.utils import Bunch
 
 from sktopic import __version__
@@ -120,8 +122,7 @@ def compare_models(
     grid["seed"] = _integers(seeds, "seeds", 0)
     runs = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
-    # The data are hashed once, not for every run.
-    key = None if cache_dir is None else joblib.hash((X, y, scorers, __version__))
+    key = None if cache_dir is None else _cache_key(estimators, X, y, scorers)
     memory = joblib.Memory(cache_dir, verbose=0)
     measure = memory.cache(_fit_and_score, ignore=["X", "y", "scorers", "run"])
     calls = [
@@ -135,6 +136,18 @@ def compare_models(
     medians = table.drop(columns=seed).groupby([*candidate, count], sort=False).median()
     summary = medians.groupby(candidate, sort=False).mean()
     return Bunch(runs=table, medians=medians, summary=summary)
+
+
+def _cache_key(estimators: Any, X: Any, y: Any, scorers: Any) -> str:
+    """Hash once what all runs share, and check that the rest can be hashed."""
+    try:
+        joblib.hash([clone(estimator) for estimator in estimators.values()])
+        return joblib.hash((X, y, scorers, __version__))
+    except PicklingError as error:
+        raise ValueError(
+            "cache_dir needs estimators and scorers that can be pickled. Define each "
+            "function with def at the top level of a module, not as a lambda."
+        ) from error
 
 
 def _fit_and_score(

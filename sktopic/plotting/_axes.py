@@ -105,7 +105,9 @@ def heat_map(ax: Any, table: pd.DataFrame, label: str, form: str, **style: Any) 
     bar = ax.inset_axes(
         [1 + 0.15 / width, 1 - length / height, 0.18 / width, length / height]
     )
-    ax.figure.colorbar(image, cax=bar, format=form).set_label(label, **PLAIN)
+    ticks = import_extra("matplotlib.ticker").MaxNLocator(6, steps=[1, 2, 5])
+    colorbar = ax.figure.colorbar(image, cax=bar, ticks=ticks, format=form)
+    colorbar.set_label(label, **PLAIN)
     bar.tick_params(labelsize=FONT_SIZE)
     if has_values:
         for row, column in np.argwhere(np.isfinite(values)):

@@ -86,7 +86,8 @@ class DendrogramDisplay:
             )
         reading = Reading(estimator, X, mixtures)
         groups = read_groups(reading, labels, None, "labels")
-        shares = pd.DataFrame(reading.shares).groupby(groups, observed=True).mean()
+        shares = pd.DataFrame(reading.shares[groups.index], index=groups)
+        shares = shares.groupby(level=0, observed=True).mean()
         return cls.from_vectors(shares, shares.index, ax=ax)
 
     @classmethod

@@ -163,8 +163,8 @@ def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
         strict=True,
     ):
         marker = "." if len(own) < 20 else None
-        panel.plot(own["x"], own["share"], color=color, marker=marker)
-        panel.fill_between(own["x"], own["low"], own["high"], fc=color, alpha=0.25)
+        panel.plot(own["x"], own["share"], color="0.2", lw=1, marker=marker)
+        panel.fill_between(own["x"], own["low"], own["high"], fc=color, alpha=0.45)
         panel.set_title(title, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
         panel.set_ylim(0, None)
         panel.locator_params(axis="y", nbins=4)

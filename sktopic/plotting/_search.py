@@ -3,6 +3,7 @@
 from numbers import Real
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from sktopic.plotting._axes import heat_map
@@ -97,7 +98,10 @@ class SearchHeatmapDisplay:
             The drawn display.
         """
         table = self.table.rename(index=_rounded, columns=_rounded)
-        self.image_ = heat_map(ax, table, self.label, "{x:#.3g}", **kwargs)
+        # Enough decimals to tell the cells apart.
+        spread = np.nan_to_num(table.max(axis=None) - table.min(axis=None)) or 0.1
+        decimals = int(np.clip(1 - np.floor(np.log10(spread)), 0, 5))
+        self.image_ = heat_map(ax, table, self.label, f"{{x:.{decimals}f}}", **kwargs)
         self.ax_, self.figure_ = self.image_.axes, self.image_.figure
         return self
 

@@ -97,6 +97,8 @@ def test_resuming(planted, tmp_path, monkeypatch):
     for change in ({"X": planted.counts[1:]}, {"tol": 0.2}, {"scoring": "diversity"}):
         compare(**change)
         assert len(Counted.fits) == 4
+    with pytest.raises(ValueError, match="not as a lambda"):
+        compare(scoring={"zero": lambda model, X, y: 0})
 
 
 def test_quality_finds_the_planted_number_of_topics():
