@@ -6,6 +6,7 @@ from typing import Any
 
 from sklearn.utils import check_scalar
 
+from sktopic.inspection._topics import Topics
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -19,7 +20,8 @@ def top_words(
     ----------
     estimator : fitted estimator
         An sktopic model, ``NMF`` or ``LatentDirichletAllocation``: alone, as a step
-        of a Pipeline, or as the best estimator of a search.
+        of a Pipeline, or as the best estimator of a search. :class:`EditedTopics`
+        gives one list for each visible topic.
     n : int, default=10
         Number of words per topic.
     feature_names : array-like of shape (n_words,), default=None
@@ -41,8 +43,8 @@ def top_words(
     >>> top_words(make_pipeline(CountVectorizer(), NMF(2)).fit(texts), 2)
     [['cat', 'dog'], ['bus', 'car']]
     """
-    components = TopicStep.find(estimator).model.components_
-    return ranked_words(estimator, components, n, feature_names)
+    topics = Topics(estimator)
+    return ranked_words(topics.estimator, topics.components, n, feature_names)
 
 
 def ranked_words(
