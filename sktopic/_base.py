@@ -416,8 +416,12 @@ class BaseTopicModel(
     def _mixtures(self, target: Corpus) -> NDArray[np.float64]:
         return self.net_.infer_rows(target)
 
+    def _as_shares(self, mixtures: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Turn the network's mixtures into those that ``transform`` gives."""
+        return mixtures
+
     def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
-        mixtures = self._mixtures(self._weigh(corpus))
+        mixtures = self._as_shares(self._mixtures(self._weigh(corpus)))
         # The encoder would give them all one arbitrary topic.
         mixtures[self._is_blank(corpus)] = 1 / mixtures.shape[1]
         return mixtures

@@ -29,15 +29,16 @@ class Moments:
     def of(cls, matrix: sparse.csr_array, mixtures: Floats) -> Self:
         """Sum over weighted documents and their mixtures."""
         # The root acts like presence in short documents, yet long ones do not saturate.
-        shares = normalize(matrix, norm="l1")
-        roots = shares.sqrt()
+        use = normalize(matrix, norm="l1").power(0.25)
+        # The square gives the say to the documents that a topic dominates.
+        weights = np.square(mixtures)
         return cls(
             n_documents=matrix.shape[0],
-            topic=mixtures.sum(axis=0),
-            topic_square=np.square(mixtures).sum(axis=0),
-            word=roots.sum(axis=0),
-            word_square=shares.sum(axis=0),
-            product=(roots.T @ mixtures).T,
+            topic=weights.sum(axis=0),
+            topic_square=np.square(weights).sum(axis=0),
+            word=use.sum(axis=0),
+            word_square=use.power(2).sum(axis=0),
+            product=(use.T @ weights).T,
         )
 
     def after(self, earlier: Self) -> Self:

@@ -53,3 +53,7 @@ class Weighting:
         matrix = normalize(matrix, norm="l1", copy=False)
         matrix.data *= self.row_sum
         return matrix
+
+    def without_idf(self, weighted: sparse.csr_array) -> sparse.csr_array:
+        """Return rows in proportion to those that were weighted."""
+        return weighted if self.idf is None else (weighted / self.idf).tocsr()

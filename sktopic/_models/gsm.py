@@ -1,13 +1,18 @@
 """The Gaussian softmax model."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Generator, Tensor
 from torch.nn import functional as F
 
 from sktopic._base import COUNT, NON_NEGATIVE
+from sktopic._calibration import Calibration
 from sktopic._corpus.corpus import Corpus
 from sktopic._estimator_utils import StrOptions
 from sktopic._models.autoencoder import BaseRectifierVAE
@@ -20,6 +25,8 @@ from sktopic._nn.layers import Linear
 from sktopic._nn.priors import NormalPrior
 from sktopic._nn.reconstruction import Logits
 from sktopic._nn.vae import VAE
+
+_MAX_CALIBRATION_DOCUMENTS = 10_000
 
 
 class MLPDecoder(Decoder):
@@ -88,6 +95,9 @@ class GSMModule(VAE):
 class GSM(EncoderNegativesMixin, BaseRectifierVAE):
     """The Gaussian softmax model: mixtures are a softmax of a mapped Gaussian sample.
 
+    This is the model to start with. Its topics are the most coherent on most corpora,
+    and its mean mixtures are the sizes of the themes.
+
     Miao et al. decode a mixture with topic and word vectors. Adhya et al. evaluate a
     variant that decodes it with a hidden layer, which is the default here too.
 
@@ -97,13 +107,18 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
     decoder : {"vectors", "mlp"}
         "vectors" mixes topics that are softmaxes of topic vectors times word vectors.
         "mlp" has one hidden layer, and a topic is what it makes of that topic alone.
-    decoder_size : int
-        Length of those vectors, or width of that layer.
+    decoder_size : int or "auto"
+        Length of those vectors, or width of that layer. "auto" is three for each
+        topic, and at least 64. The value in force is ``decoder_size_``.
     diversity_weight : float
         Reward for wide and even angles between topic vectors. "mlp" has none.
     triplet : {"probabilities", "logits"}
         What the triplet loss compares. "probabilities" is as in the paper of Adhya et
         al. "logits" is as in their code, which also divides by the batch size.
+    calibrate_mixtures : bool
+        Whether ``transform`` sharpens and shifts the encoder's mixtures, so that they
+        are the topics' shares of the words. That needs counts or text, not tf-idf.
+        False gives flatter mixtures, which are slightly better features to classify.
 
     Attributes
     ----------
@@ -123,10 +138,13 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
     True
     """
 
+    hidden_layer_sizes: int | Sequence[int] = (200,)
+    batch_norm: bool = False
     decoder: str = "mlp"
-    decoder_size: int = 100
+    decoder_size: int | str = "auto"
     diversity_weight: float = 0.1
     triplet: str = "probabilities"
+    calibrate_mixtures: bool = True
 
     _published: ClassVar[dict[str, Any]] = {
         "batch_size": 512,
@@ -138,13 +156,27 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
         "decoder": "mlp",
         "decoder_size": 512,
         "triplet": "logits",
+        "calibrate_mixtures": False,
     }
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "decoder": [StrOptions({"vectors", "mlp"})],
-        "decoder_size": COUNT,
+        "decoder_size": [StrOptions({"auto"}), *COUNT],
+        "calibrate_mixtures": ["boolean"],
         "diversity_weight": NON_NEGATIVE,
         "triplet": [StrOptions({"probabilities", "logits"})],
     }
+
+    def _resolve_auto(self, corpus: Corpus, *, one_pass: bool) -> None:
+        super()._resolve_auto(corpus, one_pass=one_pass)
+        size = self.decoder_size
+        self.decoder_size_ = int(
+            max(64, 3 * self.n_components) if size == "auto" else size
+        )
+        self._calibration_ = (
+            Calibration(0.0, np.zeros(self.n_components))
+            if self.calibrate_mixtures
+            else None
+        )
 
     def _build_module(self, target: Corpus, generator: Generator) -> GSMModule:
         n_topics = int(self.n_components)
@@ -156,13 +188,26 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
             torch.nn.init.eye_(projection.weight)
         return GSMModule(
             encoder,
-            decoder(n_topics, target.n_words, int(self.decoder_size), generator),
+            decoder(n_topics, target.n_words, self.decoder_size_, generator),
             NormalPrior(n_topics),
             self.topic_dropout,
             self.kl_weight,
             projection=projection,
             diversity_weight=self.diversity_weight,
         )
+
+    def _read_net(self, target: Corpus) -> None:
+        super()._read_net(target)
+        if self._calibration_:
+            sample = target[:: math.ceil(len(target) / _MAX_CALIBRATION_DOCUMENTS)]
+            self._calibration_ = self._calibration_.refit(
+                self._weighting_.without_idf(sample.matrix),
+                self._mixtures(sample),
+                self.topic_word_distribution_,
+            )
+
+    def _as_shares(self, mixtures: NDArray[np.float64]) -> NDArray[np.float64]:
+        return self._calibration_(mixtures) if self._calibration_ else mixtures
 
     def _decoder_negatives(self) -> DecoderNegatives:
         negatives = super()._decoder_negatives()

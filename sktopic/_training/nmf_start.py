@@ -9,7 +9,10 @@ from sklearn.preprocessing import normalize
 from sktopic._corpus.weighting import Weighting
 
 _MAX_DOCUMENTS = 30_000
-_N_ITERATIONS = 100
+_N_ITERATIONS = 40
+# Frequent words weigh less by this power of their totals. At 0 they claim topics of
+# their own, and at 0.5 rare words do.
+_DAMPING = 0.25
 
 
 def nmf_log_lift(
@@ -20,16 +23,21 @@ def nmf_log_lift(
         rng = np.random.default_rng(seed)
         matrix = matrix[rng.choice(matrix.shape[0], _MAX_DOCUMENTS, replace=False)]
     tfidf = normalize(Weighting.learn(matrix, "tfidf")(matrix))
+    totals = tfidf.sum(axis=0)
+    damped = tfidf.astype(np.float32)
+    damped.data *= totals[damped.indices] ** -_DAMPING
     # A start need not converge, and tol=0 tells NMF so.
-    _, topics, _ = non_negative_factorization(
-        tfidf,
+    loadings, _, _ = non_negative_factorization(
+        normalize(damped),
         n_components=n_topics,
         init="nndsvda",
         max_iter=_N_ITERATIONS,
         tol=0,
         random_state=seed,
     )
-    overall = tfidf.sum(axis=0) / tfidf.sum()
+    # The mean of a factor's documents is smoother than the factor, and undamped.
+    topics = (tfidf.T @ loadings).T
+    overall = totals / totals.sum()
     # Smoothing keeps rare words, and words that NMF set to zero, within bounds.
     smoothing = overall / 2 + 0.1 / len(overall)
     return np.log(normalize(topics, norm="l1") + smoothing) - np.log(
