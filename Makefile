@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-OCTIS := benchmarks/.peers/octis
+PEERS := benchmarks/.peers/topmost
+BENCHMARKS ?= quality fits speed topic_vectors coherence
 
-.PHONY: demo test lint check-install benchmark
+.PHONY: demo test lint check-install benchmark cuda
 
 demo: $(INSTALLED)
 	$(BIN)/python -m sktopic
@@ -23,15 +24,19 @@ check-install: $(INSTALLED)
 	$(BIN)/pip install -q --no-deps --target "$$folder" "git+file://$(CURDIR)" && \
 	cd "$$folder" && "$(CURDIR)/$(BIN)/python" -m sktopic
 
-benchmark: $(INSTALLED) $(OCTIS)
-	$(BIN)/python benchmarks/coherence.py
-	$(BIN)/python benchmarks/models.py $(ARGS)
+benchmark: $(INSTALLED) $(PEERS)
+	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+
+cuda: $(INSTALLED)
+	$(BIN)/python -m pytest -q -m cuda
+	$(BIN)/python benchmarks/cuda.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -c constraints.txt -e ".[dev,embeddings,plot]"
 	touch $@
 
-# Without its dependencies, since OCTIS pins scikit-learn 1.1.
-$(OCTIS): | $(INSTALLED)
-	$(BIN)/pip install -q --no-deps --target benchmarks/.peers octis==1.14.0
+# Without their dependencies, since OCTIS pins scikit-learn 1.1.
+$(PEERS): | $(INSTALLED)
+	$(BIN)/pip install -q --no-deps --target benchmarks/.peers \
+		octis==1.14.0 tomotopy==0.14.0 topmost==1.0.2

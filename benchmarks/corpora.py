@@ -4,10 +4,12 @@ import os
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+from harness import RESULTS
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils import Bunch
 
-from sktopic import datasets
+from sktopic import CombinedTM, datasets
 
 #: The number of topics: that of the labels, where there are any.
 N_TOPICS = {
@@ -62,6 +64,18 @@ def count(corpus: Bunch, vectorizer: CountVectorizer) -> Bunch:
     tokens = [[word for word in words if word in known] for words in documents]
     words = vectorizer.get_feature_names_out()
     return Bunch(**corpus, counts=counts, words=words, tokens=tokens)
+
+
+def embed(name: str) -> np.ndarray:
+    """Return the default model's embeddings of a corpus, which are made once."""
+    file = RESULTS / f"embeddings-{name}.npy"
+    if not file.exists():
+        from sentence_transformers import SentenceTransformer
+
+        model = SentenceTransformer(CombinedTM().embedding_model)
+        RESULTS.mkdir(exist_ok=True)
+        np.save(file, model.encode(fetch(name).data))
+    return np.load(file)
 
 
 def _folder(name: str) -> Path:

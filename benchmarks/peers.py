@@ -3,25 +3,136 @@
 import contextlib
 import io
 import sys
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from pathlib import Path
-from typing import Self
+from types import SimpleNamespace
+from typing import Any, Self
+from unittest.mock import Mock
 
 import numpy as np
 import torch
 from scipy import sparse
+from sklearn.decomposition import NMF
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+
+from sktopic._word_ranking import Moments
 
 sys.path.append(str(Path(__file__).parent / ".peers"))
 
 
-class OctisProdLDA:
+class OnTfidf:
+    """Any model, given scikit-learn's tf-idf in place of counts."""
+
+    def __init__(self, make: Callable[..., Any], *args: Any, **params: Any) -> None:
+        self.model = make(*args, **params)
+
+    def fit(self, X: sparse.csr_matrix) -> Self:
+        """Learn idf and topics."""
+        self.tfidf_ = TfidfTransformer().fit(X)
+        self.components_ = self.model.fit(self.tfidf_.transform(X)).components_
+        return self
+
+    def transform(self, X: sparse.csr_matrix) -> np.ndarray:
+        """Return the documents' weights."""
+        return self.model.transform(self.tfidf_.transform(X))
+
+
+_NMF = partial(NMF, init="nndsvda", max_iter=100, tol=0)
+nmf = partial(OnTfidf, _NMF)
+
+
+class RerankedNMF(OnTfidf):
+    """NMF, with its words ranked by correlation as ours are."""
+
+    def __init__(self, *args: Any, **params: Any) -> None:
+        super().__init__(_NMF, *args, **params)
+
+    def fit(self, X: sparse.csr_matrix) -> Self:
+        """Learn topics, and rank their words."""
+        mixtures = normalize(super().fit(X).transform(X), norm="l1")
+        tfidf = sparse.csr_array(self.tfidf_.transform(X))
+        self.components_ = Moments.of(tfidf, mixtures).word_weights()
+        return self
+
+
+@dataclass
+class Peer:
+    """The parameters that every peer takes."""
+
+    n_components: int
+    _: KW_ONLY
+    random_state: int
+
+
+@dataclass(kw_only=True)
+class GibbsLDA(Peer):
+    """The LDA of tomotopy 0.14.0, with as many threads as torch may use."""
+
+    max_iter: int = 500
+
+    def fit(self, X: sparse.csr_matrix) -> Self:
+        """Sweep over all tokens ``max_iter`` times."""
+        import tomotopy
+
+        model = tomotopy.LDAModel(k=self.n_components, seed=self.random_state)
+        filled = np.diff(X.indptr) > 0
+        for row in X[filled]:
+            model.add_doc(np.repeat(row.indices, row.data).astype(str).tolist())
+        model.train(self.max_iter, workers=torch.get_num_threads())
+        self.components_ = np.zeros((model.k, X.shape[1]))
+        self.components_[:, list(map(int, model.used_vocabs))] = [
+            model.get_topic_word_dist(topic) for topic in range(model.k)
+        ]
+        self.mixtures_ = np.full((X.shape[0], model.k), 1 / model.k)
+        self.mixtures_[filled] = [document.get_topic_dist() for document in model.docs]
+        return self
+
+    def transform(self, X: sparse.csr_matrix) -> np.ndarray:
+        """Return the mixtures of the training documents, which ``X`` must be."""
+        return self.mixtures_
+
+
+@dataclass(kw_only=True)
+class TopMostProdLDA(Peer):
+    """The ProdLDA and trainer of TopMost 1.0.2 at their defaults."""
+
+    max_iter: int = 200
+
+    def fit(self, X: sparse.csr_matrix) -> Self:
+        """Train on a dense matrix, as its data sets do."""
+        # It imports these for downloads and for other models.
+        for name in ("torchvision.datasets.utils", "bertopic", "fastopic"):
+            sys.modules[name] = Mock()
+        sys.modules["sentence_transformers"] = Mock()
+        import topmost
+
+        torch.manual_seed(self.random_state)
+        counts = torch.tensor(X.toarray(), dtype=torch.float32)
+        dataset = SimpleNamespace(
+            train_data=counts,
+            train_dataloader=torch.utils.data.DataLoader(counts, 200, shuffle=True),
+            vocab=list(map(str, range(X.shape[1]))),
+        )
+        model = topmost.ProdLDA(X.shape[1], self.n_components)
+        trainer = topmost.BasicTrainer(model, dataset, epochs=self.max_iter)
+        with contextlib.redirect_stderr(io.StringIO()):
+            _, self.mixtures_ = trainer.train()
+        self.components_ = trainer.get_beta()
+        return self
+
+    def transform(self, X: sparse.csr_matrix) -> np.ndarray:
+        """Return the mixtures of the training documents, which ``X`` must be."""
+        return self.mixtures_
+
+
+@dataclass(kw_only=True)
+class OctisProdLDA(Peer):
     """The ProdLDA of OCTIS 1.14.0 at its defaults, on all documents."""
 
-    def __init__(
-        self, n_components: int, *, random_state: int, max_iter: int = 100
-    ) -> None:
-        self.n_components = n_components
-        self.random_state = random_state
-        self.max_iter = max_iter
+    max_iter: int = 100
 
     def fit(self, X: sparse.csr_matrix) -> Self:
         """Train without a validation set, so without early stopping."""

@@ -139,6 +139,7 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
     """
 
     hidden_layer_sizes: int | Sequence[int] = (200,)
+    dropout: float = 0.15
     batch_norm: bool = False
     decoder: str = "mlp"
     decoder_size: int | str = "auto"

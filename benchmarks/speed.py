@@ -1,0 +1,91 @@
+"""The time of an epoch, of transform, of loading kernels and of a search, on 20ng."""
+
+import corpora
+import numpy as np
+import torch
+from entries import PUBLISHED
+from harness import Row, collect, seconds, show
+from sklearn.decomposition import LatentDirichletAllocation
+from sklearn.model_selection import GridSearchCV
+
+from sktopic import GSM, ProdLDA
+
+_N_EPOCHS = 4
+
+
+def epochs(threads: int, seed: int) -> Row:
+    """Time an epoch with the same layers and batches, in turns, without the set-up."""
+    torch.set_num_threads(threads)
+    X = corpora.load("20ng").counts
+    models = {
+        "ours": (ProdLDA.published, {}),
+        "with negatives": (ProdLDA.published, {"negative_sampling": True}),
+        "OCTIS": (PUBLISHED["OCTIS ProdLDA"], {}),
+    }
+
+    def epoch(name: str) -> float:
+        make, params = models[name]
+        short, long = (
+            seconds(make(20, random_state=seed, max_iter=n, **params).fit, X)
+            for n in (1, 1 + _N_EPOCHS)
+        )
+        return (long - short) / _N_EPOCHS
+
+    for make, params in models.values():
+        make(20, random_state=seed, max_iter=1, **params).fit(X[:128])
+    row = {name: epoch(name) for name in models}
+    row["times faster"] = row["OCTIS"] / row["ours"]
+    row["negatives add"] = row["with negatives"] / row["ours"] - 1
+    return row
+
+
+def transform(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time GSM's transform and that of scikit-learn's LDA."""
+    ours, lda = (
+        make(20, random_state=seed).fit(X) for make in (GSM, LatentDirichletAllocation)
+    )
+    return seconds(ours.transform, X), seconds(lda.transform, X)
+
+
+def first_fit(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time a tiny fit twice. The first also loads the kernels and torch's optimiser."""
+    model = GSM(5, negative_sampling=True, max_iter=1, random_state=seed)
+    # Torch imports its compiler with the first optimiser, in any program.
+    torch.optim.Adam([torch.zeros(1)])
+    return seconds(model.fit, X[:128]), seconds(model.fit, X[:128])
+
+
+def search(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time twelve fits with two jobs, their start-up included, and with one."""
+    grid = {"n_components": [10, 20], "negative_sampling": [False, True]}
+    parallel, serial = (
+        GridSearchCV(GSM(random_state=seed), grid, cv=3, refit=False, n_jobs=n_jobs)
+        for n_jobs in (2, 1)
+    )
+    return seconds(parallel.fit, X), seconds(serial.fit, X)
+
+
+PAIRS = {
+    "transform: GSM, scikit-learn's LDA": transform,
+    "tiny fit: first in a process, second": first_fit,
+    "search: two jobs, one": search,
+}
+
+
+def pair(what: str, seed: int) -> Row:
+    """Time two things in one process."""
+    first, second = PAIRS[what](corpora.load("20ng").counts, seed)
+    return {"a": first, "b": second, "b / a": second / first}
+
+
+def main() -> None:
+    """Print the tables."""
+    cases = [{"threads": n} for n in sorted({1, torch.get_num_threads()})]
+    table = collect("epochs", epochs, cases, timed=True)
+    show("Seconds for an epoch of ProdLDA.published(20)", table)
+    cases = [{"what": what} for what in PAIRS]
+    show("Seconds", collect("pairs", pair, cases, timed=True))
+
+
+if __name__ == "__main__":
+    main()
