@@ -29,7 +29,7 @@ benchmark: $(INSTALLED) $(PEERS)
 
 cuda: $(INSTALLED)
 	$(BIN)/python -m pytest -q -m cuda
-	$(BIN)/python benchmarks/cuda.py
+	$(BIN)/python benchmarks/gpu.py
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sktopic import datasets, inspection, metrics
+    from sktopic import datasets, inspection, metrics, model_selection, plotting
     from sktopic._corpus.vectorizer import TopicVectorizer
     from sktopic._models.atm import ATM
     from sktopic._models.bat import BAT
@@ -46,6 +46,8 @@ __all__ = [
     "datasets",
     "inspection",
     "metrics",
+    "model_selection",
+    "plotting",
 ]
 
 # Imported on first use, so that metrics and data sets do not wait for torch.

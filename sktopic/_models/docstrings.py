@@ -31,8 +31,8 @@ _PARAMETERS = """
         words than topics.
     word_ranking : {"auto", "correlation", "weight"}
         What orders ``components_``. "correlation", which "auto" means, is that between
-        a word's use and the topic's share over the training documents. "weight" is
-        the decoder's weight, as published.
+        a word's use and the topic's squared share over the training documents.
+        "weight" is the decoder's weight, as published.
     max_iter : int or "auto"
         Number of epochs. "auto" makes about 500 updates: fewer on a small corpus,
         three times as many from a random start, and at least two epochs.

@@ -109,7 +109,7 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
         "mlp" has one hidden layer, and a topic is what it makes of that topic alone.
     decoder_size : int or "auto"
         Length of those vectors, or width of that layer. "auto" is three for each
-        topic, and at least 64. The value in force is ``decoder_size_``.
+        topic, and at least 64.
     diversity_weight : float
         Reward for wide and even angles between topic vectors. "mlp" has none.
     triplet : {"probabilities", "logits"}
@@ -123,6 +123,8 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
     Attributes
     ----------
     {attributes}
+    decoder_size_ : int
+        The value in force, with "auto" resolved.
 
     References
     ----------

@@ -180,6 +180,9 @@ class TopicNet(NeuralNet):
         """Step the optimiser's weights, and no others, against the loss's gradient."""
         groups = optimizer.param_groups
         weights = [w for group in groups for w in group["params"] if w.requires_grad]
+        # The few documents of a stream's small chunk get no more say than others.
+        if 2 * len(batch) < self.batch_size:
+            loss = loss * (len(batch) / self.batch_size)
         loss.backward(inputs=weights)
         if self.callbacks:
             named = self.get_all_learnable_params()

@@ -33,16 +33,16 @@ def n_documents(X: Any) -> int:
 
 def parts(estimator: Any) -> dict[str, Any]:
     """Return the estimator and its parameters, by their prefix in ``set_params``."""
+    if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
+        raise TypeError(
+            f"{estimator!r} is not an estimator. Pass an instance, such as GSM()."
+        )
     nested = estimator.get_params().items()
     return {"": estimator} | {f"{name}__": value for name, value in nested}
 
 
 def topic_model_prefix(estimator: Any) -> str:
     """Return the prefix of the topic model's parameters, in any Pipeline or search."""
-    if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
-        raise TypeError(
-            f"{estimator!r} is not an estimator. Pass an instance, such as ProdLDA()."
-        )
     for prefix, part in parts(estimator).items():
         if isinstance(part, FrozenEstimator):
             if any(map(is_topic_model, parts(part.estimator).values())):

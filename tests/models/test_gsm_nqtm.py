@@ -1,8 +1,16 @@
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 
 from sktopic import GSM, NQTM
-from tests.helpers import assert_dense_formulas_hold, match_topics, same_weights
+from sktopic.datasets import make_topic_corpus
+from sktopic.metrics import npmi_score
+from tests.helpers import (
+    assert_dense_formulas_hold,
+    match_topics,
+    real_corpus,
+    same_weights,
+)
 
 
 @pytest.mark.parametrize(
@@ -20,6 +28,53 @@ def test_both_gsm_decoders_learn_planted_topics(planted, decoder, init, triplet)
         random_state=0,
     ).fit(planted.data)
     assert match_topics(model.top_words(), planted.topics)[1].min() >= 0.9
+
+
+SHARES = [0.59, 0.21, 0.10, 0.05, 0.05]
+
+
+def assert_true_sizes(model, corpus, tolerance):
+    found = model.top_words(10, corpus.vocabulary)
+    partners, overlaps = match_topics(found, corpus.topics)
+    assert overlaps.min() >= 0.9
+    shares = model.transform(corpus.counts).mean(axis=0)
+    np.testing.assert_allclose(shares[partners], SHARES, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("seed", "options"),
+    [(0, {}), (1, {"concentration": 1}), (2, {"document_length": 150})],
+)
+def test_gsm_gives_true_topic_sizes(seed, options):
+    corpus = make_topic_corpus(3000, 5, shares=SHARES, random_state=seed, **options)
+    assert_true_sizes(GSM(5, random_state=seed).fit(corpus.counts), corpus, 0.05)
+
+
+def test_gsm_gives_true_topic_sizes_in_a_stream():
+    corpus = make_topic_corpus(3000, 5, shares=SHARES, random_state=1)
+    model = GSM(5, random_state=0)
+    for start in [0, 1000, 2000] * 5:
+        model.partial_fit(corpus.counts[start : start + 1000])
+    assert_true_sizes(model, corpus, 0.05)
+
+
+def test_calibration_changes_no_topic_and_nears_the_planted_mixtures(planted):
+    def fit(flag):
+        model = GSM(4, calibrate_mixtures=flag, random_state=0).fit(planted.data)
+        partners, _ = match_topics(model.top_words(), planted.topics)
+        error = np.abs(model.transform(planted.data)[:, partners] - planted.mixtures)
+        return model.components_, error.mean()
+
+    (topics, error), (plain_topics, plain_error) = fit(True), fit(False)
+    np.testing.assert_array_equal(topics, plain_topics)
+    assert error < 0.8 * plain_error
+
+
+def test_gsm_is_well_ahead_of_nmf_on_20ng():
+    texts = real_corpus("20ng").data
+    model = GSM(20, vectorizer=CountVectorizer(analyzer=str.split), random_state=0)
+    # NMF reaches 0.15.
+    assert npmi_score(model.fit(texts).top_words(), texts) >= 0.19
 
 
 def test_word_negatives_begin_in_the_last_quarter(planted):

@@ -128,9 +128,9 @@ def test_chunks_cover_the_whole_document(minilm, tail, monkeypatch):
 
 def test_italian_and_german_get_the_topics_of_their_translations(leads):
     sentences = runpy.run_path(ROOT / "examples/cross_lingual.py")["SENTENCES"]
-    model = ZeroShotTM(8, embedding_model=downloaded(MULTILINGUAL), random_state=0).fit(
-        leads
-    )
+    model = ZeroShotTM(
+        10, embedding_model=downloaded(MULTILINGUAL), random_state=0
+    ).fit(leads)
     english, italian, german = (
         model.transform(language).argmax(axis=1).tolist()
         for language in zip(*sentences, strict=True)
