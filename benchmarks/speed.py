@@ -5,6 +5,7 @@ import numpy as np
 import torch
 from entries import PUBLISHED
 from harness import Row, collect, seconds, show
+from joblib.externals.loky import get_reusable_executor
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.model_selection import GridSearchCV
 
@@ -62,7 +63,9 @@ def search(X: np.ndarray, seed: int) -> tuple[float, float]:
         GridSearchCV(GSM(random_state=seed), grid, cv=3, refit=False, n_jobs=n_jobs)
         for n_jobs in (2, 1)
     )
-    return seconds(parallel.fit, X), seconds(serial.fit, X)
+    times = seconds(parallel.fit, X), seconds(serial.fit, X)
+    get_reusable_executor().shutdown()  # Idle workers would keep this process alive.
+    return times
 
 
 PAIRS = {
