@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sktopic import datasets, inspection, metrics, model_selection, plotting
     from sktopic._corpus.vectorizer import TopicVectorizer
+    from sktopic._distributed import fit_distributed
     from sktopic._models.atm import ATM
     from sktopic._models.bat import BAT
     from sktopic._models.clntm import CLNTM
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from sktopic._models.tomcat_classifier import ToMCATClassifier
     from sktopic._models.topic_vec import TopicVec
     from sktopic._models.zero_shot_tm import ZeroShotTM
+    from sktopic._persistence.saving import load, save
 
 __version__ = "0.1.0"
 
@@ -44,10 +46,13 @@ __all__ = [
     "TopicVectorizer",
     "ZeroShotTM",
     "datasets",
+    "fit_distributed",
     "inspection",
+    "load",
     "metrics",
     "model_selection",
     "plotting",
+    "save",
 ]
 
 # Imported on first use, so that metrics and data sets do not wait for torch.
@@ -70,11 +75,16 @@ _CLASS_MODULES = {
     "TopicVec": "_models.topic_vec",
     "TopicVectorizer": "_corpus.vectorizer",
 }
+_FUNCTION_MODULES = {
+    "fit_distributed": "_distributed",
+    "load": "_persistence.saving",
+    "save": "_persistence.saving",
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in _CLASS_MODULES:
-        return getattr(import_module(f"sktopic.{_CLASS_MODULES[name]}"), name)
+    if module := (_CLASS_MODULES | _FUNCTION_MODULES).get(name):
+        return getattr(import_module(f"sktopic.{module}"), name)
     if name in __all__:
         return import_module(f"sktopic.{name}")
     raise AttributeError(f"module 'sktopic' has no attribute {name!r}")

@@ -6,8 +6,10 @@ import warnings
 from abc import ABCMeta, abstractmethod
 from collections import ChainMap
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import reduce
 from numbers import Integral, Real
+from os import PathLike
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -34,10 +36,12 @@ from sktopic._estimator_utils import (
     draw_seeds,
 )
 from sktopic._input import InputMixin
-from sktopic._training.checks import check_callbacks, resolve_device
+from sktopic._training.checkpoint import Checkpoint
+from sktopic._training.checks import check_callbacks, check_memory, resolve_device
 from sktopic._training.net import TopicNet
 from sktopic._training.nmf_start import nmf_log_lift
 from sktopic._training.objective import Objective, Strategy
+from sktopic._training.run import Validation
 from sktopic._training.schedule import auto_batch_size, auto_epochs
 from sktopic._word_ranking import Moments
 from sktopic.inspection import top_words
@@ -80,6 +84,7 @@ class BaseTopicModel(
     beta_2: float = 0.99
     device: str | torch.device = "auto"
     net_callbacks: Sequence[Any] | None = None
+    checkpoint_dir: str | PathLike[str] | None = None
     verbose: int = 0
     random_state: int | np.random.RandomState | None = None
 
@@ -119,6 +124,7 @@ class BaseTopicModel(
         "beta_2": RATE,
         "device": [str, torch.device],
         "net_callbacks": [list, tuple, None],
+        "checkpoint_dir": [str, PathLike, None],
         "verbose": ["verbose"],
         "random_state": ["random_state"],
     }
@@ -268,45 +274,89 @@ class BaseTopicModel(
 
     def _fit(self, X: Any, *, one_pass: bool, **side: Any) -> Corpus:
         """Train, and return ``X`` as it was read."""
-        # What needs no data fails before any text is read.
-        self.device_ = resolve_device(self.device)
-        strategy = self._resolve_strategy()
-        one_cycle = self.learning_rate_schedule == "one_cycle" and not one_pass
-        check_callbacks(self.net_callbacks or (), one_cycle=one_cycle)
-
+        strategy = self._check_training(one_pass=one_pass)
         corpus = self._read(X, reset=True, **side)
         filled = corpus.without_empty_rows()
         if not len(filled):
             raise ValueError("Every document in X is empty. Pass some that have words.")
-        self._weighting_ = self._learn_weighting(filled)
-        self._resolve_auto(filled, one_pass=one_pass)
-        target = self._weigh(filled)
 
-        weight_seed, start_seed, net_seed = draw_seeds(self.random_state, 3)
+        seeds, checkpoint = draw_seeds(self.random_state, 3), None
+        if self.checkpoint_dir is not None and not one_pass:
+            checkpoint = Checkpoint(self, filled, seeds)
+            seeds = checkpoint.seeds
+        filled, held_out = self._hold_out(filled, seeds[0])
+        target = self._prepare(filled, len(filled), strategy, seeds, one_pass)
+        validation = held_out and replace(held_out, corpus=self._weigh(held_out.corpus))
+        self.net_.fit(target, validation=validation, checkpoint=checkpoint)
+        self._read_net(target)
+        if checkpoint:
+            checkpoint.remove()
+        return corpus
+
+    def _check_training(self, *, one_pass: bool) -> Strategy | None:
+        """Fail on what needs no data before any text is read. Return the strategy."""
+        self.device_ = resolve_device(self.device)
+        strategy = self._resolve_strategy()
+        check_callbacks(
+            self.net_callbacks or (),
+            one_cycle=self.learning_rate_schedule == "one_cycle" and not one_pass,
+            validates=self._validates(one_pass=one_pass),
+        )
+        return strategy
+
+    def _validates(self, *, one_pass: bool) -> bool:
+        """Tell whether documents are held out."""
+        return False
+
+    def _hold_out(self, corpus: Corpus, seed: int) -> tuple[Corpus, Validation | None]:
+        """Return the documents to train on, and the others."""
+        return corpus, None
+
+    def _prepare(
+        self,
+        corpus: Corpus,
+        n_documents: int,
+        strategy: Strategy | None,
+        seeds: list[int],
+        one_pass: bool,
+    ) -> Corpus:
+        """Build ``net_`` from these of ``n_documents``, and return them weighted."""
+        self._n_documents_, self._weighting_ = (
+            n_documents,
+            self._learn_weighting(corpus),
+        )
+        self._resolve_auto(corpus, one_pass=one_pass)
+        n_rows = int(min(self.batch_size_, n_documents))
+        check_memory(
+            self.n_components, corpus.n_words, self._weights_per_word(), n_rows
+        )
+        target = self._weigh(corpus)
+
+        weight_seed, start_seed, net_seed = seeds
         generator = torch.Generator().manual_seed(weight_seed)
         module = self._build_module(target, generator).float()
-        target = self._start(module, filled, target, start_seed)
-
+        target = self._start(module, corpus, target, start_seed)
         self.net_ = self._build_net(
             module,
             strategy,
             seed=net_seed,
-            one_cycle=one_cycle,
+            one_cycle=self.learning_rate_schedule == "one_cycle" and not one_pass,
             streaming=one_pass,
-            optimizer=torch.optim.Adam,
             optimizer__betas=(float(self.beta_1), float(self.beta_2)),
             optimizer__fused=True,
-            lr=self._resolve_rate(),
+            lr=self._stream_rate() if one_pass else self._resolve_rate(),
             max_epochs=self.max_iter_,
             batch_size=self.batch_size_,
-            train_split=None,
             callbacks=list(self.net_callbacks or ()),
             device=self.device_,
             verbose=self.verbose,
-        ).fit(target)
+        )
         self._moments_: Moments | None = None
-        self._read_net(target)
-        return corpus
+        return target
+
+    def _weights_per_word(self) -> int:
+        """Return roughly how many weights the module has for each word."""
+        return int(self.n_components)
 
     def _partial_fit(self, X: Any, **side: Any) -> Self:
         if not hasattr(self, "net_"):
@@ -314,6 +364,7 @@ class BaseTopicModel(
                 draft._fit(X, one_pass=True, **side)
             return self
         self._validate_params()
+        self._validates(one_pass=True)
         self._fit_chunk(X, **side)
         return self
 
@@ -323,7 +374,7 @@ class BaseTopicModel(
         corpus = self._read(X, reset=False, **side)
         if corpus.has_words.any():
             target = self._resume(self._weigh(corpus.without_empty_rows()))
-            self.net_.train_once_more(target, self._resolve_rate(), strategy)
+            self.net_.train_once_more(target, self._stream_rate(), strategy)
             self._read_net(target)
         return corpus
 
@@ -345,6 +396,10 @@ class BaseTopicModel(
 
     def _resolve_rate(self) -> float:
         return float(self.learning_rate)
+
+    def _stream_rate(self) -> float:
+        """Return the schedule's mean rate. At the peak, topics would never settle."""
+        return self._resolve_rate() / (1 + (self.learning_rate_schedule == "one_cycle"))
 
     def _learn_weighting(self, corpus: Corpus) -> Weighting:
         return Weighting.learn(corpus.matrix, self.weighting)
@@ -393,8 +448,8 @@ class BaseTopicModel(
         self.init_ = resolve(self.init, self._auto_init if enough_data else "random")
         self.weighting_ = self._weighting_.name
         self.word_ranking_ = resolve(self.word_ranking, "correlation")
-        self.batch_size_ = resolve(self.batch_size, auto_batch_size(n_documents))
-        epochs = self._auto_epochs(math.ceil(n_documents / self.batch_size_))
+        self.batch_size_ = resolve(self.batch_size, auto_batch_size(self._n_documents_))
+        epochs = self._auto_epochs(math.ceil(self._n_documents_ / self.batch_size_))
         self.max_iter_ = 1 if one_pass else resolve(self.max_iter, epochs)
 
     def _read_net(self, target: Corpus) -> None:
@@ -405,7 +460,8 @@ class BaseTopicModel(
         if self.word_ranking_ == "weight":
             self.components_ = softmax(to_numpy(module.word_scores()), axis=1)
         else:
-            moments = Moments.of(target.matrix, self._mixtures(target))
+            parts = (Moments.of(c.matrix, self._mixtures(c)) for c in target.chunks())
+            moments = reduce(Moments.plus, parts)
             self._moments_ = (
                 moments.after(self._moments_) if self._moments_ else moments
             )
@@ -421,7 +477,11 @@ class BaseTopicModel(
         return mixtures
 
     def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
-        mixtures = self._as_shares(self._mixtures(self._weigh(corpus)))
+        mixtures, start = np.empty((len(corpus), len(self.components_))), 0
+        for chunk in corpus.chunks():
+            shares = self._as_shares(self._mixtures(self._weigh(chunk)))
+            mixtures[start : start + len(chunk)] = shares
+            start += len(chunk)
         # The encoder would give them all one arbitrary topic.
         mixtures[self._is_blank(corpus)] = 1 / mixtures.shape[1]
         return mixtures
@@ -442,6 +502,11 @@ class BaseTopicModel(
         for name in self._shared:
             setattr(clone, name, getattr(self, name))
         return clone
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "net_" in state:
+            self.device_ = self.net_.device  # The CPU, if the GPU is not here.
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -2,9 +2,7 @@
 
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
@@ -19,7 +17,7 @@ class InputMixin:
 
     vectorizer: Any
     text_column: Any
-    components_: NDArray[np.float64]
+    n_features_in_: int
 
     def set_params(self, **params: Any) -> Self:
         """Set the parameters of this estimator.
@@ -65,6 +63,9 @@ class InputMixin:
             return self.vectorizer_.get_feature_names_out()
         return getattr(self, "feature_names_in_", None)
 
+    def _n_words(self) -> int:
+        return self.n_features_in_ if self.vectorizer_ is None else len(self._words())
+
     def _read_words(self, X: Any, *, reset: bool) -> sparse.csr_array:
         """Return ``X`` as a checked matrix, fitting the vectorizer if ``reset``."""
         X = self._select_words(X)
@@ -88,11 +89,11 @@ class InputMixin:
             # The names that differ say more than their number, so they come first.
             validate_data(self, X, reset=False, skip_check_array=True)
         matrix = as_matrix(X)
-        if not reset and matrix.shape[1] != self.components_.shape[1]:
+        if not reset and matrix.shape[1] != self._n_words():
             raise ValueError(
                 f"X has {matrix.shape[1]} features, but {type(self).__name__} is "
-                f"expecting {self.components_.shape[1]} features as input. Build it "
-                "with the same fitted vectorizer: call transform, not fit_transform."
+                f"expecting {self._n_words()} features as input. Build it with the "
+                "same fitted vectorizer: call transform, not fit_transform."
             )
         if self.vectorizer_ is None:
             validate_data(self, X, reset=reset, skip_check_array=True)

@@ -41,13 +41,16 @@ class Moments:
             product=(use.T @ weights).T,
         )
 
-    def after(self, earlier: Self) -> Self:
-        """Add the sums of earlier documents, which fade as the model moves on."""
-        fade = np.exp(-self.n_documents / _MEMORY)
+    def plus(self, other: Self, weight: float = 1.0) -> Self:
+        """Add the sums over other documents."""
         names = [field.name for field in fields(self)]
         return type(self)(
-            *(getattr(self, n) + fade * getattr(earlier, n) for n in names)
+            *(getattr(self, n) + weight * getattr(other, n) for n in names)
         )
+
+    def after(self, earlier: Self) -> Self:
+        """Add the sums of earlier documents, which fade as the model moves on."""
+        return self.plus(earlier, np.exp(-self.n_documents / _MEMORY))
 
     def word_weights(self) -> Floats:
         """Return each topic's correlations, made positive and summing to 1."""

@@ -1,6 +1,6 @@
 """Documents as a model trains on them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -25,6 +25,11 @@ class Corpus:
     def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
         side = {name: values[rows] for name, values in self.side.items()}
         return replace(self, matrix=self.matrix[rows], side=side)
+
+    def chunks(self, size: int = 2**15) -> Iterator[Self]:
+        """Yield the documents in order, a bounded number at a time."""
+        for start in range(0, len(self), size):
+            yield self[start : start + size]
 
     @property
     def n_words(self) -> int:

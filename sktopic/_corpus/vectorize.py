@@ -47,6 +47,16 @@ def fit_vectorizer(vectorizer: Any, documents: Documents) -> tuple[Any, Any]:
     return vectorizer.set_params(**original), matrix
 
 
+def restore_vectorizer(vectorizer: Any, words: Any, idf: Any) -> None:
+    """Make one of scikit-learn's vectorizers as it was after learning these."""
+    original = vectorizer.get_params()
+    vectorizer.set_params(**_BYPASS, vocabulary=list(words), lowercase=False)
+    vectorizer.fit([words])
+    if idf is not None:
+        vectorizer.idf_ = idf
+    vectorizer.set_params(**original)
+
+
 def vectorize(vectorizer: Any, documents: Documents) -> Any:
     """Return the matrix of the documents."""
     if _needs_bypass(vectorizer, documents):

@@ -1,15 +1,21 @@
 """The parameters that autoencoding models share."""
 
+import math
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, ClassVar
 
+import numpy as np
 from torch import Generator
 from torch.nn import functional as F
 
-from sktopic._base import NON_NEGATIVE, RATE, BaseTopicModel
+from sktopic._base import COUNT, NON_NEGATIVE, RATE, BaseTopicModel
+from sktopic._corpus.corpus import Corpus
+from sktopic._estimator_utils import Interval
 from sktopic._models.mixins import DecoderNegativesMixin, HiddenLayersMixin
 from sktopic._nn.encoders import Encoder
 from sktopic._nn.layers import BatchNorm, Linear
+from sktopic._training.run import Validation
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -18,12 +24,47 @@ class BaseAutoencoder(DecoderNegativesMixin, HiddenLayersMixin, BaseTopicModel):
 
     dropout: float = 0.2
     topic_dropout: float = 0.0
+    early_stopping: bool = False
+    validation_fraction: float = 0.1
+    n_iter_no_change: int = 5
 
+    _parameter_docs = """
+    early_stopping : bool
+        Whether ``fit`` holds documents out, stops when their loss no longer falls, and
+        restores the best weights. Use it with a large ``max_iter``.
+    validation_fraction : float
+        The share of documents that ``early_stopping`` holds out.
+    n_iter_no_change : int
+        How many epochs after the best one ``early_stopping`` ends the fit.
+    """
     _published: ClassVar[dict[str, Any]] = {"topic_dropout": 0.0}
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "dropout": RATE,
         "topic_dropout": RATE,
+        "early_stopping": ["boolean"],
+        "validation_fraction": [Interval(Real, 0, 1, closed="neither")],
+        "n_iter_no_change": COUNT,
     }
+
+    def _validates(self, *, one_pass: bool) -> bool:
+        if self.early_stopping and one_pass:
+            raise ValueError(
+                "partial_fit makes one pass, and cannot stop early. Call "
+                "set_params(early_stopping=False) first."
+            )
+        return bool(self.early_stopping)
+
+    def _hold_out(self, corpus: Corpus, seed: int) -> tuple[Corpus, Validation | None]:
+        if not self.early_stopping:
+            return corpus, None
+        n_held = math.ceil(self.validation_fraction * len(corpus))
+        if n_held == len(corpus):
+            raise ValueError(
+                f"validation_fraction={self.validation_fraction} of {len(corpus)} "
+                "documents leaves none to train on. Pass early_stopping=False."
+            )
+        held = np.random.default_rng(seed).permutation(len(corpus)) < n_held
+        return corpus[~held], Validation(corpus[held], self.n_iter_no_change)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -246,6 +246,12 @@ class BaseContextualModel(BaseAVITM):
             verbose=bool(self.verbose),
         )
 
+    def _replace_embedding_model(self, source: Any) -> None:
+        """Take the model that ``fit`` used from another place."""
+        self.embedding_model = source
+        if self._embedder_:
+            self._embedder_ |= {"source": source, "version": model_version(source)}
+
     def _embeddings(self, target: Corpus) -> Embeddings:
         standardize = bool(self.standardize_embeddings)
         return Embeddings(target.side["embeddings"], standardize=standardize)

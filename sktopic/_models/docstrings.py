@@ -42,8 +42,9 @@ _PARAMETERS = """
     learning_rate : float
         Adam's rate, at its peak.
     learning_rate_schedule : {"one_cycle", "constant"}
-        "one_cycle" rises for a fifth of the fit and then falls to zero. Use "constant"
-        with a scheduler in ``net_callbacks``.
+        "one_cycle" rises for a fifth of the fit and then falls to zero. ``partial_fit``
+        keeps to its mean, half the peak. Use "constant" with a scheduler in
+        ``net_callbacks``.
     beta_1 : float
         Adam's decay for the first moment.
     beta_2 : float
@@ -52,7 +53,10 @@ _PARAMETERS = """
         "cpu", "cuda" or "cuda:1". "auto" uses CUDA if it is present.
     net_callbacks : list of skorch callbacks
         Callbacks for the net. As in skorch, they are not copied, and may keep state.
-        No data is held out, so let them monitor "train_loss".
+        Unless data is held out, let them monitor "train_loss".
+    checkpoint_dir : str, path or None
+        A folder in which ``fit`` keeps its state after each epoch. If it is killed, a
+        fit with the same parameters and data resumes there. The file goes at the end.
     verbose : int
         Whether to show a progress bar.
     random_state : int, RandomState instance or None

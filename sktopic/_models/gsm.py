@@ -181,6 +181,9 @@ class GSM(EncoderNegativesMixin, BaseRectifierVAE):
             else None
         )
 
+    def _weights_per_word(self) -> int:
+        return self._hidden_sizes()[0] + self.decoder_size_
+
     def _build_module(self, target: Corpus, generator: Generator) -> GSMModule:
         n_topics = int(self.n_components)
         encoder = self._build_encoder(Linear, target.n_words, generator)

@@ -84,6 +84,10 @@ class BaseMatchingModel(BaseTopicModel):
             **params,
         )
 
+    def _weights_per_word(self) -> int:
+        # Two tables of vectors, without Adam's moments.
+        return int(self.vector_size) // 2
+
     def _n_threads(self) -> int:
         return 1
 

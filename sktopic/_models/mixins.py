@@ -35,6 +35,9 @@ class HiddenLayersMixin:
             )
         return sizes.tolist()
 
+    def _weights_per_word(self: Any) -> int:
+        return self._hidden_sizes()[0] + int(self.n_components)
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class DecoderNegativesMixin:

@@ -16,7 +16,7 @@ from sktopic._nn.backbone import Backbone, ForwardPass, Step
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import ProductDecoder
 from sktopic._nn.encoders import Encoder
-from sktopic._nn.layers import BatchNorm, Linear, dropout_mask
+from sktopic._nn.layers import BatchNorm, Linear
 from sktopic._nn.reconstruction import Logits, as_probabilities, reconstruct
 
 _BATCH_NORM_EPS = 1e-3
@@ -34,7 +34,7 @@ class NQTMModule(Backbone):
         """Compute the reconstruction and quantisation losses."""
         hidden_mask = self.encoder.draw_mask(batch, step.generator)
         logits = self.encoder(batch, hidden_mask)
-        mask = dropout_mask(batch, logits.shape[1], self.topic_dropout, step.generator)
+        mask = self.draw_topic_mask(batch, logits.shape[1], step)
 
         def decode(mixtures: Tensor, *, track: bool) -> Tensor | Logits:
             # The value is the code's, and the gradient goes straight to the mixture.

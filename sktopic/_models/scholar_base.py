@@ -163,7 +163,7 @@ class BaseSCHOLAR(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
                 raise ValueError("interactions=True needs topic_covariates. Name some.")
             self._covariates_ = {
                 kind: [
-                    Covariate.learn(c, streaming=side["streaming"])
+                    Covariate.learn(c, streaming=side.get("streaming", False))
                     for _, c in take_columns(X, names, kind).items()
                 ]
                 for kind in COVARIATES
@@ -214,7 +214,7 @@ class BaseSCHOLAR(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
             interactions=bool(self.interactions),
         )
         n_prior = target.width("prior_covariates")
-        per_document = 0.5 / len(target)
+        per_document = 0.5 / self._n_documents_
         return SCHOLARModule(
             encoder,
             decoder,

@@ -11,6 +11,7 @@ from torch import Generator, Tensor, nn
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder
 from sktopic._nn.encoders import Encoder
+from sktopic._nn.layers import dropout_mask
 from sktopic._nn.reconstruction import as_probabilities
 
 
@@ -93,6 +94,12 @@ class Backbone(TopicModule):
         self.encoder = encoder
         self.decoder = decoder
         self.topic_dropout = topic_dropout
+
+    def draw_topic_mask(self, batch: Batch, n: int, step: Step) -> Tensor | float:
+        """Return dropout factors for ``n`` topics."""
+        return dropout_mask(
+            batch, n, self.topic_dropout * self.training, step.generator
+        )
 
     @abstractmethod
     def forward(self, batch: Batch, step: Step) -> ForwardPass:

@@ -42,7 +42,8 @@ class Encoder(nn.Module):
 
     def draw_mask(self, batch: Batch, generator: Generator) -> Tensor | float:
         """Return dropout factors for ``forward``."""
-        return dropout_mask(batch, len(self.heads.weight), self.dropout, generator)
+        rate = self.dropout * self.training
+        return dropout_mask(batch, len(self.heads.weight), rate, generator)
 
     def forward(
         self, batch: Batch, mask: Tensor | float = 1.0, *, track: bool = True

@@ -8,7 +8,6 @@ from sktopic._nn.backbone import Backbone, ForwardPass, Step
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import Decoder
 from sktopic._nn.encoders import Encoder
-from sktopic._nn.layers import dropout_mask
 from sktopic._nn.priors import NormalPrior
 from sktopic._nn.reconstruction import Logits, as_probabilities, reconstruct
 
@@ -36,7 +35,7 @@ class VAE(Backbone):
         hidden_mask = self.encoder.draw_mask(batch, step.generator)
         mean, log_variance = _split(self.encoder(batch, hidden_mask))
         noise = mean.new_empty(mean.shape).normal_(generator=step.generator)
-        mask = dropout_mask(batch, mean.shape[1], self.topic_dropout, step.generator)
+        mask = self.draw_topic_mask(batch, mean.shape[1], step)
 
         def sample(mean: Tensor, log_variance: Tensor) -> Tensor:
             return mean.addcmul((log_variance / 2).exp(), noise)

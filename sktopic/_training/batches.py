@@ -25,8 +25,8 @@ def in_order(
     corpus: Corpus, device: str = "cpu", dtype: torch.dtype = torch.float32
 ) -> Iterator[Batch]:
     """Yield all documents, for inference."""
-    for start in range(0, len(corpus), _CHUNK):
-        yield Batch.of(corpus[start : start + _CHUNK], device, dtype)
+    for chunk in corpus.chunks(_CHUNK):
+        yield Batch.of(chunk, device, dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +42,16 @@ class ShuffledBatches:
         return math.ceil(len(self.corpus) / self.batch_size)
 
     def __iter__(self) -> Iterator[Batch]:
-        order = self.rng.permutation(len(self.corpus))
         # Even sizes: a last batch of a few rows would upset batch norm.
-        parts = np.array_split(order, len(self))
+        parts = np.array_split(self._order(), len(self))
         for first in range(0, len(parts), _BLOCK):
             group = parts[first : first + _BLOCK]
             block = self._gather(np.concatenate(group))
             for start, stop in pairwise(accumulate(map(len, group), initial=0)):
                 yield block[start:stop]
+
+    def _order(self) -> NDArray[np.int64]:
+        return self.rng.permutation(len(self.corpus))
 
     def _gather(self, rows: NDArray[np.int64]) -> Batch:
         if self._resident is None:

@@ -1,9 +1,10 @@
-"""Check the parameters of training, before any data is read."""
+"""Check that training can go ahead, before it takes any time."""
 
 import re
 from collections.abc import Iterable
 from typing import Any
 
+import psutil
 import torch
 from skorch.callbacks import LRScheduler
 
@@ -29,7 +30,31 @@ def resolve_device(device: str | torch.device) -> str:
     return name
 
 
-def check_callbacks(callbacks: Iterable[Any], *, one_cycle: bool) -> None:
+def available_device(device: str) -> str:
+    """Return the device that a model was fitted on, or the CPU if it is not here."""
+    try:
+        return resolve_device(device)
+    except ValueError:
+        return "cpu"
+
+
+def check_memory(n_topics: int, n_words: int, n_weights: int, batch_size: int) -> None:
+    """Refuse a model that has ``n_weights`` for each word, if it cannot fit."""
+    # A weight has a gradient and two moments. Ranking words takes six tables of
+    # doubles, and a step three dense batches.
+    needed = int(n_words) * (16 * n_weights + 48 * int(n_topics) + 12 * batch_size)
+    if needed > (total := psutil.virtual_memory().total):
+        raise MemoryError(
+            f"{n_topics:,} topics and {n_words:,} words need about "
+            f"{needed / 1e9:,.0f} GB, and this machine has {total / 1e9:,.0f} GB. "
+            "Use fewer words (the vectorizer's max_features), fewer topics, or a "
+            "smaller batch_size."
+        )
+
+
+def check_callbacks(
+    callbacks: Iterable[Any], *, one_cycle: bool, validates: bool
+) -> None:
     """Refuse skorch callbacks that would fail later, or have no effect."""
     for item in callbacks:
         callback = item[1] if isinstance(item, tuple | list) else item
@@ -38,7 +63,8 @@ def check_callbacks(callbacks: Iterable[Any], *, one_cycle: bool) -> None:
                 "The one-cycle schedule would override the LRScheduler in "
                 "net_callbacks. Pass learning_rate_schedule='constant'."
             )
-        if str(getattr(callback, "monitor", "")).startswith("valid_loss"):
+        monitor = str(getattr(callback, "monitor", ""))
+        if monitor.startswith("valid_loss") and not validates:
             raise ValueError(
                 f"{type(callback).__name__} monitors {callback.monitor!r}, but no data "
                 "is held out. Let it monitor 'train_loss'."

@@ -49,6 +49,17 @@ class MatchingNet(TopicNet):
         finally:
             home.copy_(self.__dict__.pop("_vectors"))
 
+    def get_state(self) -> dict[str, Any]:
+        """Add the vectors, during a run."""
+        vectors = {"vectors": self._vectors.clone()} if "_vectors" in vars(self) else {}
+        return super().get_state() | vectors
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """Take over what ``get_state`` gave."""
+        super().set_state(state)
+        if "vectors" in state:
+            self._vectors.copy_(state["vectors"])
+
     def update(self, batch: Batch, step: Step) -> dict[str, Tensor]:
         """Update the topic network and the batch's vectors."""
         rows = batch.side["rows"]

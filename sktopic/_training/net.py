@@ -1,6 +1,7 @@
 """The skorch net that trains a topic model with one optimiser."""
 
 import copy
+import inspect
 import math
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -18,8 +19,14 @@ from sktopic._corpus.corpus import Corpus
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic._training.batches import ShuffledBatches, in_order
+from sktopic._training.checkpoint import Checkpoint
+from sktopic._training.checks import available_device
 from sktopic._training.objective import Strategy
+from sktopic._training.run import Run, Validation
 from sktopic._training.schedule import one_cycle
+
+# What the estimators pass to skorch, besides the device and the callbacks.
+_SKORCH_SETTINGS = {"criterion", "lr", "max_epochs", "batch_size", "verbose"}
 
 
 class _StoppedEarly(Exception):
@@ -44,6 +51,7 @@ class TopicNet(NeuralNet):
     """
 
     lr: float
+    device: str
     # As a prefix this covers ``module`` and ``module_``, so pickle stores them once.
     cuda_dependent_attributes_: ClassVar[list[str]] = ["module"]
 
@@ -55,10 +63,41 @@ class TopicNet(NeuralNet):
         streaming: bool = False,
         **kwargs: Any,
     ) -> None:
-        super().__init__(module, **kwargs)
+        fixed = {"optimizer": torch.optim.Adam, "train_split": None}
+        super().__init__(module, **fixed | kwargs)
         self.seed = seed
         self.one_cycle = one_cycle
         self.streaming = streaming
+
+    def get_settings(self) -> dict[str, Any]:
+        """Return the arguments that build this net, but for device and callbacks."""
+        own = (cls for cls in type(self).__mro__ if issubclass(cls, TopicNet))
+        names = _SKORCH_SETTINGS.union(*(inspect.signature(c).parameters for c in own))
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name in names or name.startswith("optimizer__")
+        }
+
+    def get_state(self) -> dict[str, Any]:
+        """Return a copy of the weights and of the optimisers' moments."""
+        optimizers = [optimizer.state_dict() for optimizer in self.get_optimizers()]
+        state = {"module": self.module.state_dict(), "optimizers": optimizers}
+        return copy.deepcopy(state)
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        """Take over what ``get_state`` gave."""
+        self.module.load_state_dict(state["module"])
+        pairs = zip(self.get_optimizers(), state["optimizers"], strict=True)
+        for optimizer, moments in pairs:
+            optimizer.load_state_dict(moments)
+
+    def move_to(self, device: str) -> None:
+        """Move the weights, and the moments with them."""
+        self.module.to(device)
+        self.device = device
+        for optimizer in self.get_optimizers():
+            optimizer.load_state_dict(optimizer.state_dict())
 
     def get_default_callbacks(self) -> list[tuple[str, Any]]:
         """Leave out skorch's scoring and printing, which read a history of batches."""
@@ -74,25 +113,27 @@ class TopicNet(NeuralNet):
         return ShuffledBatches(dataset, self.batch_size, self.device, rng)
 
     def partial_fit(
-        self, X: Corpus, y: None = None, epochs: int | None = None, **_: Any
+        self,
+        X: Corpus,
+        y: None = None,
+        epochs: int | None = None,
+        validation: Validation | None = None,
+        checkpoint: Checkpoint | None = None,
+        **_: Any,
     ) -> Self:
         """Train on, and let Ctrl-C through: skorch would swallow it."""
         if not self.initialized_:
             self.initialize()
         epochs = epochs or self.max_epochs
         self.notify("on_train_begin", X=X, y=y)
-        bar = tqdm(total=epochs, unit="epoch", disable=not self.verbose)
-        with bar, suppress(_StoppedEarly):
-            self.fit_loop(X, epochs=epochs, bar=bar)
+        self.fit_loop(X, epochs=epochs, validation=validation, checkpoint=checkpoint)
         self.notify("on_train_end", X=X, y=y)
         self.module_.eval()
         return self
 
     def train_once_more(self, X: Corpus, lr: float, strategy: Strategy | None) -> None:
         """Make one pass at a constant rate, or change nothing if that fails."""
-        parts = (self.module_, *self.get_optimizers())
-        states = [copy.deepcopy(part.state_dict()) for part in parts]
-        n_epochs = len(self.history)
+        state, n_epochs = self.get_state(), len(self.history)
         self.criterion_.strategy, self.streaming = strategy, True
         # Otherwise the rate is left alone, since a callback may be scheduling it.
         if self.one_cycle or lr != self.lr:
@@ -101,8 +142,7 @@ class TopicNet(NeuralNet):
         try:
             self.partial_fit(X, epochs=1)
         except BaseException:
-            for part, state in zip(parts, states, strict=True):
-                part.load_state_dict(state)
+            self.set_state(state)
             del self.history[n_epochs:]
             self.module_.eval().zero_grad()
             raise
@@ -115,20 +155,24 @@ class TopicNet(NeuralNet):
         with torch.no_grad():
             return np.vstack([infer(batch).cpu().numpy() for batch in batches])
 
-    def fit_loop(self, X: Corpus, *, epochs: int, bar: tqdm) -> None:
-        """Run the epochs. Nothing is held out."""
-        batches = self.get_iterator(X, training=True)
-        seed = int(batches.rng.integers(2**63))
-        generators = [
-            torch.Generator(self.device).manual_seed(seed ^ i) for i in (0, 1)
-        ]
+    def fit_loop(self, X: Corpus, *, epochs: int, **options: Any) -> None:
+        """Run the epochs. The options are those of ``Run``."""
+        start = len(self.history)
+        run = Run(self, self.get_iterator(X, training=True), **options)
         datasets = {"dataset_train": X, "dataset_valid": None}
-        for _ in range(epochs):
-            self.notify("on_epoch_begin", **datasets)
-            self.run_single_epoch(batches, *generators)
-            bar.set_postfix(loss=f"{self.history[-1, 'train_loss']:.2f}", refresh=False)
-            bar.update()
-            self.notify("on_epoch_end", **datasets)
+        done = len(self.history) - start
+        bar = tqdm(initial=done, total=epochs, unit="epoch", disable=not self.verbose)
+        with bar, suppress(_StoppedEarly):
+            while len(self.history) < start + epochs and not run.has_stalled:
+                self.notify("on_epoch_begin", **datasets)
+                self.run_single_epoch(run.batches, *run.generators)
+                run.validate()
+                loss = self.history[-1, "train_loss"]
+                bar.set_postfix(loss=f"{loss:.2f}", refresh=False)
+                bar.update()
+                self.notify("on_epoch_end", **datasets)
+                run.save()
+        run.finish()
 
     def run_single_epoch(
         self,
@@ -150,11 +194,15 @@ class TopicNet(NeuralNet):
             for name, value in self.train_step(batch, step).items():
                 sums[name] = torch.add(sums[name], value.detach(), alpha=len(batch))
                 sizes[name] += len(batch)
-        self.module_.end_epoch()
-        for name, total in sums.items():
-            self.history.record(f"train_{name}", float(total) / sizes[name])
         self.history.record("train_batch_count", len(batches))
         self.history.record("batches_done", done + len(batches))
+        self.end_epoch({name: sums[name].double() / sizes[name] for name in sums})
+
+    def end_epoch(self, losses: dict[str, Tensor]) -> None:
+        """Record the epoch's mean loss terms."""
+        self.module.end_epoch()
+        for name, loss in losses.items():
+            self.history.record(f"train_{name}", float(loss))
         self._check_finite()
 
     @torch.enable_grad()
@@ -180,10 +228,7 @@ class TopicNet(NeuralNet):
         """Step the optimiser's weights, and no others, against the loss's gradient."""
         groups = optimizer.param_groups
         weights = [w for group in groups for w in group["params"] if w.requires_grad]
-        # The few documents of a stream's small chunk get no more say than others.
-        if 2 * len(batch) < self.batch_size:
-            loss = loss * (len(batch) / self.batch_size)
-        loss.backward(inputs=weights)
+        self.weigh_loss(loss, batch).backward(inputs=weights)
         if self.callbacks:
             named = self.get_all_learnable_params()
             self.notify(
@@ -195,6 +240,11 @@ class TopicNet(NeuralNet):
         optimizer.step()
         for weight in weights:
             weight.grad = None
+
+    def weigh_loss(self, loss: Tensor, batch: Batch) -> Tensor:
+        """Give the few documents of a stream's small chunk no more say than others."""
+        is_small = 2 * len(batch) < self.batch_size
+        return loss * (len(batch) / self.batch_size) if is_small else loss
 
     def get_optimizers(self) -> list[Any]:
         """Return all optimisers."""
@@ -229,3 +279,7 @@ class TopicNet(NeuralNet):
             f"Lower learning_rate (now {self.lr:g}), or scale very large values down "
             "with weighting='auto'."
         )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # skorch loads onto this device, but would not notice a missing second GPU.
+        super().__setstate__(state | {"device": available_device(state["device"])})

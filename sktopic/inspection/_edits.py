@@ -10,6 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from sktopic._files import write_atomically
 from sktopic.metrics._topic_step import TopicStep
 
 _FORMAT = "sktopic.EditedTopics"
@@ -98,7 +99,7 @@ class EditedTopics:
         }
         text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
         # Encoded first, so that a failure leaves an earlier file whole.
-        Path(path).write_bytes(text.encode(errors="backslashreplace"))
+        write_atomically(path, text.encode(errors="backslashreplace"))
 
     @classmethod
     def load(cls, path: str | PathLike[str], estimator: Any) -> Self:

@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import check_scalar
 
 from sktopic._estimator_utils import draw_seeds
-from sktopic.inspection._extras import import_extra
+from sktopic._extras import import_extra
 from sktopic.inspection._reading import UNASSIGNED, Reading
 from sktopic.inspection._topics import Floats, captions
 

@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from sktopic._estimator_utils import Interval, validate_params
-from sktopic.inspection._extras import import_extra
+from sktopic._extras import import_extra
+from sktopic._files import check_target, write_atomically
 from sktopic.inspection._map import MAX_DOCUMENTS, map_documents, topic_colors
 from sktopic.inspection._prevalence import is_timeline, read_groups, shares_by_group
 from sktopic.inspection._reading import Reading
@@ -98,8 +99,7 @@ def topic_report(
         The file.
     """
     jinja2, path = import_extra("jinja2"), Path(path)
-    if path.is_dir() or not path.parent.is_dir():
-        raise ValueError(f"Cannot write {path}. Name a file in a folder that exists.")
+    check_target(path)
     reading = Reading(estimator, texts, mixtures)
     length = excerpt_length if reading.texts else 0
 
@@ -142,7 +142,7 @@ def topic_report(
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
     )
     # Scraped text can hold lone surrogates, which UTF-8 has no bytes for.
-    path.write_bytes(html.encode(errors="replace"))
+    write_atomically(path, html.encode(errors="replace"))
     return path
 
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from sktopic._extras import import_extra
 from sktopic.inspection import topic_prevalence
-from sktopic.inspection._extras import import_extra
 from sktopic.inspection._map import topic_colors
 from sktopic.inspection._prevalence import is_timeline, time_axis
 from sktopic.inspection._topics import captions, shorten

@@ -175,7 +175,7 @@ def test_batches_and_rates(make, planted):
     assert rates[-1] < 0.0005
     model.partial_fit(planted.counts)
     model.set_params(learning_rate=0.002).partial_fit(planted.counts)
-    assert rates[14:] == [0.01] * 7 + [0.002] * 7
+    assert rates[14:] == [0.005] * 7 + [0.001] * 7
 
 
 def test_partial_fit_follows_negative_sampling(make_with_negatives, planted):

@@ -1,0 +1,38 @@
+"""Write a file whole, or not at all."""
+
+import os
+import shutil
+from pathlib import Path
+from uuid import uuid4
+
+AnyPath = str | os.PathLike[str]
+
+
+def check_target(path: AnyPath) -> Path:
+    """Return the file that writing to this path would replace."""
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
+        raise ValueError(f"Cannot write {path}. Name a file in a folder that exists.")
+    return target
+
+
+def write_atomically(path: AnyPath, content: bytes) -> None:
+    """Replace a file only once its new content is on the disk."""
+    target = check_target(path)
+    draft = target.with_name(f".{uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(
+            error.errno,
+            f"Cannot write {path}: {error.strerror}. An earlier file is unchanged. "
+            "Make room, or name another folder.",
+        ) from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,127 @@
+"""Turn data into a JSON tree and arrays, and back.
+
+None, booleans, strings, finite numbers and lists stand for themselves. Anything else is
+an object with one key, which names its kind.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import torch
+
+from sktopic._persistence.container import Arrays
+
+
+class NotDataError(TypeError):
+    """A value is of no kind that a file can hold."""
+
+
+class Kind(NamedTuple):
+    """Values of a type, taken apart into simpler ones and put together again."""
+
+    type: Any
+    take_apart: Callable[[Any], Any]
+    put_together: Callable[[Any], Any]
+
+
+def _random_state(state: tuple[Any, ...]) -> np.random.RandomState:
+    random_state = np.random.RandomState()
+    random_state.set_state(state)
+    return random_state
+
+
+def _objects(items: list[Any]) -> np.ndarray:
+    return np.fromiter(items, object, len(items))
+
+
+# The first kind that fits is taken. Files hold these names, so they must stay.
+DATA_KINDS = {
+    "scalar": Kind(
+        np.number | np.bool_,
+        lambda value: [value.dtype.name, value.item()],
+        lambda parts: np.dtype(parts[0]).type(parts[1]),
+    ),
+    "float": Kind(float, repr, float),
+    "tuple": Kind(tuple, list, tuple),
+    "set": Kind(set, lambda items: sorted(items, key=repr), set),
+    "frozenset": Kind(frozenset, lambda items: sorted(items, key=repr), frozenset),
+    "range": Kind(range, lambda r: [r.start, r.stop, r.step], lambda p: range(*p)),
+    "dict": Kind(
+        Mapping,
+        lambda mapping: [list(mapping), list(mapping.values())],
+        lambda parts: dict(zip(*parts, strict=True)),
+    ),
+    "objects": Kind(np.ndarray, np.ndarray.tolist, _objects),
+    "index": Kind(pd.Index | pd.Series, list, lambda p: pd.Index(p, dtype=object)),
+    "parameter": Kind(
+        torch.nn.Parameter,
+        lambda weight: [weight.data, weight.requires_grad],
+        lambda parts: torch.nn.Parameter(*parts),
+    ),
+    "tensor": Kind(torch.Tensor, lambda t: t.numpy(force=True), torch.from_numpy),
+    "device": Kind(torch.device, str, torch.device),
+    "dtype": Kind(np.dtype, str, np.dtype),
+    "random_state": Kind(np.random.RandomState, lambda r: r.get_state(), _random_state),
+    "path": Kind(PurePath, PurePath.as_posix, Path),
+    # Categories and tags can be any of these.
+    "timestamp": Kind(datetime, lambda time: time.isoformat(), pd.Timestamp),
+    "date": Kind(date, date.isoformat, date.fromisoformat),
+    "decimal": Kind(Decimal, str, Decimal),
+    "period": Kind(
+        pd.Period,
+        lambda period: [period.ordinal, period.freqstr],
+        lambda parts: pd.Period(ordinal=parts[0], freq=parts[1]),
+    ),
+    "interval": Kind(
+        pd.Interval,
+        lambda interval: [interval.left, interval.right, interval.closed],
+        lambda parts: pd.Interval(*parts),
+    ),
+}
+
+
+class Codec:
+    """Encode values of some kinds, keeping their arrays aside, or decode them."""
+
+    def __init__(
+        self, kinds: Mapping[str, Kind] = DATA_KINDS, arrays: Arrays | None = None
+    ) -> None:
+        self.kinds, self.arrays = kinds, arrays or {}
+
+    def encode(self, value: Any) -> Any:
+        """Return the tree."""
+        if value is None or isinstance(value, str | int):
+            return value
+        if type(value) is float and math.isfinite(value):
+            return value
+        if isinstance(value, list):
+            return [self.encode(item) for item in value]
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+            name = str(len(self.arrays))
+            self.arrays[name] = np.asarray(value, order="C")
+            return {"array": name}
+        if isinstance(value, np.ndarray) and value.dtype.kind == "U":
+            return {"strings": value.tolist()}
+        for name, kind in self.kinds.items():
+            if isinstance(value, kind.type):
+                return {name: self.encode(kind.take_apart(value))}
+        raise NotDataError(type(value).__name__)
+
+    def decode(self, tree: Any) -> Any:
+        """Return the value."""
+        if isinstance(tree, list):
+            return [self.decode(item) for item in tree]
+        if not isinstance(tree, dict):
+            return tree
+        [(name, content)] = tree.items()
+        if name == "array":
+            return self.arrays.pop(content)
+        if name == "strings":
+            return np.array(content, dtype=str)
+        return self.kinds[name].put_together(self.decode(content))

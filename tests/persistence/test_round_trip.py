@@ -1,0 +1,251 @@
+import json
+import pickle
+import warnings
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from safetensors.numpy import load_file
+from sklearn.base import clone, is_classifier
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import normalize
+from skorch.callbacks import GradientNormClipping
+
+import sktopic
+from sktopic import ETM, GSM, SCHOLAR, ProdLDA, TopicVec, TopicVectorizer, ZeroShotTM
+from sktopic._persistence import classes
+from tests.helpers import PUBLIC_MODELS, same_weights
+from tests.persistence.examples import (
+    FIXTURES,
+    PARAMS,
+    fit_example,
+    fit_params,
+    make_table,
+)
+
+QUICK = {"max_iter": 1, "random_state": 0}
+
+
+@pytest.fixture(scope="module")
+def table():
+    return make_table()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.safetensors"
+
+
+def reload(model, path, **params):
+    sktopic.save(model, path)
+    return sktopic.load(path, **params)
+
+
+def assert_alike(loaded, model, X):
+    np.testing.assert_array_equal(loaded.transform(X), model.transform(X))
+    assert loaded.top_words() == model.top_words()
+
+
+@pytest.mark.parametrize("name", [model.__name__ for model in PUBLIC_MODELS])
+def test_a_loaded_model_is_the_same_and_trains_on_alike(name, table, path):
+    model = fit_example(name, table)
+    loaded = reload(model, path)
+    assert repr(loaded) == repr(model)
+    assert vars(loaded).keys() == vars(model).keys()
+    assert_alike(loaded, model, table)
+    if is_classifier(model):
+        assert loaded.predict(table).tolist() == model.predict(table).tolist()
+    for each in (model, loaded):
+        each.partial_fit(table, **fit_params(each, table))
+    assert same_weights(loaded, model)
+    assert_alike(loaded, model, table)
+    assert loaded.loss_curve_ == model.loss_curve_
+
+
+@pytest.mark.parametrize("model", PUBLIC_MODELS)
+def test_published_settings(model, table, path):
+    X, side = CountVectorizer().fit_transform(table.text), {}
+    if hasattr(model, "embedding_model"):
+        side = {"embeddings": table[["e0", "e1"]]}
+    fitted = model.published(3, max_iter=1).fit(X, table.label, **side)
+    np.testing.assert_array_equal(
+        reload(fitted, path).transform(X, **side), fitted.transform(X, **side)
+    )
+
+
+@pytest.mark.parametrize(
+    "file",
+    sorted(FIXTURES.glob("format-*/*.safetensors")),
+    ids=lambda file: f"{file.parent.name}-{file.stem}",
+)
+def test_files_of_every_format_still_load(file):
+    model, table = sktopic.load(file), pd.read_csv(FIXTURES / "documents.csv")
+    expected = json.loads(file.with_suffix(".json").read_text())
+    if isinstance(model, TopicVectorizer):
+        counts = model.transform(table.text[:3])
+        assert counts.toarray().tolist() == expected["transform"]
+        return
+    assert np.allclose(model.transform(table[:3]), expected["transform"], atol=1e-4)
+    assert model.top_words(3) == expected["top_words"]
+    assert model.partial_fit(table, **fit_params(model, table)).n_iter_ == 3
+    # An attribute that the code has gained since then needs a migration.
+    fresh = fit_example(file.stem, table)
+    assert {name for name in vars(fresh) if name.endswith("_")} <= vars(model).keys()
+
+
+def test_the_fixtures_name_every_class():
+    trees = b"".join(
+        load_file(file)["json"].tobytes() for file in FIXTURES.glob("*/*.safetensors")
+    )
+    names = classes.ESTIMATORS | classes.RECORDS | classes.MODULES | classes.NETS
+    assert [name for name in names if f'["{name}",'.encode() not in trees] == []
+    assert PARAMS.keys() == {model.__name__ for model in PUBLIC_MODELS}
+
+
+@pytest.mark.parametrize(
+    "vectorizer",
+    [
+        TopicVectorizer(phrases=True, keep_words=["US"], extra_stop_words={"said"}),
+        CountVectorizer(ngram_range=(1, 2), min_df=3, stop_words="english"),
+        CountVectorizer(vocabulary={"fire": 1, "Sydney": 0}, lowercase=False),
+        TfidfVectorizer(dtype=np.float32, smooth_idf=False, max_df=0.5),
+        TfidfVectorizer(use_idf=False, analyzer="char_wb", ngram_range=(3, 3)),
+    ],
+    ids=str,
+)
+def test_vectorizers(vectorizer, lee, path):
+    model = ProdLDA(2, vectorizer=vectorizer, **QUICK).fit(lee[:40])
+    loaded = reload(model, path)
+    assert_alike(loaded, model, lee[40:60])
+    assert loaded.vectorizer_.get_params() == model.vectorizer_.get_params()
+    assert_alike(clone(loaded).fit(lee[:40]), model, lee[40:60])
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pd.cut([0.5, 1.5] * 15, 2),
+        pd.PeriodIndex(["2020Q1", "2021Q3"] * 15, freq="Q"),
+        [True, False] * 15,
+        pd.Categorical([1, 2] * 15),
+    ],
+    ids=["interval", "period", "boolean", "number"],
+)
+def test_categories(values, table, path):
+    X = table.assign(group=values)
+    model = SCHOLAR(3, text_column="text", topic_covariates="group", **QUICK).fit(X)
+    assert_alike(reload(model, path), model, X)
+
+
+def test_tags_and_parameters_of_other_types(table, path):
+    tags = [pd.Timestamp("2020-01-01", tz="UTC"), pd.Timestamp("2021-01-01", tz="UTC")]
+    model = TopicVec(
+        np.int64(3),
+        max_iter=1,
+        device=torch.device("cpu"),
+        random_state=np.random.RandomState(0),
+    ).set_output(transform="pandas")
+    loaded = reload(model.fit(table.text, tags=tags * 15), path)
+    assert loaded.tags_ == tags
+    assert loaded.random_state.rand() == model.random_state.rand()
+    pd.testing.assert_frame_equal(*(m.transform(table.text) for m in (loaded, model)))
+
+
+def test_the_step_of_a_search(planted, path):
+    pipeline = make_pipeline(CountVectorizer(), GSM(4, **QUICK))
+    search = GridSearchCV(pipeline, {"gsm__dropout": [0.1]}, cv=2).fit(planted.data)
+    vectorizer, model = search.best_estimator_
+    X = vectorizer.transform(planted.data)
+    np.testing.assert_array_equal(reload(model, path).transform(X), model.transform(X))
+
+
+class Shouts:
+    def __call__(self, text):
+        return text.upper().split()
+
+
+@pytest.mark.parametrize("vectorizer", [TopicVectorizer, CountVectorizer])
+@pytest.mark.filterwarnings("ignore:The parameter 'token_pattern'")
+def test_a_tokenizer_must_be_supplied(vectorizer, planted, path):
+    model = GSM(4, vectorizer=vectorizer(tokenizer=Shouts()), **QUICK).fit(planted.data)
+    remedy = r"sktopic.load\(path, vectorizer__tokenizer=\.\.\.\)"
+    with pytest.warns(UserWarning, match=remedy):
+        sktopic.save(model, path)
+    with pytest.raises(ValueError, match=remedy):
+        sktopic.load(path)
+    with pytest.raises(TypeError, match=r"got tokenizer, but .* vectorizer__tokenizer"):
+        sktopic.load(path, tokenizer=Shouts())
+    loaded = sktopic.load(path, vectorizer__tokenizer=Shouts())
+    assert_alike(loaded, model, planted.data)
+
+
+class Letters:
+    def encode(self, texts):
+        return normalize([[text.count(c) for c in "aeiou"] for text in texts])
+
+
+def test_an_embedding_model_must_be_supplied(lee, path):
+    model = ZeroShotTM(3, embedding_model=Letters(), **QUICK).fit(lee[:30])
+    with pytest.warns(UserWarning, match="embedding_model=..."):
+        sktopic.save(model, path)
+    with pytest.raises(ValueError, match=r"embedding_model=\.\.\."):
+        sktopic.load(path)
+    assert_alike(sktopic.load(path, embedding_model=Letters()), model, lee[30:40])
+
+
+def test_what_only_training_needs_is_optional(planted, path):
+    rng = np.random.default_rng(0)
+    params = {
+        "net_callbacks": [GradientNormClipping(1e-3)],
+        "word_vectors": {word: rng.normal(size=5) for word in planted.vocabulary},
+    }
+    model = ETM(4, **params, **QUICK).fit(planted.data)
+    with pytest.warns(UserWarning, match="lacks net_callbacks, word_vectors"):
+        sktopic.save(model, path)
+    with pytest.warns(UserWarning, match="Only training differs"):
+        assert_alike(sktopic.load(path), model, planted.data)
+    whole = sktopic.load(path, **params)
+    assert same_weights(*(m.partial_fit(planted.data) for m in (whole, model)))
+
+
+@pytest.mark.parametrize("way", ["load", "pickle"])
+def test_a_model_from_a_gpu_opens_without_one(way, planted, path, monkeypatch):
+    model = GSM(4, **QUICK).fit(planted.data)
+    expected = model.transform(planted.data)
+    model.device = model.device_ = model.net_.device = "cuda:7"
+    with monkeypatch.context() as patch:
+        # Torch notes each tensor's device in this way.
+        patch.setattr(torch.serialization, "location_tag", lambda _: "cuda:7")
+        pickled = pickle.dumps(model)
+    assert pickled.count(b"cuda:7") > 10
+    loaded = reload(model, path) if way == "load" else pickle.loads(pickled)
+    assert loaded.device_ == "cpu"
+    np.testing.assert_allclose(loaded.transform(planted.data), expected, atol=1e-6)
+    assert loaded.partial_fit(planted.data).n_iter_ == 2
+
+
+@pytest.mark.cuda
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_moving_between_devices(planted, path):
+    model = GSM(4, device="cuda", **QUICK).fit(planted.data)
+    for device, expected in [(None, "cuda"), ("cpu", "cpu")]:
+        loaded = reload(model, path, device=device)
+        assert np.allclose(*(m.transform(planted.data) for m in (loaded, model)))
+        weight = next(loaded.partial_fit(planted.data).net_.module_.parameters())
+        assert weight.device.type == expected
+
+
+@pytest.mark.parametrize("model", [GSM, sktopic.BAT, sktopic.NTM])
+def test_a_fitted_model_does_not_grow_with_its_corpus(model, planted, path):
+    def sizes(copies):
+        with warnings.catch_warnings(action="ignore"):
+            fitted = model(4, batch_size=512, **QUICK).fit(planted.data * copies)
+        sktopic.save(fitted, path)
+        joblib.dump(fitted, pickled := path.with_suffix(".pkl"))
+        return np.array([path.stat().st_size, pickled.stat().st_size])
+
+    assert (sizes(10) - sizes(3) < 500).all()

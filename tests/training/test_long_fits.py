@@ -1,0 +1,201 @@
+"""Early stopping, checkpoints, streams and memory."""
+
+import gc
+import signal
+import subprocess
+import sys
+import tracemalloc
+import weakref
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from skorch.callbacks import Callback, EarlyStopping
+
+from sktopic import GSM, ProdLDA
+from sktopic._corpus.corpus import Corpus
+from sktopic.metrics import npmi_score
+from tests.helpers import MODELS, match_topics, real_corpus, same_weights, weights
+
+AUTOENCODERS = [model for model in MODELS if hasattr(model, "early_stopping")]
+CONSTANT = {"learning_rate_schedule": "constant", "random_state": 0}
+
+
+class StopAfter(Callback):
+    def __init__(self, n_epochs=None):
+        self.n_epochs, self.epochs = n_epochs, []
+
+    def on_epoch_begin(self, net, **kwargs):
+        if len(net.history) - 1 == self.n_epochs:
+            raise KeyboardInterrupt
+        self.epochs.append(len(net.history))
+
+
+def interrupt(model, X, n_epochs):
+    with pytest.raises(KeyboardInterrupt):
+        model.set_params(net_callbacks=[StopAfter(n_epochs)]).fit(X)
+    return model.set_params(net_callbacks=[StopAfter()])
+
+
+@pytest.mark.parametrize("model", AUTOENCODERS)
+def test_early_stopping_restores_the_best_weights(model, planted):
+    snapshots = []
+
+    class Snapshots(Callback):
+        def on_epoch_end(self, net, **kwargs):
+            snapshots.append(net.get_state()["module"])
+
+    fitted = model(
+        4,
+        early_stopping=True,
+        n_iter_no_change=3,
+        max_iter=300,
+        net_callbacks=[Snapshots()],
+        **CONSTANT,
+    ).fit(planted.counts)
+    best = np.argmin(fitted.net_.history[:, "valid_loss"])
+    assert best + 1 + 3 == fitted.n_iter_ < 300
+    for name, weight in weights(fitted).items():
+        np.testing.assert_array_equal(weight, snapshots[best][name].cpu())
+    found = fitted.top_words(10, planted.vocabulary)
+    assert match_topics(found, planted.topics)[1].min() >= 0.8
+
+
+def test_held_out_documents_show_overfitting(lee):
+    stopper = EarlyStopping("valid_loss", patience=100)
+    model = GSM(20, early_stopping=True, max_iter=200, net_callbacks=[stopper])
+    history = model.set_params(n_iter_no_change=8, **CONSTANT).fit(lee).net_.history
+    assert history[-1, "train_loss"] < history[-9, "train_loss"]
+    assert history[-1, "valid_loss"] > history[-9, "valid_loss"]
+
+
+def test_what_early_stopping_refuses(planted):
+    model = GSM(4, early_stopping=True, max_iter=1)
+    with pytest.raises(ValueError, match="leaves none to train on"):
+        model.fit(planted.counts[:1])
+    for each in (model, GSM(4, early_stopping=True, max_iter=1).fit(planted.counts)):
+        with pytest.raises(ValueError, match="cannot stop early"):
+            each.partial_fit(planted.counts)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_resumed_fit_equals_an_unbroken_one(model, planted, tmp_path):
+    params = {"negative_sampling": True, "max_iter": 4, "device": "cpu"}
+    expected = model(4, random_state=0, **params).fit(planted.data)
+    resumed = model(4, random_state=0, checkpoint_dir=tmp_path / "new", **params)
+    interrupt(resumed, planted.data, 2).fit(planted.data)
+    assert resumed.net_callbacks[0].epochs == [3, 4]
+    assert same_weights(resumed, expected)
+    np.testing.assert_array_equal(resumed.components_, expected.components_)
+    assert resumed.loss_curve_ == expected.loss_curve_
+    assert not list((tmp_path / "new").iterdir())
+
+
+def test_a_resumed_fit_remembers_its_best_epoch(lee, tmp_path):
+    params = {"early_stopping": True, "max_iter": 100, **CONSTANT}
+    expected = GSM(10, **params).fit(lee)
+    resumed = GSM(10, checkpoint_dir=tmp_path, **params)
+    interrupt(resumed, lee, expected.n_iter_ - 1).fit(lee)
+    assert resumed.net_callbacks[0].epochs == [expected.n_iter_]
+    assert same_weights(resumed, expected)
+
+
+def test_a_checkpoint_serves_only_its_own_fit(planted, tmp_path):
+    model = GSM(4, max_iter=2, checkpoint_dir=tmp_path)
+    for params, X, epochs in [
+        ({"dropout": 0.5}, planted.counts, [1, 2]),
+        ({"dropout": GSM.dropout}, planted.counts[1:], [1, 2]),
+        ({}, planted.counts, [2]),
+    ]:
+        if not list(tmp_path.iterdir()):
+            interrupt(model, planted.counts, 1)
+        model.set_params(net_callbacks=[log := StopAfter()], **params).fit(X)
+        assert log.epochs == epochs
+
+
+def test_a_damaged_checkpoint(planted, tmp_path):
+    model = interrupt(GSM(4, max_iter=2, checkpoint_dir=tmp_path), planted.counts, 1)
+    next(tmp_path.iterdir()).write_bytes(b"")
+    with pytest.raises(ValueError, match="delete it and fit again"):
+        model.fit(planted.counts)
+
+
+KILLED_FIT = """
+import os, signal, sys
+from skorch.callbacks import Callback
+from sktopic import GSM, datasets
+
+class Kill(Callback):
+    def on_batch_end(self, net, **kwargs):
+        if len(net.history) == 3:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+model = GSM(4, max_iter=4, checkpoint_dir=sys.argv[1], net_callbacks=[Kill()])
+model.fit(datasets.load_lee().data)
+"""
+
+
+def test_a_killed_process_resumes_in_another(lee, tmp_path):
+    killed = subprocess.run([sys.executable, "-c", KILLED_FIT, tmp_path], check=False)
+    assert killed.returncode == -signal.SIGKILL
+    log = StopAfter()
+    model = GSM(4, max_iter=4, checkpoint_dir=tmp_path, net_callbacks=[log]).fit(lee)
+    assert (log.epochs, model.n_iter_) == ([3, 4], 4)
+
+
+@pytest.mark.parametrize("model", [GSM, ProdLDA])
+def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
+    texts = real_corpus("20ng").data
+    tokens = [text.split() for text in texts]
+    order = np.random.default_rng(0).permutation(len(texts))
+    vectorizer = CountVectorizer(analyzer=str.split)
+    X, words = (
+        vectorizer.fit_transform(texts)[order],
+        vectorizer.get_feature_names_out(),
+    )
+    whole, stream = model(20, random_state=0).fit(X), model(20, random_state=0)
+    for _ in range(whole.n_iter_):
+        for start in range(0, X.shape[0], 2000):
+            stream.partial_fit(X[start : start + 2000])
+    scores = [npmi_score(m.top_words(10, words), tokens) for m in (stream, whole)]
+    assert scores[1] > 0.17
+    assert scores[0] > scores[1] - 0.02
+
+
+@pytest.mark.parametrize(
+    "model", [m for m in MODELS if m.__module__ != "tests.helpers"]
+)
+def test_a_model_that_cannot_fit_is_refused(model):
+    X = sparse.eye_array(600, 5_000_000, format="csr")
+    with pytest.raises(MemoryError, match=r"need about [\d,]+ GB.*fewer words"):
+        model(50_000).fit(X)
+
+
+def test_chunks_change_no_result(planted, monkeypatch):
+    expected = GSM(4, max_iter=2, random_state=0).fit(planted.counts)
+    mixtures = expected.transform(planted.counts)
+    monkeypatch.setattr(Corpus.chunks, "__defaults__", (70,))
+    model = GSM(4, max_iter=2, random_state=0).fit(planted.counts)
+    np.testing.assert_allclose(model.components_, expected.components_)
+    np.testing.assert_allclose(model.transform(planted.counts), mixtures)
+
+
+def test_nothing_is_dense_but_a_batch():
+    X = sparse.random_array((20_000, 5_000), density=1e-3, format="csr", rng=0).ceil()
+    model = GSM(3, max_iter=1, hidden_layer_sizes=5, decoder_size=5).fit(X[:50])
+    model.score(X[:50])  # Compiles the kernels.
+    tracemalloc.start()
+    model.fit(X).transform(X)
+    model.score(X)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 20_000 * 5_000 / 4
+
+
+def test_a_refit_frees_the_earlier_model(planted):
+    model = GSM(4, max_iter=1).fit(planted.counts)
+    earlier = weakref.ref(model.net_.module_)
+    model.fit(planted.counts)
+    gc.collect()
+    assert earlier() is None
