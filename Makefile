@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/topmost
-BENCHMARKS ?= quality fits speed topic_vectors coherence
+BENCHMARKS ?= quality fits speed topic_vectors coherence scale
 
 .PHONY: demo test lint check-install benchmark cuda
 

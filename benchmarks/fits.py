@@ -1,20 +1,11 @@
 """Quality, time and memory of a whole fit of 20ng, beside OCTIS, TopMost and LDA."""
 
-import resource
-import sys
-
 import corpora
 from entries import CONTEXTUAL, ENTRIES, OURS, PUBLISHED
-from harness import Row, collect, in_new_process, seconds, show
+from harness import Row, collect, in_new_process, peak_gigabytes, seconds, show
 from scores import scores
 
 MODELS = [*OURS, "NMF", "tomotopy LDA", "scikit-learn LDA", *PUBLISHED]
-
-
-def peak_gigabytes() -> float:
-    """Return the most memory that this process has held."""
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
 
 
 def measure(model: str, seed: int) -> Row:

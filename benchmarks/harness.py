@@ -4,6 +4,8 @@ Each finished one is added to a CSV file in benchmarks/results, and is not repea
 Delete that file to measure afresh.
 """
 
+import resource
+import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
@@ -14,13 +16,17 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 RESULTS = Path(__file__).parent / "results"
-SEEDS = range(3)
 
 Row = dict[str, Any]
 
 
 def collect(
-    name: str, measure: Callable[..., Row], cases: Iterable[Row], *, timed: bool
+    name: str,
+    measure: Callable[..., Row],
+    cases: Iterable[Row],
+    *,
+    timed: bool,
+    n_seeds: int = 3,
 ) -> pd.DataFrame:
     """Return ``measure(**case)`` for each case and seed, as medians over the seeds.
 
@@ -33,7 +39,7 @@ def collect(
     rows = pd.read_csv(file).to_dict("records") if file.exists() else []
     done = [{key: row[key] for key in [*keys, "seed"]} for row in rows]
     # Seeds go outside, so that a slow spell of the machine hits all cases alike.
-    runs = [case | {"seed": seed} for seed in SEEDS for case in cases]
+    runs = [case | {"seed": seed} for seed in range(n_seeds) for case in cases]
     runs = [run for run in runs if run not in done]
     if timed:
         results = (in_new_process(measure, **run) for run in runs)
@@ -59,6 +65,12 @@ def seconds(function: Callable[..., Any], *args: Any, **kwargs: Any) -> float:
     start = time.perf_counter()
     function(*args, **kwargs)
     return time.perf_counter() - start
+
+
+def peak_gigabytes() -> float:
+    """Return the most memory that this process has held."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
 
 
 def show(title: str, table: pd.DataFrame) -> None:

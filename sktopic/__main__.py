@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from sktopic import ProdLDA
+from sktopic import GSM
 from sktopic.datasets import load_lee
 from sktopic.metrics import c_v_scorer, diversity_scorer, irbo_scorer, npmi_score
 
 
 def _main() -> None:
     texts = load_lee().data
-    print(f"Fitting ProdLDA with negative sampling on {len(texts)} news articles.\n")
-    model = ProdLDA(10, negative_sampling=True, random_state=0).fit(texts)
+    print(f"Fitting GSM with negative sampling on {len(texts)} news articles.\n")
+    model = GSM(10, negative_sampling=True, random_state=0).fit(texts)
 
     topics = model.top_words(10)
     reference = list(map(model.vectorizer_.build_analyzer(), texts))

@@ -124,7 +124,8 @@ class DocumentGenerator(Decoder):
         draws = rng.dirichlet(np.full(self.n_topics, self.concentration), n)
         # Denormal numbers would slow every product down.
         draws[draws < 1e-12] = 0
-        return torch.from_numpy(draws).to(self.network.layers[0].weight)
+        weight = self.network.layers[0].weight
+        return torch.from_numpy(draws).to(weight, non_blocking=True)
 
     def word_scores(self) -> Tensor:
         """Return the logits of each topic alone. Call it in evaluation mode."""
