@@ -14,7 +14,7 @@ from sklearn.utils import _safe_indexing, check_consistent_length
 from sklearn.utils.multiclass import unique_labels
 
 from sktopic._corpus.corpus import Corpus
-from sktopic._corpus.validation import as_documents
+from sktopic._corpus.validation import as_documents, as_embeddings, as_matrix
 from sktopic._estimator_utils import atomic_fit, draw_seeds
 from sktopic._extras import import_extra
 from sktopic._models.autoencoder import BaseAutoencoder
@@ -127,11 +127,14 @@ def _shard(model: Any, X: Any, y: Any, embeddings: Any) -> dict[str, Any]:
         X = X.tocsr()
     elif not isinstance(X, pd.DataFrame):
         X = as_documents(X) or np.asarray(X)
+    # Checked before pooling, so that an error gives the position in the shard.
+    if not as_documents(words := model._select_words(X)):
+        as_matrix(words)
     data = {"X": X}
     if is_classifier(model):
         data["y"] = model._check_labels(y)
     if embeddings is not None:
-        data["embeddings"] = np.asarray(embeddings)
+        data["embeddings"] = as_embeddings(embeddings)
     check_consistent_length(*data.values())
     return data
 
@@ -155,7 +158,9 @@ def _stack(parts: list[Any]) -> Any:
     if isinstance(first, list):
         return list(chain.from_iterable(parts))
     if isinstance(first, pd.DataFrame):
-        return pd.concat(parts, ignore_index=True)
+        # Categories that differ between shards would come out as plain numbers.
+        categorical = dict.fromkeys(first.select_dtypes("category"), "category")
+        return pd.concat(parts, ignore_index=True).astype(categorical)
     return sparse.vstack(parts) if sparse.issparse(first) else np.concatenate(parts)
 
 

@@ -94,7 +94,8 @@ def _check(column: pd.Series) -> None:
             f"The covariate {column.name!r} holds several values for one document. "
             "Give each its own column of True and False."
         )
-    invalid = (column.isna() | column.isin([np.inf, -np.inf])).to_numpy()
+    # As objects, or an open-ended interval would count as infinite.
+    invalid = (column.isna() | column.astype(object).isin([np.inf, -np.inf])).to_numpy()
     if invalid.any():
         raise ValueError(
             f"The covariate {column.name!r} is missing or infinite at position "

@@ -55,16 +55,18 @@ def save(model: Any, path: AnyPath) -> None:
             "joblib.dump."
         )
     check_is_fitted(model)
-    writer = ModelWriter(_find_code(model))
+    code = _find_code(model)
+    writer = ModelWriter(dict(code))
     try:
         tree = writer.encode(model)
     except NotDataError as error:
         raise TypeError(
-            f"This {type(model).__name__} holds a {error}, which cannot be saved "
-            "without its code. Save it with joblib.dump. The vectorizers that save "
-            "takes are TopicVectorizer, CountVectorizer and TfidfVectorizer."
+            f"This {type(model).__name__} holds a {error}, which a model file cannot. "
+            "Save it with joblib.dump. A file takes labels, tags and categories that "
+            "are text, numbers or dates, and a TopicVectorizer, CountVectorizer or "
+            "TfidfVectorizer."
         ) from None
-    slots = sorted(set(writer.slots.values()))
+    slots = sorted({name for _, name in code})
     container.write(path, "model", {"slots": slots, "model": tree}, writer.arrays)
     if slots:
         warnings.warn(f"{path} {_how_to_supply(slots)}.", stacklevel=2)
@@ -106,19 +108,19 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
     return model
 
 
-def _find_code(model: Any) -> dict[int, str]:
-    """Return the parameters that a file cannot hold, by their identity."""
+def _find_code(model: Any) -> list[tuple[int, str]]:
+    """Return the identity and the name of each parameter that a file cannot hold."""
     owners = [("", model)] + [
         ("vectorizer__", getattr(model, name, None))
         for name in ("vectorizer", "vectorizer_")
     ]
-    return {
-        id(value): prefix + name
+    return [
+        (id(value), prefix + name)
         for prefix, owner in owners
         if hasattr(owner, "get_params")
         for name, value in owner.get_params(deep=False).items()
         if name not in ("vectorizer", "dtype") and not _is_data(name, value)
-    }
+    ]
 
 
 def _is_data(name: str, value: Any) -> bool:
@@ -154,5 +156,5 @@ def _how_to_supply(names: list[str]) -> str:
     arguments = ", ".join(f"{name}=..." for name in names)
     return (
         f"lacks {', '.join(names)}: a model file holds no code or foreign objects. "
-        f"Supply the same again, with sktopic.load(path, {arguments})"
+        f"Supply what fit used, with sktopic.load(path, {arguments})"
     )

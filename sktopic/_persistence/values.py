@@ -6,7 +6,7 @@ an object with one key, which names its kind.
 
 import math
 from collections.abc import Callable, Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -57,8 +57,12 @@ DATA_KINDS = {
         lambda mapping: [list(mapping), list(mapping.values())],
         lambda parts: dict(zip(*parts, strict=True)),
     ),
-    "objects": Kind(np.ndarray, np.ndarray.tolist, _objects),
-    "index": Kind(pd.Index | pd.Series, list, lambda p: pd.Index(p, dtype=object)),
+    "objects": Kind(np.ndarray, list, _objects),
+    "index": Kind(
+        pd.Index | pd.Series | pd.api.extensions.ExtensionArray,
+        list,
+        lambda items: pd.Index(items, dtype=object),
+    ),
     "parameter": Kind(
         torch.nn.Parameter,
         lambda weight: [weight.data, weight.requires_grad],
@@ -72,6 +76,7 @@ DATA_KINDS = {
     # Categories and tags can be any of these.
     "timestamp": Kind(datetime, lambda time: time.isoformat(), pd.Timestamp),
     "date": Kind(date, date.isoformat, date.fromisoformat),
+    "timedelta": Kind(timedelta, lambda span: str(pd.Timedelta(span)), pd.Timedelta),
     "decimal": Kind(Decimal, str, Decimal),
     "period": Kind(
         pd.Period,
@@ -108,6 +113,8 @@ class Codec:
             return {"array": name}
         if isinstance(value, np.ndarray) and value.dtype.kind == "U":
             return {"strings": value.tolist()}
+        if isinstance(value, np.ndarray) and value.dtype.kind in "mM":
+            return {"times": [value.dtype.str, self.encode(value.view(np.int64))]}
         for name, kind in self.kinds.items():
             if isinstance(value, kind.type):
                 return {name: self.encode(kind.take_apart(value))}
@@ -124,4 +131,6 @@ class Codec:
             return self.arrays.pop(content)
         if name == "strings":
             return np.array(content, dtype=str)
+        if name == "times":
+            return self.decode(content[1]).view(content[0])
         return self.kinds[name].put_together(self.decode(content))

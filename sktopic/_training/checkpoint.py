@@ -7,10 +7,12 @@ import joblib
 
 from sktopic import __version__
 from sktopic._corpus.corpus import Corpus
+from sktopic._corpus.word_vectors import align_word_vectors
 from sktopic._persistence import container
 from sktopic._persistence.values import Codec
 
-# These change nothing, or only what the corpus shows already.
+# These change nothing, or only what the corpus shows already. Callbacks keep state,
+# and so would never hash alike.
 _IGNORED = {
     "checkpoint_dir",
     "device",
@@ -28,6 +30,10 @@ class Checkpoint:
     def __init__(self, model: Any, corpus: Corpus, seeds: list[int]) -> None:
         params = model.get_params(deep=False)
         settings = {name: params[name] for name in params.keys() - _IGNORED}
+        if (source := params.get("word_vectors")) is not None:
+            # A file can change, and gensim's and torch's objects never hash alike.
+            aligned = align_word_vectors(source, model._words(), corpus.n_words, 0)
+            settings["word_vectors"] = aligned
         key = joblib.hash([__version__, model.device_, settings, corpus])
         folder = Path(model.checkpoint_dir).expanduser()
         folder.mkdir(parents=True, exist_ok=True)

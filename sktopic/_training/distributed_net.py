@@ -1,7 +1,7 @@
 """The skorch net of one rank among several."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,13 @@ class DistributedNet(AccelerateMixin, TopicNet):
         self.share = share
         self.n_batches = n_batches
 
+    def initialize(self) -> Self:
+        """Keep the wrapper for the forward pass, and show callbacks the bare module."""
+        super().initialize()
+        self._forward = self.module_.__call__
+        self._unwrap_accelerator()
+        return self
+
     def _initialize_callbacks(self) -> Any:
         # The mixin would configure skorch's printing, which these nets leave out.
         self.__dict__.pop("callbacks__print_log__sink", None)
@@ -73,12 +80,16 @@ class DistributedNet(AccelerateMixin, TopicNet):
         """Update on every batch: no gradients accumulate."""
         return TopicNet.train_step(self, batch, step)
 
+    def infer(self, batch: Batch, step: Step) -> Any:
+        """Call the module so that the backward pass averages its gradients."""
+        return self._forward(batch, step)
+
     def weigh_loss(self, loss: Tensor, batch: Batch) -> Tensor:
         """Give each document of any shard the same say in the mean over ranks."""
         return loss * (self.share * self.accelerator.num_processes)
 
     def end_epoch(self, losses: dict[str, Tensor]) -> None:
         """Average running statistics and losses, so that all ranks agree."""
-        for values in (*self.module.buffers(), *losses.values()):
+        for values in (*self.module_.buffers(), *losses.values()):
             values.copy_(self.accelerator.reduce(values * self.share, "sum"))
         super().end_epoch(losses)

@@ -82,19 +82,19 @@ class TopicNet(NeuralNet):
     def get_state(self) -> dict[str, Any]:
         """Return a copy of the weights and of the optimisers' moments."""
         optimizers = [optimizer.state_dict() for optimizer in self.get_optimizers()]
-        state = {"module": self.module.state_dict(), "optimizers": optimizers}
+        state = {"module": self.module_.state_dict(), "optimizers": optimizers}
         return copy.deepcopy(state)
 
     def set_state(self, state: dict[str, Any]) -> None:
         """Take over what ``get_state`` gave."""
-        self.module.load_state_dict(state["module"])
+        self.module_.load_state_dict(state["module"])
         pairs = zip(self.get_optimizers(), state["optimizers"], strict=True)
         for optimizer, moments in pairs:
             optimizer.load_state_dict(moments)
 
     def move_to(self, device: str) -> None:
         """Move the weights, and the moments with them."""
-        self.module.to(device)
+        self.module_.to(device)
         self.device = device
         for optimizer in self.get_optimizers():
             optimizer.load_state_dict(optimizer.state_dict())
@@ -200,7 +200,7 @@ class TopicNet(NeuralNet):
 
     def end_epoch(self, losses: dict[str, Tensor]) -> None:
         """Record the epoch's mean loss terms."""
-        self.module.end_epoch()
+        self.module_.end_epoch()
         for name, loss in losses.items():
             self.history.record(f"train_{name}", float(loss))
         self._check_finite()
@@ -220,9 +220,13 @@ class TopicNet(NeuralNet):
 
     def update(self, batch: Batch, step: Step) -> dict[str, Tensor]:
         """Make one update, and return the loss terms."""
-        terms = self.criterion_(self.module_(batch, step), batch, step)
+        terms = self.criterion_(self.infer(batch, step), batch, step)
         self.descend(self.optimizer_, terms["loss"], batch)
         return terms
+
+    def infer(self, batch: Batch, step: Step) -> Any:
+        """Return the module's forward pass."""
+        return self.module_(batch, step)
 
     def descend(self, optimizer: Any, loss: Tensor, batch: Batch) -> None:
         """Step the optimiser's weights, and no others, against the loss's gradient."""

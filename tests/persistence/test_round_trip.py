@@ -128,7 +128,7 @@ def test_vectorizers(vectorizer, lee, path):
 @pytest.mark.parametrize(
     "values",
     [
-        pd.cut([0.5, 1.5] * 15, 2),
+        pd.cut([0.5, 1.5] * 15, [0, 1, np.inf]),
         pd.PeriodIndex(["2020Q1", "2021Q3"] * 15, freq="Q"),
         [True, False] * 15,
         pd.Categorical([1, 2] * 15),
@@ -153,6 +153,15 @@ def test_tags_and_parameters_of_other_types(table, path):
     assert loaded.tags_ == tags
     assert loaded.random_state.rand() == model.random_state.rand()
     pd.testing.assert_frame_equal(*(m.transform(table.text) for m in (loaded, model)))
+
+
+@pytest.mark.parametrize("dtype", ["M8[ns]", "m8[D]", "U2", "int8", object])
+def test_labels_keep_their_type(dtype, table, path):
+    y = np.array(["a", "b"] * 15 if dtype is object else [1, 2] * 15).astype(dtype)
+    model = sktopic.SCHOLARClassifier(3, **QUICK).fit(table.text, y)
+    np.testing.assert_array_equal(
+        reload(model, path).classes_, model.classes_, strict=True
+    )
 
 
 def test_the_step_of_a_search(planted, path):
@@ -181,6 +190,15 @@ def test_a_tokenizer_must_be_supplied(vectorizer, planted, path):
         sktopic.load(path, tokenizer=Shouts())
     loaded = sktopic.load(path, vectorizer__tokenizer=Shouts())
     assert_alike(loaded, model, planted.data)
+
+
+def test_one_function_in_two_places(planted, path):
+    vectorizer = CountVectorizer(preprocessor=list, tokenizer=list, token_pattern=None)
+    model = GSM(2, vectorizer=vectorizer, **QUICK).fit(planted.data)
+    with pytest.warns(UserWarning, match="__preprocessor, vectorizer__tokenizer"):
+        sktopic.save(model, path)
+    code = {"vectorizer__preprocessor": list, "vectorizer__tokenizer": list}
+    assert_alike(sktopic.load(path, **code), model, planted.data)
 
 
 class Letters:

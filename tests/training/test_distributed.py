@@ -53,9 +53,15 @@ def test_quality_matches_one_process(ranks, case):
 
 def test_the_set_up_covers_all_ranks(ranks):
     names = ranks[0]["SCHOLAR"].topic_covariate_names_
-    assert names == ["source=rank 0", "source=rank 1"]
+    assert names == ["source=0", "source=1"]
     assert ranks[1]["sampled matrix"].net_.history[-1, "batches_done"] == 10 * 10
     assert ranks[1]["SCHOLARClassifier"].score(CORPUS.data, CORPUS.target) > 0.9
+
+
+def test_callbacks_see_the_module_itself(ranks):
+    decoder = ranks[0]["frozen"].net_.module_.decoder
+    assert decoder.hidden.weight.requires_grad
+    assert not decoder.output.weight.requires_grad
 
 
 def test_the_model_is_an_ordinary_one(ranks, tmp_path):

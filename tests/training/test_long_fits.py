@@ -9,11 +9,12 @@ import weakref
 
 import numpy as np
 import pytest
+import torch
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 from skorch.callbacks import Callback, EarlyStopping
 
-from sktopic import GSM, ProdLDA
+from sktopic import ETM, GSM, ProdLDA
 from sktopic._corpus.corpus import Corpus
 from sktopic.metrics import npmi_score
 from tests.helpers import MODELS, match_topics, real_corpus, same_weights, weights
@@ -111,6 +112,16 @@ def test_a_checkpoint_serves_only_its_own_fit(planted, tmp_path):
         if not list(tmp_path.iterdir()):
             interrupt(model, planted.counts, 1)
         model.set_params(net_callbacks=[log := StopAfter()], **params).fit(X)
+        assert log.epochs == epochs
+
+
+def test_a_checkpoint_goes_by_the_word_vectors_values(planted, tmp_path):
+    vectors = torch.randn(120, 5, generator=torch.Generator().manual_seed(0))
+    model = ETM(4, max_iter=2, word_vectors=vectors, checkpoint_dir=tmp_path)
+    interrupt(model, planted.counts, 1)
+    for sign, epochs in [(-1, [1, 2]), (1, [2])]:
+        params = {"word_vectors": sign * vectors, "net_callbacks": [log := StopAfter()]}
+        model.set_params(**params).fit(planted.counts)
         assert log.epochs == epochs
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from skorch.callbacks import Freezer
 
 import sktopic
 from sktopic import _distributed, fit_distributed
@@ -28,7 +29,7 @@ def run(rank):
             return str(error)
 
     texts, counts = shard(CORPUS.data), shard(CORPUS.counts)
-    table = pd.DataFrame({"text": texts, "source": f"rank {rank}"})
+    table = pd.DataFrame({"text": texts, "source": rank}).astype({"source": "category"})
     results = {
         "missing": fit("GSM", [*texts, None] if rank else texts),
         "empty": fit("GSM", ["", ""] if rank else texts),
@@ -39,6 +40,7 @@ def run(rank):
         "SCHOLARClassifier": fit("SCHOLARClassifier", texts, shard(CORPUS.target)),
         "ZeroShotTM": fit("ZeroShotTM", texts, embeddings=shard(EMBEDDINGS)),
         **{name: fit(name, texts) for name in ("CLNTM", "ETM", "NQTM", "NeuralLDA")},
+        "frozen": fit("GSM", texts, net_callbacks=[Freezer("decoder.output.*")]),
         "random start": fit("GSM", texts, init="random", max_iter=40, random_state=0),
     }
     _distributed._MAX_SAMPLE = 200
