@@ -19,6 +19,7 @@ from sktopic._estimator_utils import atomic_fit, draw_seeds
 from sktopic._extras import import_extra
 from sktopic._models.autoencoder import BaseAutoencoder
 from sktopic._models.contextual import BaseContextualModel
+from sktopic._models.scholar_base import BaseSCHOLAR
 from sktopic._training.checks import resolve_device
 from sktopic._training.distributed_net import DistributedNet
 
@@ -49,7 +50,7 @@ def fit_distributed(model: Any, X: Any, y: Any = None, embeddings: Any = None) -
         The same object, as an ordinary fitted model with equal weights on every rank.
     """
     _check_model(model, embeddings)
-    accelerator = _join(resolve_device(model.device))
+    accelerator = _join(model)
     with atomic_fit(model) as draft:
         with _failing_together():
             strategy = draft._check_training(one_pass=False)
@@ -88,15 +89,17 @@ def _check_model(model: Any, embeddings: Any) -> None:
         raise ValueError(f"{name} reads no embeddings. Leave them out.")
 
 
-def _join(device: str) -> Any:
+def _join(model: Any) -> Any:
     """Join the other ranks, through gloo on a CPU and NCCL on a GPU."""
     accelerate = import_extra("accelerate", "distributed")
     wrapping = accelerate.DistributedDataParallelKwargs(
         broadcast_buffers=False,  # The first rank's shard may be the smallest.
-        find_unused_parameters=True,  # SCHOLAR's batch norm fades out.
+        # SCHOLAR's batch norm fades out, and a callback can freeze weights.
+        find_unused_parameters=isinstance(model, BaseSCHOLAR)
+        or bool(model.net_callbacks),
     )
     return accelerate.Accelerator(
-        cpu=device == "cpu",
+        cpu=resolve_device(model.device) == "cpu",
         device_placement=False,
         mixed_precision="no",
         kwargs_handlers=[wrapping],

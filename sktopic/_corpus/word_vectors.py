@@ -50,7 +50,7 @@ def align_word_vectors(
 
 def _as_table(rows: Any, n_words: int) -> NDArray[np.float32]:
     try:
-        table = np.array(rows, dtype=np.float32)
+        table = np.asarray(rows, dtype=np.float32).copy()
     except (TypeError, ValueError) as error:
         raise ValueError(
             f"word_vectors must hold equally long vectors of numbers. {_FORMATS}"

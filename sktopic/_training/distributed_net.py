@@ -1,5 +1,6 @@
 """The skorch net of one rank among several."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -56,7 +57,10 @@ class DistributedNet(AccelerateMixin, TopicNet):
 
     def initialize(self) -> Self:
         """Keep the wrapper for the forward pass, and show callbacks the bare module."""
-        super().initialize()
+        with warnings.catch_warnings():
+            # accelerate knows only this older name of torch's option.
+            warnings.filterwarnings("ignore", "`broadcast_buffers`", FutureWarning)
+            super().initialize()
         self._forward = self.module_.__call__
         self._unwrap_accelerator()
         return self

@@ -22,7 +22,9 @@ def run(rank):
         return values[cut:] if rank else values[:cut]
 
     def fit(name, *data, embeddings=None, **params):
-        model = getattr(sktopic, name)(4, **{"max_iter": 10, "device": "cpu"} | params)
+        # The seeds differ, as they would by default.
+        quick = {"max_iter": 10, "device": "cpu", "random_state": rank}
+        model = getattr(sktopic, name)(4, **quick | params)
         try:
             return fit_distributed(model, *data, embeddings=embeddings)
         except ValueError as error:
@@ -37,8 +39,11 @@ def run(rank):
         "GSM": fit("GSM", texts, random_state=0, negative_sampling=True),
         "tiny first shard": fit("ProdLDA", shard(CORPUS.data, 1)),
         "SCHOLAR": fit("SCHOLAR", table, text_column="text", topic_covariates="source"),
-        "SCHOLARClassifier": fit("SCHOLARClassifier", texts, shard(CORPUS.target)),
+        "SCHOLARClassifier": fit(
+            "SCHOLARClassifier", texts, shard(CORPUS.target), max_iter=30
+        ),
         "ZeroShotTM": fit("ZeroShotTM", texts, embeddings=shard(EMBEDDINGS)),
+        "CombinedTM": fit("CombinedTM", texts, embeddings=shard(EMBEDDINGS)),
         **{name: fit(name, texts) for name in ("CLNTM", "ETM", "NQTM", "NeuralLDA")},
         "frozen": fit("GSM", texts, net_callbacks=[Freezer("decoder.output.*")]),
         "random start": fit("GSM", texts, init="random", max_iter=40, random_state=0),
