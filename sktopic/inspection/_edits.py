@@ -98,7 +98,6 @@ class EditedTopics:
             "topics": _fingerprint(self.estimator),
         }
         text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
-        # Encoded first, so that a failure leaves an earlier file whole.
         write_atomically(path, text.encode(errors="backslashreplace"))
 
     @classmethod
