@@ -1,7 +1,7 @@
 """The corpora of the benchmarks, as every model gets them."""
 
 import os
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +22,9 @@ N_TOPICS = {
     "r52": 52,
     "r8": 8,
     "webkb": 4,
+    "synthetic": 4,
 }
-_PREPROCESSED = ("20ng", "m10", "gn")
+_PREPROCESSED = ("20ng", "m10", "gn", "wiki40b")
 _FETCHERS = {
     "20ng": datasets.fetch_20ng,
     "m10": datasets.fetch_m10,
@@ -32,6 +33,8 @@ _FETCHERS = {
     "r52": datasets.fetch_r52,
     "r8": datasets.fetch_r8,
     "webkb": datasets.fetch_webkb,
+    "wiki40b": datasets.fetch_wiki40b,
+    "synthetic": partial(datasets.make_two_level_corpus, random_state=0),
 }
 
 
@@ -48,12 +51,18 @@ def fetch(name: str) -> Bunch:
 
 
 @cache
-def load(name: str) -> Bunch:
-    """Return a corpus with its counts. A raw one is cut to 2,000 words."""
+def load(name: str, n_words: int = 2000) -> Bunch:
+    """Return a corpus with its counts. A raw one is cut to ``n_words``."""
     if name in _PREPROCESSED:
         return count(fetch(name), CountVectorizer(analyzer=str.split))
-    cut = CountVectorizer(max_features=2000, stop_words="english", max_df=0.5)
+    cut = CountVectorizer(max_features=n_words, stop_words="english", max_df=0.5)
     return count(fetch(name), cut)
+
+
+@cache
+def load_uncut(name: str) -> Bunch:
+    """Return a corpus with all words but stop words and those of under 5 documents."""
+    return count(fetch(name), CountVectorizer(stop_words="english", min_df=5))
 
 
 def count(corpus: Bunch, vectorizer: CountVectorizer) -> Bunch:
@@ -63,7 +72,7 @@ def count(corpus: Bunch, vectorizer: CountVectorizer) -> Bunch:
     documents = map(vectorizer.build_analyzer(), corpus.data)
     tokens = [[word for word in words if word in known] for words in documents]
     words = vectorizer.get_feature_names_out()
-    return Bunch(**corpus, counts=counts, words=words, tokens=tokens)
+    return Bunch(**corpus | {"counts": counts, "words": words, "tokens": tokens})
 
 
 def embed(name: str) -> np.ndarray:

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,38 @@ RESULTS = Path(__file__).parent / "results"
 Row = dict[str, Any]
 
 
+def record(
+    file: Path,
+    measure: Callable[..., Row | list[Row]],
+    runs: list[Row],
+    *,
+    timed: bool = False,
+) -> pd.DataFrame:
+    """Add ``measure(**run)`` to the file for each run that it lacks. Return all rows.
+
+    A timed measurement has the machine and a new process to itself. The others share
+    the cores, with one thread each.
+    """
+    file.parent.mkdir(exist_ok=True)
+    rows = pd.read_csv(file).to_dict("records") if file.exists() else []
+    runs = [run for run in runs if not any(run.items() <= r.items() for r in rows)]
+    if timed:
+        results = (in_new_process(_rows, measure=measure, run=run) for run in runs)
+    else:
+        pool = Parallel(n_jobs=-1, batch_size=1, return_as="generator_unordered")
+        results = pool(delayed(_rows)(measure, run) for run in runs)
+    for new in results:
+        rows += new
+        pd.DataFrame(rows).to_csv(file, index=False, float_format="%.6g")
+        print(file.stem, *new[0].values(), sep=", ", flush=True)
+    return pd.DataFrame(rows)
+
+
+def _rows(measure: Callable[..., Row | list[Row]], run: Row) -> list[Row]:
+    result = measure(**run)
+    return [run | row for row in (result if isinstance(result, list) else [result])]
+
+
 def collect(
     name: str,
     measure: Callable[..., Row],
@@ -28,30 +61,19 @@ def collect(
     timed: bool,
     n_seeds: int = 3,
 ) -> pd.DataFrame:
-    """Return ``measure(**case)`` for each case and seed, as medians over the seeds.
-
-    A timed measurement has the machine and a new process to itself. The others share
-    the cores, with one thread each.
-    """
+    """Return ``measure(**case)`` for each case and seed, as medians over the seeds."""
     cases = list(cases)
-    keys, file = list(cases[0]), RESULTS / f"{name}.csv"
-    RESULTS.mkdir(exist_ok=True)
-    rows = pd.read_csv(file).to_dict("records") if file.exists() else []
-    done = [{key: row[key] for key in [*keys, "seed"]} for row in rows]
+    keys = list(cases[0])
     # Seeds go outside, so that a slow spell of the machine hits all cases alike.
     runs = [case | {"seed": seed} for seed in range(n_seeds) for case in cases]
-    runs = [run for run in runs if run not in done]
-    if timed:
-        results = (in_new_process(measure, **run) for run in runs)
-    else:
-        pool = Parallel(n_jobs=-1, batch_size=1, return_as="generator")
-        results = pool(delayed(measure)(**run) for run in runs)
-    for run, result in zip(runs, results, strict=True):
-        rows.append(run | result)
-        pd.DataFrame(rows).to_csv(file, index=False)
-        print(*run.values(), sep=", ", flush=True)
-    medians = pd.DataFrame(rows).drop(columns="seed").groupby(keys).median()
+    rows = record(RESULTS / f"{name}.csv", measure, runs, timed=timed)
+    medians = rows.drop(columns="seed").groupby(keys).median()
     return medians.loc[pd.DataFrame(cases).set_index(keys).index]
+
+
+def grid(**values: Iterable[Any]) -> list[Row]:
+    """Return every combination of the values. The last varies fastest."""
+    return [dict(zip(values, row, strict=True)) for row in product(*values.values())]
 
 
 def in_new_process(function: Callable[..., Any], **arguments: Any) -> Any:

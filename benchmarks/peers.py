@@ -14,11 +14,13 @@ from unittest.mock import Mock
 import numpy as np
 import torch
 from scipy import sparse
+from sklearn.base import BaseEstimator
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from sktopic._word_ranking import Moments
+from sktopic.inspection import top_words
 
 sys.path.append(str(Path(__file__).parent / ".peers"))
 
@@ -40,15 +42,15 @@ class OnTfidf:
         return self.model.transform(self.tfidf_.transform(X))
 
 
-_NMF = partial(NMF, init="nndsvda", max_iter=100, tol=0)
-nmf = partial(OnTfidf, _NMF)
+plain_nmf = partial(NMF, init="nndsvda", max_iter=100, tol=0)
+nmf = partial(OnTfidf, plain_nmf)
 
 
 class RerankedNMF(OnTfidf):
     """NMF, with its words ranked by correlation as ours are."""
 
     def __init__(self, *args: Any, **params: Any) -> None:
-        super().__init__(_NMF, *args, **params)
+        super().__init__(plain_nmf, *args, **params)
 
     def fit(self, X: sparse.csr_matrix) -> Self:
         """Learn topics, and rank their words."""
@@ -58,41 +60,53 @@ class RerankedNMF(OnTfidf):
         return self
 
 
-@dataclass
-class Peer:
+@dataclass(eq=False)
+class Peer(BaseEstimator):
     """The parameters that every peer takes."""
 
-    n_components: int
+    n_components: int = 10
     _: KW_ONLY
-    random_state: int
+    random_state: int = 0
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class GibbsLDA(Peer):
     """The LDA of tomotopy 0.14.0, with as many threads as torch may use."""
 
     max_iter: int = 500
 
-    def fit(self, X: sparse.csr_matrix) -> Self:
+    #: ``compare_models`` knows a topic model by this.
+    top_words = top_words
+
+    def fit(self, X: sparse.csr_matrix, y: None = None) -> Self:
         """Sweep over all tokens ``max_iter`` times."""
         import tomotopy
 
         model = tomotopy.LDAModel(k=self.n_components, seed=self.random_state)
-        filled = np.diff(X.indptr) > 0
-        for row in X[filled]:
-            model.add_doc(np.repeat(row.indices, row.data).astype(str).tolist())
+        for tokens in _tokens(X):
+            model.add_doc(tokens)
         model.train(self.max_iter, workers=torch.get_num_threads())
         self.components_ = np.zeros((model.k, X.shape[1]))
         self.components_[:, list(map(int, model.used_vocabs))] = [
             model.get_topic_word_dist(topic) for topic in range(model.k)
         ]
-        self.mixtures_ = np.full((X.shape[0], model.k), 1 / model.k)
-        self.mixtures_[filled] = [document.get_topic_dist() for document in model.docs]
+        self.model_, self.counts_ = model, X
         return self
 
     def transform(self, X: sparse.csr_matrix) -> np.ndarray:
-        """Return the mixtures of the training documents, which ``X`` must be."""
-        return self.mixtures_
+        """Return the sampled mixtures of the training documents, or infer others."""
+        model, documents = self.model_, self.model_.docs
+        if X.shape != self.counts_.shape or (self.counts_ != X).nnz:
+            documents = list(map(model.make_doc, _tokens(X)))
+            model.infer(documents, workers=torch.get_num_threads())
+        mixtures = np.full((X.shape[0], model.k), 1 / model.k)
+        mixtures[np.diff(X.indptr) > 0] = [d.get_topic_dist() for d in documents]
+        return mixtures
+
+
+def _tokens(X: sparse.csr_matrix) -> list[list[str]]:
+    """Return the documents that are not empty, with column numbers as words."""
+    return [np.repeat(r.indices, r.data).astype(str).tolist() for r in X if r.nnz]
 
 
 @dataclass(kw_only=True)

@@ -2,7 +2,7 @@
 
 import corpora
 from entries import BASELINES, CONTEXTUAL, ENTRIES, OURS, VARIATIONS
-from harness import Row, collect, show
+from harness import Row, collect, grid, show
 from scores import scores, top_words
 
 from sktopic.metrics import npmi_score
@@ -27,14 +27,10 @@ def held_out(corpus: str, model: str, seed: int) -> Row:
     return {"held-out NPMI": npmi_score(topics, data.tokens[1::2])}
 
 
-def grid(names: list[str], models: list[str]) -> list[Row]:
-    """Pair each corpus with each model."""
-    return [{"corpus": name, "model": model} for name in names for model in models]
-
-
 def main() -> None:
     """Print the tables."""
-    cases = grid(list(filter(corpora.is_available, CORPORA)), ["GSM", *BASELINES])
+    available = filter(corpora.is_available, CORPORA)
+    cases = grid(corpus=available, model=["GSM", *BASELINES])
     table = collect("quality", on_all, cases, timed=False)
     table = table.join(collect("held-out", held_out, cases, timed=False))
     show("The recommended model and the baselines", table)
@@ -42,9 +38,9 @@ def main() -> None:
     for name in ("m10", "gn", "20ng-raw"):
         corpora.embed(name)  # Once, and not in each worker
     for title, cases in {
-        "Every model on short texts": grid(["m10", "gn"], OURS),
-        "Variations": grid(["20ng"], list(VARIATIONS)),
-        "Sentence embeddings of raw text": grid(["20ng-raw"], CONTEXTUAL),
+        "Every model on short texts": grid(corpus=["m10", "gn"], model=OURS),
+        "Variations": grid(corpus=["20ng"], model=VARIATIONS),
+        "Sentence embeddings of raw text": grid(corpus=["20ng-raw"], model=CONTEXTUAL),
     }.items():
         show(title, collect("quality", on_all, cases, timed=False))
 

@@ -1,53 +1,23 @@
-"""TopicVec and NTM: agreement with labels beside LDA, and speed beside Doc2Vec."""
+"""The speed of TopicVec beside Doc2Vec."""
 
-from functools import cache, partial
+from functools import partial
 
 import corpora
 import numpy as np
 import torch
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
 from harness import Row, collect, seconds, show
-from peers import GibbsLDA
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics import normalized_mutual_info_score
-from sklearn.utils import Bunch
 
-from sktopic import NTM, TopicVec
+from sktopic import TopicVec
 
-CORPORA = ["r8", "r52", "webkb", "20ng"]
-MODELS = {
-    "TopicVec": TopicVec,
-    "Its start, untrained": partial(TopicVec, learning_rate=1e-9),
-    "TopicVec.published()": TopicVec.published,
-    "NTM": NTM,
-    "tomotopy LDA": GibbsLDA,
-}
 _N_EPOCHS = 3
-
-
-@cache
-def load(name: str) -> Bunch:
-    """Return a corpus with the tokens that all models get."""
-    vectorizer = CountVectorizer(stop_words="english", min_df=5)
-    return corpora.count(corpora.fetch(name), vectorizer)
-
-
-def agreement(corpus: str, model: str, seed: int) -> Row:
-    """Compare each document's top topic with its label."""
-    data = load(corpus)
-    fitted = MODELS[model](corpora.N_TOPICS[corpus], random_state=seed)
-    X = data.counts
-    if not isinstance(fitted, GibbsLDA):
-        X = data.tokens
-        fitted.set_params(vectorizer=CountVectorizer())
-    topics = fitted.fit(X).transform(X).argmax(axis=1)
-    return {"NMI": normalized_mutual_info_score(data.target, topics)}
 
 
 def epoch(threads: int, copies: int, seed: int) -> Row:
     """Time an epoch on copies of r8, without the set-up."""
     torch.set_num_threads(threads)
-    tokens = load("r8").tokens * copies
+    tokens = corpora.load_uncut("r8").tokens * copies
     ours = TopicVec(
         8,
         vectorizer=CountVectorizer(),
@@ -71,10 +41,7 @@ def epoch(threads: int, copies: int, seed: int) -> Row:
 
 
 def main() -> None:
-    """Print the tables."""
-    cases = [{"corpus": c, "model": model} for c in CORPORA for model in MODELS]
-    table = collect("topic-vectors", agreement, cases, timed=False)
-    show("NMI of top topic and label", table.NMI.unstack("corpus", sort=False))
+    """Print the table."""
     cases = [{"threads": t, "copies": c} for t, c in [(1, 1), (2, 1), (1, 10)]]
     show("Seconds for an epoch", collect("vector-epochs", epoch, cases, timed=True))
 

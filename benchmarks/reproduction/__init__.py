@@ -1,0 +1,1 @@
+"""The experiments of Adhya et al. (2024) and Shamanta et al. (2015)."""
