@@ -33,7 +33,7 @@ cuda: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e ".[dev,distributed,embeddings,plot]"
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev,distributed,docs,embeddings,plot]"
 	touch $@
 
 # Without their dependencies, since OCTIS pins scikit-learn 1.1.

@@ -48,6 +48,15 @@ def fit_distributed(model: Any, X: Any, y: Any = None, embeddings: Any = None) -
     -------
     model : estimator
         The same object, as an ordinary fitted model with equal weights on every rank.
+
+    Examples
+    --------
+    In a script that ``torchrun --nproc-per-node=2 fit.py`` starts:
+
+    >>> import os, sktopic
+    >>> texts = sktopic.datasets.load_lee().data
+    >>> shard = texts[int(os.environ["RANK"]) :: 2]  # doctest: +SKIP
+    >>> model = sktopic.fit_distributed(sktopic.GSM(5), shard)  # doctest: +SKIP
     """
     _check_model(model, embeddings)
     accelerator = _join(model)

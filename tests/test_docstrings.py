@@ -36,6 +36,11 @@ def test_parameters_are_documented_in_order(member):
     assert documented(member, "Parameters") == expected
 
 
+@pytest.mark.parametrize("member", [p for p in public_callables() if "." not in p.id])
+def test_there_is_an_example(member):
+    assert ">>>" in "".join(NumpyDocString(inspect.getdoc(member))["Examples"])
+
+
 @pytest.mark.parametrize("estimator", [*MODELS, sktopic.TopicVectorizer])
 def test_attributes_are_documented(estimator, planted):
     quick = {"max_iter": 1} if estimator in MODELS else {}

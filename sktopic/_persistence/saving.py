@@ -90,6 +90,16 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
     -------
     model : estimator
         It gives the same results, and can go on with ``partial_fit``.
+
+    Examples
+    --------
+    >>> import tempfile, sktopic
+    >>> texts = sktopic.datasets.load_lee().data
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sktopic.save(sktopic.GSM(5, max_iter=2).fit(texts), f"{folder}/topics")
+    ...     model = sktopic.load(f"{folder}/topics", device="cpu")
+    >>> model.partial_fit(texts[:50]).n_iter_
+    3
     """
     device = None if device is None else resolve_device(device)
     tree, arrays = container.read(path, "model")

@@ -31,12 +31,19 @@ Returns
 corpus : Bunch
     ``data``, ``partition``, ``target`` and ``vocabulary``, as
     :func:`load_octis_corpus` returns them.
+
+Examples
+--------
+>>> from sktopic import GSM, datasets
+>>> corpus = datasets.{function}()  # doctest: +SKIP
+>>> model = GSM(20).fit(corpus.data)  # doctest: +SKIP
 """
 
 
 def _documented(name: str) -> Callable[[FetcherT], FetcherT]:
     def add_sections(fetcher: FetcherT) -> FetcherT:
-        fetcher.__doc__ = cleandoc(fetcher.__doc__ or "") + _SECTIONS.format(name=name)
+        sections = _SECTIONS.format(name=name, function=fetcher.__name__)
+        fetcher.__doc__ = cleandoc(fetcher.__doc__ or "") + sections
         return fetcher
 
     return add_sections

@@ -70,6 +70,17 @@ def topic_prevalence(
         One row for each group and topic, with the columns ``group`` (a ``Period`` for
         dates), ``topic``, ``name``, ``share``, the interval ``low`` to ``high``, and
         the group's ``n_documents``. A group of one document has no interval.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import topic_prevalence
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> table = topic_prevalence(model, corpus.data, by=corpus.target)
+    >>> table.groupby("group")["share"].max().round(1).tolist()
+    [0.9, 0.9]
     """
     reading = Reading(estimator, X, mixtures)
     groups = read_groups(reading, by, freq)

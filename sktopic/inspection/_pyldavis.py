@@ -36,6 +36,19 @@ def pyldavis_arguments(
         ``topic_term_dists``, ``doc_topic_dists``, ``doc_lengths``, ``vocab`` and
         ``term_frequency``, without the empty documents. ``sort_topics`` and
         ``start_index`` keep the topics' order.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import pyldavis_arguments
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> arguments = pyldavis_arguments(model, corpus.data)
+    >>> arguments["doc_topic_dists"].shape
+    (200, 2)
+    >>> import pyLDAvis  # doctest: +SKIP
+    >>> prepared = pyLDAvis.prepare(**arguments)  # doctest: +SKIP
     """
     reading = Reading(estimator, X, mixtures)
     topics, distributions = reading.topics, reading.topics.components

@@ -97,6 +97,20 @@ def topic_report(
     -------
     path : Path
         The file.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import topic_report
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = f"{folder}/topics.html"
+    ...     path = topic_report(model, corpus.data, path, document_map=False)
+    ...     model.top_words()[0][0] in path.read_text(encoding="utf-8")
+    True
     """
     jinja2, path = import_extra("jinja2"), Path(path)
     check_target(path)

@@ -129,6 +129,17 @@ def top_documents(
         Each topic's documents, best first, with the columns ``topic``, ``name``,
         ``document`` (the label in the index of ``X``, or the position), ``share``,
         ``n_words`` and, unless ``X`` is a matrix, ``text``.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import top_documents
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> best = top_documents(model, corpus.data, n=2)
+    >>> best["topic"].tolist(), bool(best["share"].min() > 0.9)
+    ([0, 0, 1, 1], True)
     """
     reading = Reading(estimator, X, mixtures)
     rows = np.concatenate(reading.representatives(n, min_words))
@@ -161,6 +172,19 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
         ``name`` and ``share`` describe the top topic, and are missing if that is
         hidden. ``topic_0``, ``topic_1``, ... hold the shares. For a document in which
         the model finds nothing, all are missing.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import document_table
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> table = document_table(model, [corpus.data[0], ""])
+    >>> table.columns.tolist()
+    ['topic', 'name', 'share', 'topic_0', 'topic_1']
+    >>> table["topic"].isna().tolist()
+    [False, True]
     """
     reading = Reading(estimator, X, mixtures)
     topics, is_assigned = reading.topics, reading.top != UNASSIGNED

@@ -31,6 +31,15 @@ class AlignmentDisplay:
         The figure.
     image_ : matplotlib AxesImage
         The cells.
+
+    Examples
+    --------
+    >>> from sktopic.plotting import AlignmentDisplay
+    >>> ours = [["cat", "dog", "pet"], ["car", "bus", "road"]]
+    >>> theirs = [["bus", "car", "fare"], ["cat", "dog", "pet"]]
+    >>> display = AlignmentDisplay.from_estimators(ours, theirs, n_words=3)
+    >>> display.table.to_numpy().round(1).tolist()
+    [[1.0, 0.0], [0.0, 0.6]]
     """
 
     def __init__(

@@ -30,6 +30,14 @@ class DendrogramDisplay:
         The axes.
     figure_ : matplotlib Figure
         The figure.
+
+    Examples
+    --------
+    >>> from sktopic.plotting import DendrogramDisplay
+    >>> vectors = [[1.0, 0.1], [0.0, 1.0], [1.0, 0.2]]
+    >>> display = DendrogramDisplay.from_vectors(vectors, ["cat", "car", "dog"])
+    >>> sorted(display.names[int(i)] for i in display.linkage[0, :2])  # Joined first
+    ['cat', 'dog']
     """
 
     def __init__(self, linkage: Any, names: Iterable[Any]) -> None:

@@ -38,6 +38,17 @@ class DocumentMapDisplay:
     labels_ : list of matplotlib Annotation
         The labels, largest topic first. They move apart whenever the figure is drawn,
         and one that finds no room is not shown.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.plotting import DocumentMapDisplay
+    >>> corpus = make_topic_corpus(200, 3, random_state=0)
+    >>> model = GSM(3, random_state=0).fit(corpus.data)
+    >>> display = DocumentMapDisplay.from_estimator(model, corpus.data, random_state=0)
+    >>> len(display.table), len(display.labels_)
+    (200, 3)
     """
 
     def __init__(self, table: pd.DataFrame) -> None:

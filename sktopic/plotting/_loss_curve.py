@@ -24,6 +24,16 @@ class LossCurveDisplay:
         The panels.
     figure_ : matplotlib Figure
         The figure.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.plotting import LossCurveDisplay
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> LossCurveDisplay.from_estimator(model).table.columns.tolist()
+    ['loss', 'reconstruction', 'kl']
     """
 
     def __init__(self, table: pd.DataFrame) -> None:

@@ -32,6 +32,18 @@ class MetricCurveDisplay:
         The figure.
     lines_ : list of matplotlib Line2D
         The medians of each model.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.plotting import MetricCurveDisplay
+    >>> texts = make_topic_corpus(200, 3, random_state=0).data
+    >>> display = MetricCurveDisplay.from_estimator(
+    ...     GSM(max_iter=5), texts, n_components=[2, 3, 6], seeds=1
+    ... )
+    >>> display.lines_[0].get_xdata().tolist()
+    [2, 3, 6]
     """
 
     def __init__(self, runs: pd.DataFrame) -> None:

@@ -44,6 +44,17 @@ class PrevalenceDisplay:
         One panel for each topic over time, and otherwise a single one.
     figure_ : matplotlib Figure
         The figure.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.plotting import PrevalenceDisplay
+    >>> corpus = make_topic_corpus(200, 2, shares=[3, 1], random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> display = PrevalenceDisplay.from_estimator(model, corpus.data)
+    >>> bool(display.table["share"].max() > 0.65)
+    True
     """
 
     def __init__(self, table: pd.DataFrame) -> None:

@@ -27,6 +27,20 @@ class SearchHeatmapDisplay:
         The figure.
     image_ : matplotlib AxesImage
         The cells.
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import GridSearchCV
+    >>> from sktopic import ProdLDA
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.plotting import SearchHeatmapDisplay
+    >>> search = GridSearchCV(
+    ...     ProdLDA(4, negative_sampling=True, max_iter=2),
+    ...     {"n_masked_topics": [1, 2], "negative_weight": [0.25, 1.0]},
+    ...     cv=2,
+    ... ).fit(make_topic_corpus(200, 4, random_state=0).data)
+    >>> SearchHeatmapDisplay.from_estimator(search).table.shape
+    (2, 2)
     """
 
     def __init__(self, table: pd.DataFrame, *, label: str = "score") -> None:

@@ -34,6 +34,17 @@ class TopWordsDisplay:
         The panels.
     figure_ : matplotlib Figure
         The figure.
+
+    Examples
+    --------
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.plotting import TopWordsDisplay
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> display = TopWordsDisplay.from_estimator(model, n_words=3)
+    >>> sorted(word[:2] for word in display.table["word"])
+    ['t0', 't0', 't0', 't1', 't1', 't1']
     """
 
     def __init__(self, table: pd.DataFrame) -> None:
