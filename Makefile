@@ -3,8 +3,9 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/topmost
 BENCHMARKS ?= quality fits speed topic_vectors coherence scale
+EXPERIMENTS ?= ablation tables curves topics maps vectors spaces
 
-.PHONY: demo test lint check-install benchmark cuda
+.PHONY: demo test lint check-install docs benchmark reproduce cuda
 
 demo: $(INSTALLED)
 	$(BIN)/python -m sktopic
@@ -24,8 +25,17 @@ check-install: $(INSTALLED)
 	$(BIN)/pip install -q --no-deps --target "$$folder" "git+file://$(CURDIR)" && \
 	cd "$$folder" && "$(CURDIR)/$(BIN)/python" -m sktopic
 
+# Runs every example. The site is docs/_build/index.html.
+docs: $(INSTALLED)
+	$(BIN)/sphinx-build -q -W --keep-going docs docs/_build
+
 benchmark: $(INSTALLED) $(PEERS)
 	for name in $(BENCHMARKS); do $(BIN)/python benchmarks/$$name.py || exit; done
+
+reproduce: $(INSTALLED) $(PEERS)
+	cd benchmarks && for name in $(EXPERIMENTS); do \
+		../$(BIN)/python -m reproduction.$$name $(ARGS) || exit; done
+	cd benchmarks && ../$(BIN)/python -m reproduction.report
 
 cuda: $(INSTALLED)
 	$(BIN)/python -m pytest -q -m cuda

@@ -17,12 +17,14 @@ from sklearn.preprocessing import normalize
 import sktopic
 from sktopic._base import BaseTopicModel
 from sktopic._corpus.corpus import Corpus
+from sktopic._corpus.sentence_encoder import load_model
 from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
 from sktopic.datasets import load_octis_corpus
 from tests import dense, dense_adversarial, dense_matching
 
 ROOT = Path(__file__).parent.parent
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 PUBLIC_MODELS = [
     member
     for _, member in inspect.getmembers(sktopic, inspect.isclass)
@@ -89,6 +91,15 @@ def real_corpus(name):
     if not os.environ.get("SKTOPIC_DATA") or not folder.is_dir():
         pytest.skip(f"SKTOPIC_DATA does not hold {name}")
     return load_octis_corpus(folder)
+
+
+def downloaded(name):
+    try:
+        return load_model(name, "cpu")
+    except (ImportError, OSError) as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(f"{name} is not available: {error}")
 
 
 def match_topics(found, planted):

@@ -1,7 +1,35 @@
-import re
+"""The demo, and the gallery on a sample of its corpus."""
 
-from sktopic.datasets import make_topic_corpus
-from tests.helpers import ROOT, run_python
+import re
+import runpy
+
+import pytest
+from matplotlib import pyplot
+from sklearn.utils import Bunch
+
+from tests.helpers import MULTILINGUAL, ROOT, downloaded, real_corpus, run_python
+from tests.inspection.known import map_by_pca
+
+
+@pytest.fixture
+def run(monkeypatch, tmp_path):
+    """Run an example, and return its variables."""
+
+    def every_fifth_post():
+        posts = real_corpus("20ng-raw")
+        return Bunch(**{k: posts[k][::5] for k in ("data", "target", "partition")})
+
+    monkeypatch.setattr("sktopic.datasets.fetch_20ng_raw", every_fifth_post)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr(pyplot, "show", lambda: pyplot.gcf().canvas.draw())
+    map_by_pca(monkeypatch)
+    return lambda name: Bunch(
+        **runpy.run_path(f"{ROOT}/examples/{name}.py", run_name="__main__")
+    )
+
+
+def together(topics, *words):
+    return any(set(words) <= set(topic) for topic in topics)
 
 
 def test_demo(tmp_path):
@@ -10,23 +38,80 @@ def test_demo(tmp_path):
     assert float(re.search(r"NPMI (\S+),", output)[1]) > 0.15
 
 
-def test_opening_example(tmp_path):
-    corpus = make_topic_corpus(
-        750, 20, words_per_topic=15, document_length=25, random_state=0
+@pytest.mark.parametrize(
+    "script", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.stem
+)
+def test_each_example_opens_with_a_question_and_has_a_test(script):
+    assert script.read_text(encoding="utf-8").splitlines()[1].endswith("?")
+    assert f"test_{script.stem}" in globals()
+
+
+def test_quickstart(run):
+    example = run("quickstart")
+    assert together(example.model.top_words(), "israeli", "palestinian")
+    assert len(example.shares) == 300
+    assert "palestinian" in example.report.read_text(encoding="utf-8")
+
+
+def test_tune_negative_sampling(run):
+    results = run("tune_negative_sampling").results
+    assert len(results) == 9
+    assert (results[["npmi", "irbo", "accuracy"]].min() > [0.02, 0.9, 0.25]).all()
+
+
+def test_bayesian_search(run):
+    example = run("bayesian_search")
+    assert len(example.study.trials) == 10
+    assert example.runs["npmi"].min() > 0.2
+
+
+def test_classify_documents(run):
+    accuracy = run("classify_documents").accuracy
+    assert 0.3 < accuracy["GSM"] < accuracy["All words"]
+
+
+def test_compare_families(run):
+    summary = run("compare_families").summary
+    assert len(summary) == 8
+    assert (summary[["npmi", "nmi"]].min() > [0.03, 0.08]).all()
+
+
+def test_document_map(run):
+    example = run("document_map")
+    assert all(ax.collections for ax in example.axes)
+    assert min(example.silhouettes.values()) > 0.3
+    assert together(example.model.top_words(), "clipper", "encryption")
+
+
+def test_number_of_topics(run):
+    assert run("number_of_topics").n_topics == 6
+
+
+def test_covariates(run):
+    words = run("covariates").model.covariate_words(10)
+    assert {"mac", "apple"} <= set(words["owner=Mac"])
+    assert {"ide", "dos", "pc"} & set(words["owner=PC"])
+
+
+def test_topic_vectors(run):
+    example = run("topic_vectors")
+    assert "space" in example.model.top_words()[example.topic]
+    assert example.posts["group"].iloc[example.document] == "sci.space"
+
+
+def test_streaming(run):
+    example = run("streaming")
+    assert together(example.loaded.top_words(), "god", "jesus")
+    assert example.loaded.n_iter_ == example.model.n_iter_ + 1
+
+
+@pytest.mark.xdist_group("downloads")
+def test_cross_lingual(run):
+    downloaded(MULTILINGUAL)
+    example = run("cross_lingual")
+    english, italian, german = (
+        example.model.transform(language).argmax(axis=1).tolist()
+        for language in zip(*example.SENTENCES, strict=True)
     )
-    rows = zip(corpus.data, corpus.target, strict=True)
-    (tmp_path / "20ng-raw").mkdir()
-    (tmp_path / "20ng-raw/corpus.tsv").write_text(
-        "".join(f"{text}\ttrain\t{label}\n" for text, label in rows)
-    )
-    script = ROOT / "examples/tune_negative_sampling.py"
-    result = run_python(script, SKTOPIC_DATA=str(tmp_path))
-    table = re.findall(
-        r"^ +[123] +\S+ +(\S+) +(\S+) +(\S+)$", result.stdout, re.MULTILINE
-    )
-    assert len(table) == 9
-    for npmi, irbo, accuracy in table:
-        assert float(npmi) > 0.2
-        assert float(irbo) > 0.95
-        assert float(accuracy) > 0.8
-    assert result.stderr == ""
+    assert len(set(english)) > 3
+    assert italian == german == english

@@ -67,15 +67,22 @@ def measure(
 ) -> Row:
     """Fit one cell of the design."""
     tuned = best.loc[[(settings, corpus, topic_dropout)]].to_dict("records")[0]
-    model = models.make("ProdLDA", settings).set_params(
-        topic_dropout=topic_dropout, negative_sampling=negative_sampling, **tuned
-    )
+    params = {"topic_dropout": topic_dropout, "negative_sampling": negative_sampling}
+    return tuned | _score(settings, corpus, seed, **params, **tuned)
 
+
+def at_weight(corpus: str, seed: int, negative_weight: float) -> Row:
+    """Fit the default model with a weight beyond the study's range."""
+    params = {"negative_sampling": True, "negative_weight": negative_weight}
+    return _score("default", corpus, seed, **params)
+
+
+def _score(settings: str, corpus: str, seed: int, **params: Any) -> Row:
     def classify(fitted: Any, X: Any, _: Any) -> float:
         return accuracy(fitted.transform(X), corpora.load(corpus))
 
-    return tuned | protocol.fit_and_score(
-        model,
+    return protocol.fit_and_score(
+        models.make("ProdLDA", settings).set_params(**params),
         models.documents(corpus, "ProdLDA"),
         n_components=corpora.N_TOPICS[corpus],
         seed=seed,
@@ -108,6 +115,8 @@ def main() -> None:
         )
         fit = partial(measure, best_settings(tuning))
         record(protocol.RESULTS / f"ablation{suffix}", fit, runs)
+    runs = grid(corpus=every, seed=range(protocol.N_SEEDS), negative_weight=[30, 1000])
+    record(protocol.RESULTS / "weights.csv", at_weight, runs)
 
 
 if __name__ == "__main__":

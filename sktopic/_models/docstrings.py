@@ -76,7 +76,7 @@ _PARAMETERS = """
         (k): those of highest tf-idf in the negative, and of lowest in the positive.
     word_vectors : KeyedVectors, mapping, path, array of shape (n_words, size) or None
         Pretrained vectors. A file is word2vec or GloVe text, or binary word2vec if
-        named *.bin; either may end in .gz or .bz2. Words must match exactly, and
+        named ``*.bin``; either may end in .gz or .bz2. Words must match exactly, and
         missing ones get random vectors of the same spread. Clones share the object.
     freeze_word_vectors : bool
         Whether ``word_vectors`` stay as given, or are fine-tuned.

@@ -1,6 +1,5 @@
 """CombinedTM and ZeroShotTM on real embedding models, which are downloaded."""
 
-import os
 import pickle
 import re
 import runpy
@@ -12,21 +11,10 @@ import torch
 from sktopic import CombinedTM, ZeroShotTM
 from sktopic._corpus import embedding_cache
 from sktopic._corpus.sentence_encoder import encode, load_model
-from tests.helpers import ROOT
-
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+from tests.helpers import MULTILINGUAL, ROOT, downloaded
 
 # One worker runs them all, so that each model is downloaded once.
 pytestmark = pytest.mark.xdist_group("downloads")
-
-
-def downloaded(name):
-    try:
-        return load_model(name, "cpu")
-    except (ImportError, OSError) as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(f"{name} is not available: {error}")
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,38 @@
+import re
+import shutil
+from pkgutil import resolve_name
+
+import pytest
+
+import sktopic
+from tests.helpers import ROOT, run_python
+
+
+def test_the_site_builds_without_warnings(tmp_path):
+    generated = shutil.ignore_patterns("_build", "api", "gallery", "sg_*")
+    for name in ("docs", "examples", "sktopic"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=generated)
+    shutil.copy(ROOT / "README.md", tmp_path)
+    # The examples have tests of their own.
+    run_python("-m", "sphinx", "-W", "-Dplot_gallery=0", "docs", "site", cwd=tmp_path)
+    page = (tmp_path / "site/api/sktopic.GSM.html").read_text(encoding="utf-8")
+    assert "sktopic.GSM.partial_fit" in page
+    assert "n_masked_topics" in page
+
+
+def test_the_reference_lists_every_public_name():
+    listed = set((ROOT / "docs/api.rst").read_text(encoding="utf-8").split())
+    members = {name: resolve_name(f"sktopic:{name}") for name in sktopic.__all__}
+    for name, member in members.items():
+        assert set(getattr(member, "__all__", [name])) <= listed
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/migrating.md", "docs/adding-a-model.md"]
+)
+def test_the_code_of_a_page_finds_topics(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    variables = {"__name__": __name__}
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), variables)
+    topics = variables.get("topics") or variables["model"].top_words(5)
+    assert any({"arafat", "palestinian"} <= set(words) for words in topics)
