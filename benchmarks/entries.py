@@ -33,6 +33,7 @@ VARIATIONS = dict(
         ("ProdLDA on tf-idf", partial(peers.OnTfidf, sktopic.ProdLDA)),
     ]
 )
+CLUSTERED = dict(_vary(name, init="kmeans") for name in CONTEXTUAL)
 BASELINES = {
     # ATM has no encoder: it fits each mixture against the topics as they started.
     "NMF start, untrained": partial(sktopic.ATM, max_iter=1, learning_rate=1e-9),
@@ -47,4 +48,4 @@ PUBLISHED = {
     "TopMost ProdLDA": peers.TopMostProdLDA,
 }
 ENTRIES = {name: getattr(sktopic, name) for name in OURS}
-ENTRIES |= VARIATIONS | BASELINES | PUBLISHED
+ENTRIES |= VARIATIONS | CLUSTERED | BASELINES | PUBLISHED

@@ -1,19 +1,20 @@
 """Coherence, diversity and accuracy, beside NMF and LDA. Nothing here is timed."""
 
 import corpora
-from entries import BASELINES, CONTEXTUAL, ENTRIES, OURS, VARIATIONS
+from entries import BASELINES, CLUSTERED, CONTEXTUAL, ENTRIES, OURS, VARIATIONS
 from harness import Row, collect, grid, show
 from scores import scores, top_words
 
 from sktopic.metrics import npmi_score
 
 CORPORA = ["20ng", "m10", "gn", "20ng-raw", "wiki", "ohsumed", "r52"]
+EMBEDDING = [*CONTEXTUAL, *CLUSTERED]
 
 
 def on_all(corpus: str, model: str, seed: int) -> Row:
     """Fit on the whole corpus, and score on it."""
     data = corpora.load(corpus)
-    side = {"embeddings": corpora.embed(corpus)} if model in CONTEXTUAL else {}
+    side = {"embeddings": corpora.embed(corpus)} if model in EMBEDDING else {}
     fitted = ENTRIES[model](corpora.N_TOPICS[corpus], random_state=seed)
     fitted.fit(data.counts, **side)
     return scores(fitted.components_, fitted.transform(data.counts, **side), data)
@@ -40,7 +41,7 @@ def main() -> None:
     for title, cases in {
         "Every model on short texts": grid(corpus=["m10", "gn"], model=OURS),
         "Variations": grid(corpus=["20ng"], model=VARIATIONS),
-        "Sentence embeddings of raw text": grid(corpus=["20ng-raw"], model=CONTEXTUAL),
+        "Sentence embeddings": grid(corpus=["20ng-raw", "m10"], model=EMBEDDING),
     }.items():
         show(title, collect("quality", on_all, cases, timed=False))
 

@@ -39,10 +39,10 @@ from sktopic._input import InputMixin
 from sktopic._training.checkpoint import Checkpoint
 from sktopic._training.checks import check_callbacks, check_memory, resolve_device
 from sktopic._training.net import TopicNet
-from sktopic._training.nmf_start import nmf_log_lift
 from sktopic._training.objective import Objective, Strategy
 from sktopic._training.run import Validation
 from sktopic._training.schedule import auto_batch_size, auto_epochs
+from sktopic._training.topic_start import nmf_log_lift
 from sktopic._word_ranking import Moments
 from sktopic.inspection import top_words
 from sktopic.metrics import npmi_scorer
@@ -380,12 +380,16 @@ class BaseTopicModel(
 
     def _start(self, module: Any, corpus: Corpus, target: Corpus, seed: int) -> Corpus:
         """Apply ``init_``, and return ``target``, the weighted corpus, to train on."""
-        if self.init_ == "nmf":
+        if self.init_ != "random":
             module.decoder.start_from(
-                torch.from_numpy(nmf_log_lift(corpus.matrix, self.n_components, seed)),
+                torch.from_numpy(self._start_topics(corpus, seed)),
                 torch.from_numpy(target.log_frequencies()),
             )
         return target
+
+    def _start_topics(self, corpus: Corpus, seed: int) -> NDArray[np.float64]:
+        """Return how much likelier each word is in each topic than overall, in logs."""
+        return nmf_log_lift(corpus.matrix, self.n_components, seed)
 
     def _resume(self, target: Corpus) -> Corpus:
         """Return a later chunk, to train on."""

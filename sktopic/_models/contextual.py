@@ -24,6 +24,7 @@ from sktopic._estimator_utils import HasMethods, StrOptions, atomic_fit
 from sktopic._models.avitm import BaseAVITM
 from sktopic._nn.batch import Batch
 from sktopic._nn.decoders import ProductDecoder
+from sktopic._training.topic_start import cluster_log_lift
 
 # Of a standardised embedding. At a length of 1, topics are less diverse.
 _TYPICAL_LENGTH = 5.0
@@ -61,6 +62,10 @@ class BaseContextualModel(BaseAVITM):
     memory: Any = None
 
     _parameter_docs = """
+    init : {"auto", "nmf", "kmeans", "random"}
+        How the topics start. "auto" is "nmf", unless there are fewer documents or
+        words than topics. "kmeans" starts from clusters of the embeddings, which gives
+        mixtures that classify better, and less coherent words.
     embedding_model : str, path or object with ``encode``
         A sentence-transformers model, its name or its folder. It gets the raw text, and
         token lists joined by spaces. A name is loaded at ``fit``, once in a process,
@@ -89,6 +94,7 @@ class BaseContextualModel(BaseAVITM):
         "standardize_embeddings": False,
     }
     _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "init": [StrOptions({"auto", "nmf", "kmeans", "random"})],
         "embedding_model": [str, PathLike, HasMethods(["encode"])],
         "embedding_columns": [str, "array-like", None],
         "long_documents": [StrOptions({"truncate", "chunk"})],
@@ -255,6 +261,12 @@ class BaseContextualModel(BaseAVITM):
     def _embeddings(self, target: Corpus) -> Embeddings:
         standardize = bool(self.standardize_embeddings)
         return Embeddings(target.side["embeddings"], standardize=standardize)
+
+    def _start_topics(self, corpus: Corpus, seed: int) -> NDArray[np.float64]:
+        if self.init_ == "nmf":
+            return super()._start_topics(corpus, seed)
+        vectors = corpus.side["embeddings"]
+        return cluster_log_lift(corpus.matrix, vectors, self.n_components, seed)
 
     def _is_blank(self, corpus: Corpus) -> NDArray[np.bool_]:
         return ~corpus.has_words & ~corpus.side["embeddings"].any(axis=1)

@@ -15,7 +15,7 @@ from sktopic._models.matching import BaseMatchingModel
 from sktopic._models.mixins import WordVectorsMixin
 from sktopic._negative_sampling.documents import DocumentNegatives
 from sktopic._nn.ntm import NTMModule
-from sktopic._training.nmf_start import nmf_log_lift
+from sktopic._training.topic_start import nmf_log_lift
 
 
 @fill_docstring

@@ -24,8 +24,8 @@ from sktopic._nn.topic_vec import TopicVecModule
 from sktopic._nn.vector_network import VectorNetwork
 from sktopic._training.batches import ShuffledBatches
 from sktopic._training.matching_net import TopicVecNet
-from sktopic._training.nmf_start import nmf_log_lift
-from sktopic._training.vector_start import centres, cluster, warm_up
+from sktopic._training.topic_start import cluster, nmf_log_lift
+from sktopic._training.vector_start import centres, warm_up
 
 
 @fill_docstring

@@ -4,15 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from sktopic._corpus.corpus import Corpus
 from sktopic._nn.topic_vec import TopicVecModule
 from sktopic._training.batches import ShuffledBatches
-
-_MAX_DOCUMENTS = 30_000
-_N_RESTARTS = 5
 
 
 def warm_up(
@@ -41,14 +37,6 @@ def warm_up(
             f"Lower vector_learning_rate (now {rate:g})."
         )
     return vectors.cpu().numpy()
-
-
-def cluster(vectors: NDArray[np.float32], n_topics: int, seed: int) -> NDArray[np.intp]:
-    """Group vectors by direction."""
-    unit = normalize(vectors)
-    sample = np.random.default_rng(seed).permutation(len(unit))[:_MAX_DOCUMENTS]
-    k_means = KMeans(n_topics, n_init=_N_RESTARTS, random_state=seed)
-    return k_means.fit(unit[sample]).predict(unit)
 
 
 def centres(

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 import torch
 from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -51,6 +52,33 @@ def vectors(planted):
 @pytest.fixture(scope="module")
 def table(planted, vectors):
     return pd.DataFrame(vectors).add_prefix("e").assign(text=planted.data)
+
+
+def test_a_kmeans_start_takes_the_grouping_that_the_embeddings_hold(make):
+    # Each text has a subject and, in fewer words, a tone. Only tones are embedded.
+    rng = np.random.default_rng(0)
+    subjects, tones = rng.integers(4, size=(2, 600))
+    texts = [
+        [f"subject{subject}_{i}" for i in rng.integers(10, size=20)]
+        + [f"tone{tone}_{i}" for i in rng.integers(10, size=4)]
+        for subject, tone in zip(subjects, tones, strict=True)
+    ]
+    embeddings = 10 + np.eye(4)[tones] + rng.normal(0, 0.1, (600, 4))
+
+    def groups(init):
+        model = make(init=init, learning_rate=1e-9, word_ranking="weight")
+        topics = model.fit(texts, embeddings=embeddings).top_words(5)
+        return sorted(word.split("_")[0] for words in topics for word in words)
+
+    assert groups("kmeans") == sorted([f"tone{i}" for i in range(4)] * 5)
+    assert groups("auto") == sorted([f"subject{i}" for i in range(4)] * 5)
+
+
+def test_a_kmeans_start_warns_of_too_few_distinct_embeddings(make, planted):
+    model, same = make(init="kmeans"), np.ones((len(planted.data), 3))
+    with pytest.warns(ConvergenceWarning, match="distinct clusters"):
+        model.fit(planted.data, embeddings=same)
+    assert np.isfinite(model.components_).all()
 
 
 def test_all_forms_of_embeddings_give_one_model(make, planted, vectors, table):
