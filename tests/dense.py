@@ -146,7 +146,7 @@ class ETM(ProdLDA):
     smoothing = 1e-6
 
     def first_layer(self, x):
-        return super().first_layer(x / x.sum(dim=1, keepdim=True))
+        return super().first_layer(x / self.x.sum(dim=1, keepdim=True))
 
     def prior(self):
         return Normal(0.0, 1.0)

@@ -22,7 +22,11 @@ class SharesLayer(Linear):
 
     def forward(self, batch: Any) -> Tensor:
         """Map the batch's words."""
-        shares = batch.values / (batch.row_totals(batch.values) + 1e-30)
+        # Shares of what a negative has left would blow up its minor words.
+        lengths = batch.lengths
+        if lengths is None:
+            lengths = batch.row_totals(batch.values)
+        shares = batch.values / (lengths + 1e-30)
         return super().forward(replace(batch, values=shares))
 
 

@@ -28,7 +28,8 @@ class EncoderNegatives:
         expected = lengths * batch.pick(forward.reconstruction.detach())
 
         def similarity(replaced: Tensor) -> Tensor:
-            other = replace(batch, values=expected.where(replaced, batch.values))
+            values = expected.where(replaced, batch.values)
+            other = replace(batch, values=values, lengths=lengths)
             return (forward.latent * forward.encode(other)).sum(dim=1)
 
         gap = similarity(salient) - similarity(minor)

@@ -27,6 +27,8 @@ class Batch:
     #: Tensors, and a nested batch for what is sparse.
     side: Mapping[str, Any]
     idf: Tensor | None
+    #: If words were replaced: at each non-zero, its document's length before that.
+    lengths: Tensor | None = None
 
     @classmethod
     def of(
@@ -86,6 +88,7 @@ class Batch:
             offsets=offsets,
             bounds=bounds,
             side={name: values[rows] for name, values in self.side.items()},
+            lengths=None if self.lengths is None else self.lengths[entries],
         )
 
     def as_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:

@@ -3,9 +3,11 @@ import pytest
 from gensim.models import Word2Vec
 from scipy.special import softmax
 from sklearn.base import clone
+from sklearn.metrics import normalized_mutual_info_score
 from sklearn.pipeline import make_pipeline
 
 from sktopic import ETM, SCHOLAR
+from sktopic.datasets import make_topic_corpus
 from tests.helpers import match_topics
 
 
@@ -69,3 +71,12 @@ def test_learned_vectors_make_the_topics(planted):
 def test_a_dict_of_vectors_is_printed_in_short():
     vectors = {"cat": np.ones(3), "dog": np.ones(3)}
     assert repr(ETM(word_vectors=vectors)) == "ETM(word_vectors='<2 words>')"
+
+
+def test_encoder_negatives_keep_the_topics_of_short_texts():
+    short = make_topic_corpus(
+        2000, 30, words_per_topic=40, document_length=6, noise=0.2, random_state=0
+    )
+    model = ETM(30, negative_sampling="encoder", max_iter=8, random_state=0)
+    topics = model.fit_transform(short.counts).argmax(axis=1)
+    assert normalized_mutual_info_score(short.target, topics) > 0.65
