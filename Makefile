@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/topmost
 BENCHMARKS ?= quality fits speed topic_vectors coherence scale
-EXPERIMENTS ?= ablation tables curves topics maps vectors spaces
+EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 .PHONY: demo test lint check-install docs benchmark reproduce cuda
 

@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 import sktopic
+from reproduction.plain import PlainETM, PlainGSM
 
 BACKBONES = [
     "CombinedTM",
@@ -26,6 +27,7 @@ UNPAIRED = ["CLNTM", "NQTM", "BAT"]
 ROWS = [*PAIRS, "ETM-Encoder-Neg", *UNPAIRED]
 FURTHER = ["ATM", "ToMCAT", "TopicVec", "NTM", "NMF", "LDA"]
 
+_ON_COUNTS = {"LDA": peers.GibbsLDA, "Plain ETM": PlainETM, "Plain GSM": PlainGSM}
 _STRATEGIES = {"Neg": "decoder", "Encoder-Neg": "encoder"}
 # What sets the study's baselines apart from its "-Neg" models, besides the loss.
 _BASELINES = {
@@ -39,8 +41,8 @@ def make(model: str, settings: str) -> Any:
     """Return a model with "published" or "default" settings."""
     if model == "NMF":
         return make_pipeline(TfidfVectorizer(analyzer=list), peers.plain_nmf())
-    if model == "LDA":
-        return make_pipeline(CountVectorizer(analyzer=list), peers.GibbsLDA())
+    if model in _ON_COUNTS:
+        return make_pipeline(CountVectorizer(analyzer=list), _ON_COUNTS[model]())
     name, _, strategy = model.partition("-")
     params: dict[str, Any] = {"vectorizer": CountVectorizer()}
     if strategy:

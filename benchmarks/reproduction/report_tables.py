@@ -8,7 +8,7 @@ from scipy import stats
 
 from reproduction import models
 from reproduction.protocol import read
-from reproduction.topics import ANCHOR, REDUCED
+from reproduction.topics import REDUCED
 from reproduction.vectors import CORPORA, MODELS
 from sktopic.inspection import align_topics
 
@@ -21,8 +21,6 @@ _GPTOPIC = [
     "monitor modem kind port vga learn mhz mode height serial",
     "player profit hit guilty goal motor baseball illegal playoff period",
 ]
-#: Each picks a theme of Tables IV and V: the anchor's topic with most of these words.
-_THEMES = ["currency bank money", "orbit launch satellite", "writer poet novel"]
 
 
 def _text(value: float, form: str = ".3f") -> str:
@@ -68,7 +66,8 @@ def published_gn() -> pd.DataFrame:
 
 def training_time() -> pd.DataFrame:
     """Table VII."""
-    runs = read("coherence-published").query("corpus == '20ng' and n_components == 20")
+    runs = read("coherence-published").drop(columns="cpu_seconds")
+    runs = runs.merge(read("accuracy-published")).query("corpus == '20ng'")
     ours = runs.groupby("model")[["cpu_seconds", "npmi"]].mean()
     paper = _PAPER.query("corpus == '20ng'").set_index("model")
     paper = paper[["seconds", "npmi_at_20_topics"]].set_axis(ours.columns, axis=1)
@@ -86,6 +85,22 @@ def training_time() -> pd.DataFrame:
         )
 
     return (summary(ours) + " (" + summary(paper) + ")").rename_axis("Model")
+
+
+def shortfalls() -> pd.DataFrame:
+    """Return the published rows that are over 0.03 below the paper's."""
+    measures, keys = ["npmi", "accuracy"], ["corpus", "model", "measure"]
+    ours = _scores("published")[measures].stack().rename_axis(keys)
+    paper = _PAPER.set_index(keys[:2])[measures].stack().rename_axis(keys)
+    table = pd.DataFrame({"Paper": paper, "Ours": ours})
+    table = table[table["Paper"] - table["Ours"] > 0.03].map(_text)
+    again = read("shortfalls").pivot_table(
+        "score", keys, "code", lambda scores: ", ".join(map(_text, scores))
+    )
+    names = {"sktopic": "Other seeds", "plain": "Independent code"}
+    table = table.join(again[list(names)].rename(columns=names))
+    table = table.rename(index="`{}`".format, level=0).rename(index=_NAMES, level=2)
+    return table.rename_axis(["Corpus", "Model", "Measure"])
 
 
 def _defaults(*keys: str) -> pd.DataFrame:
@@ -157,33 +172,16 @@ def larger_weights() -> pd.DataFrame:
     return table.rename_axis(["Corpus", "λ"])
 
 
-def _topics(corpus: str, model: str) -> list[list[str]]:
-    rows = read("topics").set_index(["corpus", "model"]).sort_index()
-    return rows.loc[(corpus, model)].sort_values("topic")["words"].str.split().tolist()
-
-
-def _partners(first: list[list[str]], second: list[list[str]]) -> list[str]:
-    """Return the words of the partner of each of the first topics."""
-    pairs = align_topics(first, second).dropna(subset="first").sort_values("first")
-    return [" ".join(second[partner]) for partner in pairs["second"]]
-
-
 def aligned_topics() -> pd.DataFrame:
-    """Tables IV and V."""
-    anchor = _topics("wiki", ANCHOR)
-    chosen = [
-        np.argmax([len({*theme.split()} & {*words}) for words in anchor])
-        for theme in _THEMES
-    ]
-    partners = {name: _partners(anchor, _topics("wiki", name)) for name in REDUCED}
-    table = pd.DataFrame(partners).loc[chosen].stack().droplevel(0)
-    return table.rename_axis("Model").to_frame("Top words")
-
-
-def gptopic() -> pd.DataFrame:
-    """Table VIII."""
-    ours = _partners([words.split() for words in _GPTOPIC], _topics("20ng", ANCHOR))
-    return pd.DataFrame({f"Our {ANCHOR}": ours}, pd.Index(_GPTOPIC, name="GPTopic"))
+    """Tables IV, V and VIII: each model's partners of GPTopic's topics."""
+    runs = read("topics").query("corpus == '20ng'").set_index("model")
+    anchors = [words.split() for words in _GPTOPIC]
+    table = pd.DataFrame({"**GPTopic**": _GPTOPIC})
+    for model in REDUCED:
+        topics = runs.loc[model, "words"].str.split().tolist()
+        pairs = align_topics(anchors, topics).dropna().sort_values("first")
+        table[model] = [" ".join(topics[partner]) for partner in pairs["second"]]
+    return table.stack().droplevel(0).rename_axis("Model").to_frame("Top words")
 
 
 def clusters() -> pd.DataFrame:

@@ -1,13 +1,10 @@
 """Adhya et al., Tables IV, V and VIII: the top words that the aligned tables show."""
 
-import corpora
 from harness import Row, grid, record
 
 from reproduction import models, protocol
 
-#: The model that the paper aligns the others with.
-ANCHOR = "CombinedTM-Neg"
-REDUCED = [ANCHOR, "CombinedTM", "ProdLDA", "ProdLDA-Neg", *models.UNPAIRED]
+REDUCED = ["CombinedTM-Neg", "CombinedTM", *models.UNPAIRED]
 
 
 def top_words(corpus: str, n_components: int, model: str) -> list[Row]:
@@ -21,11 +18,10 @@ def top_words(corpus: str, n_components: int, model: str) -> list[Row]:
 def main() -> None:
     """Run what is missing."""
     full = protocol.wants_full_grid(__doc__)
-    runs = grid(corpus=["20ng"], n_components=[20], model=[ANCHOR]) + grid(
-        corpus=filter(corpora.is_available, ["wiki40b" if full else "wiki"]),
-        n_components=[120],
-        model=models.PAIRS + models.UNPAIRED if full else REDUCED,
-    )
+    runs = grid(corpus=["20ng"], n_components=[20], model=REDUCED)
+    if full:
+        names = models.PAIRS + models.UNPAIRED
+        runs += grid(corpus=["wiki40b"], n_components=[120], model=names)
     models.embed_once(runs)
     record(protocol.RESULTS / "topics.csv", top_words, runs)
 
