@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
 import sktopic
-from reproduction.plain import PlainETM, PlainGSM
+from reproduction.plain import PlainETM, PlainGSM, PlainSCHOLAR
 
 BACKBONES = [
     "CombinedTM",
@@ -27,7 +27,12 @@ UNPAIRED = ["CLNTM", "NQTM", "BAT"]
 ROWS = [*PAIRS, "ETM-Encoder-Neg", *UNPAIRED]
 FURTHER = ["ATM", "ToMCAT", "TopicVec", "NTM", "NMF", "LDA"]
 
-_ON_COUNTS = {"LDA": peers.GibbsLDA, "Plain ETM": PlainETM, "Plain GSM": PlainGSM}
+_ON_COUNTS = {
+    "LDA": peers.GibbsLDA,
+    "Plain ETM": PlainETM,
+    "Plain GSM": PlainGSM,
+    "Plain SCHOLAR": PlainSCHOLAR,
+}
 _STRATEGIES = {"Neg": "decoder", "Encoder-Neg": "encoder"}
 # What sets the study's baselines apart from its "-Neg" models, besides the loss.
 _BASELINES = {
