@@ -44,7 +44,7 @@ class EditedTopics:
     >>> from sklearn.feature_extraction.text import CountVectorizer
     >>> from sklearn.pipeline import make_pipeline
     >>> from sktopic.inspection import EditedTopics, top_words
-    >>> texts = ["cat cat dog", "cat cat dog", "bus bus car"]
+    >>> texts = ["cat cat cat dog", "cat cat dog", "bus bus car"]
     >>> model = make_pipeline(CountVectorizer(), NMF(2)).fit(texts)
     >>> top_words(EditedTopics(model, names={1: "Traffic"}, hidden=[0]), 2)
     [['bus', 'car']]

@@ -39,7 +39,7 @@ def top_words(
     >>> from sklearn.feature_extraction.text import CountVectorizer
     >>> from sklearn.pipeline import make_pipeline
     >>> from sktopic.inspection import top_words
-    >>> texts = ["cat cat dog", "cat cat dog", "bus bus car"]
+    >>> texts = ["cat cat cat dog", "cat cat dog", "bus bus car"]
     >>> top_words(make_pipeline(CountVectorizer(), NMF(2)).fit(texts), 2)
     [['cat', 'dog'], ['bus', 'car']]
     """

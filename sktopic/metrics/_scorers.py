@@ -121,8 +121,9 @@ def make_topic_scorer(
     >>> from sklearn.feature_extraction.text import TfidfVectorizer
     >>> from sklearn.pipeline import make_pipeline
     >>> from sktopic.metrics import make_topic_scorer
-    >>> texts = ["cat dog", "dog cat", "car bus", "bus car", "car bus"]
-    >>> pipeline = make_pipeline(TfidfVectorizer(), NMF(2)).fit(texts)
+    >>> texts = ["cat dog", "dog cat", "car bus", "bus car", "car car bus"]
+    >>> pipeline = make_pipeline(TfidfVectorizer(), NMF(2, random_state=0))
+    >>> pipeline = pipeline.fit(texts)
     >>> scorer = make_topic_scorer("npmi", reference=texts, top_n=2)
     >>> round(scorer(pipeline, texts), 2)
     1.0
