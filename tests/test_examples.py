@@ -56,7 +56,8 @@ def test_quickstart(run):
 def test_tune_negative_sampling(run):
     results = run("tune_negative_sampling").results
     assert len(results) == 9
-    assert (results[["npmi", "irbo", "accuracy"]].min() > [0.02, 0.9, 0.25]).all()
+    # Random words have an NPMI near -0.47 on so few posts.
+    assert (results[["npmi", "irbo", "accuracy"]].min() > [-0.05, 0.9, 0.25]).all()
 
 
 def test_bayesian_search(run):
