@@ -27,7 +27,7 @@ UNPAIRED = ["CLNTM", "NQTM", "BAT"]
 ROWS = [*PAIRS, "ETM-Encoder-Neg", *UNPAIRED]
 FURTHER = ["ATM", "ToMCAT", "TopicVec", "NTM", "NMF", "LDA"]
 
-_ON_COUNTS = {
+ON_COUNTS = {
     "LDA": peers.GibbsLDA,
     "Plain ETM": PlainETM,
     "Plain GSM": PlainGSM,
@@ -46,8 +46,8 @@ def make(model: str, settings: str) -> Any:
     """Return a model with "published" or "default" settings."""
     if model == "NMF":
         return make_pipeline(TfidfVectorizer(analyzer=list), peers.plain_nmf())
-    if model in _ON_COUNTS:
-        return make_pipeline(CountVectorizer(analyzer=list), _ON_COUNTS[model]())
+    if model in ON_COUNTS:
+        return make_pipeline(CountVectorizer(analyzer=list), ON_COUNTS[model]())
     name, _, strategy = model.partition("-")
     params: dict[str, Any] = {"vectorizer": CountVectorizer()}
     if strategy:

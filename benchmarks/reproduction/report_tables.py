@@ -95,9 +95,9 @@ def shortfalls() -> pd.DataFrame:
     table = pd.DataFrame({"Paper": paper, "Ours": ours})
     table = table[table["Paper"] - table["Ours"] > 0.03].map(_text)
     again = read("shortfalls").pivot_table(
-        "score", keys, "code", lambda scores: ", ".join(map(_text, scores))
+        "score", keys, "check", lambda scores: ", ".join(map(_text, scores))
     )
-    names = {"sktopic": "Other seeds", "plain": "Independent code"}
+    names = {"seed": "Another seed", "code": "Other code", "topics": "Another count"}
     table = table.join(again[list(names)].rename(columns=names))
     table = table.rename(index="`{}`".format, level=0).rename(index=_NAMES, level=2)
     return table.rename_axis(["Corpus", "Model", "Measure"])

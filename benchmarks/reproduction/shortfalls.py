@@ -2,37 +2,45 @@
 
 from harness import Row, grid, record
 
-from reproduction import protocol, tables
+from reproduction import models, protocol, tables
 
 _EXPERIMENTS = {"npmi": tables.coherence, "accuracy": tables.classification}
-#: The rows of the reduced grid that fall furthest short.
+#: The rows of the reduced grid that fall furthest short, without their "-Neg" forms.
 CASES = [
-    {"measure": "npmi", "corpus": "gn", "model": "ZeroShotTM"},
-    {"measure": "accuracy", "corpus": "m10", "model": "ETM"},
-    {"measure": "accuracy", "corpus": "m10", "model": "GSM"},
-    {"measure": "npmi", "corpus": "m10", "model": "GSM"},
+    *grid(measure=["npmi"], corpus=["gn"], model=["SCHOLAR", "GSM", "ZeroShotTM"]),
+    *grid(measure=["npmi"], corpus=["m10"], model=["GSM"]),
+    *grid(measure=["accuracy"], corpus=["m10"], model=["ETM", "GSM"]),
 ]
+#: The paper's NPMI is an average over topic counts, and ours is of one.
+_OTHER_COUNT = {"gn": 10, "m10": 50}
 
 
-def score(measure: str, corpus: str, model: str, seed: int, code: str) -> Row:
-    """Fit sktopic's model, or its namesake in plain.py."""
-    name = f"Plain {model}" if code == "plain" else model
-    n_topics = tables.N_TOPICS[corpus]
+def score(measure: str, corpus: str, model: str, check: str, seed: int) -> Row:
+    """Fit again with another seed, another topic count, or the code of plain.py."""
+    name = f"Plain {model}" if check == "code" else model
+    n_topics = (_OTHER_COUNT if check == "topics" else tables.N_TOPICS)[corpus]
     scores = _EXPERIMENTS[measure]("published", corpus, n_topics, seed, name)
     return {"score": scores[measure]}
 
 
+def checks(measure: str, model: str, n_seeds: int) -> list[Row]:
+    """List the fits that can explain one row."""
+    # The tables already have the first seed.
+    runs = grid(check=["seed"], seed=range(1, n_seeds + 1))
+    if f"Plain {model}" in models.ON_COUNTS:
+        runs += grid(check=["code"], seed=range(n_seeds))
+    if measure == "npmi":
+        runs += grid(check=["topics"], seed=range(n_seeds))
+    return runs
+
+
 def main() -> None:
     """Run what is missing."""
-    full = protocol.wants_full_grid(__doc__)
-    seeds = range(protocol.N_SEEDS if full else 2)
-    # The tables already have the first seed of ours.
-    ours = grid(seed=seeds[1:], code=["sktopic"])
-    plain = grid(seed=seeds, code=["plain"])
+    n_seeds = protocol.N_SEEDS if protocol.wants_full_grid(__doc__) else 1
     runs = [
-        case | fit
+        case | check
         for case in CASES
-        for fit in (plain + ours if case["model"] in ("ETM", "GSM") else ours)
+        for check in checks(case["measure"], case["model"], n_seeds)
     ]
     record(protocol.RESULTS / "shortfalls.csv", score, runs)
 
