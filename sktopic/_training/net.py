@@ -24,6 +24,7 @@ from sktopic._training.checks import available_device
 from sktopic._training.objective import Strategy
 from sktopic._training.run import Run, Validation
 from sktopic._training.schedule import one_cycle
+from sktopic._training.underflow import FLUSH_INTERVAL, flush_to_zero
 
 # What the estimators pass to skorch, besides the device and the callbacks.
 _SKORCH_SETTINGS = {"criterion", "lr", "max_epochs", "batch_size", "verbose"}
@@ -212,6 +213,9 @@ class TopicNet(NeuralNet):
         if self.callbacks:
             self.notify("on_batch_begin", batch=batch, training=True)
         terms = self.update(batch, step)
+        if (step.number + 1) % FLUSH_INTERVAL == 0:
+            for optimizer in self.get_optimizers():
+                flush_to_zero(optimizer)
         if self.callbacks:
             self.history.record_batch("train_loss", terms["loss"].item())
             self.history.record_batch("train_batch_size", len(batch))

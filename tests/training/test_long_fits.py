@@ -210,3 +210,17 @@ def test_a_refit_frees_the_earlier_model(planted):
     model.fit(planted.counts)
     gc.collect()
     assert earlier() is None
+
+
+def test_what_is_never_used_decays_to_zero_and_not_to_slow_subnormals():
+    counts = np.random.default_rng(0).poisson(1, (16, 12))
+    counts[:, -1] = 0
+    model = ETM.published(
+        2, hidden_layer_sizes=(16,), batch_size=2, max_iter=300, random_state=0
+    )
+    net = model.fit(sparse.csr_array(counts)).net_
+    moments = [t for state in net.optimizer_.state.values() for t in state.values()]
+    sizes = torch.cat(
+        [t.flatten() for t in [*net.module_.parameters(), *moments]]
+    ).abs()
+    assert sizes[sizes > 0].min() >= torch.finfo(sizes.dtype).tiny
