@@ -1,7 +1,7 @@
 """Coherence, diversity and accuracy, beside NMF and LDA. Nothing here is timed."""
 
 import corpora
-from entries import BASELINES, CLUSTERED, CONTEXTUAL, ENTRIES, OURS, VARIATIONS
+from entries import BASELINES, CLUSTERED, CONTEXTUAL, ENTRIES, VARIATIONS
 from harness import Row, collect, grid, show
 from scores import scores, top_words
 
@@ -36,10 +36,9 @@ def main() -> None:
     table = table.join(collect("held-out", held_out, cases, timed=False))
     show("The recommended model and the baselines", table)
 
-    for name in ("m10", "gn", "20ng-raw"):
+    for name in ("m10", "20ng-raw"):
         corpora.embed(name)  # Once, and not in each worker
     for title, cases in {
-        "Every model on short texts": grid(corpus=["m10", "gn"], model=OURS),
         "Variations": grid(corpus=["20ng"], model=VARIATIONS),
         "Sentence embeddings": grid(corpus=["20ng-raw", "m10"], model=EMBEDDING),
     }.items():

@@ -27,6 +27,12 @@ def test_the_reference_lists_every_public_name():
         assert set(getattr(member, "__all__", [name])) <= listed
 
 
+def test_the_reproduction_shows_the_results_on_file():
+    code = "from reproduction.report import *; print(ascii(filled_page()))"
+    filled = run_python("-c", code, cwd=ROOT / "benchmarks").stdout.strip()
+    assert filled == ascii((ROOT / "docs/reproduction.md").read_text(encoding="utf-8"))
+
+
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/migrating.md", "docs/adding-a-model.md"]
 )
