@@ -8,7 +8,7 @@ from reproduction import protocol, report_figures, report_tables
 
 PAGE = protocol.FIGURES.parent / "reproduction.md"
 # A comment names a function of report_tables, whose table follows it.
-_TABLE = re.compile(r"^(<!-- table: (\w+) -->\n\n)(?:\|.*\n)*", re.MULTILINE)
+_TABLE = re.compile(r"^(<!-- table: (\w+) -->\n\n)(?:\|.*\n)*\n?", re.MULTILINE)
 
 
 def markdown(table: pd.DataFrame) -> str:
@@ -22,7 +22,7 @@ def markdown(table: pd.DataFrame) -> str:
 def filled_page() -> str:
     """Return the page with the tables that the results give."""
     return _TABLE.sub(
-        lambda match: match[1] + markdown(getattr(report_tables, match[2])()),
+        lambda match: match[1] + markdown(getattr(report_tables, match[2])()) + "\n",
         PAGE.read_text(encoding="utf-8"),
     )
 
