@@ -36,7 +36,8 @@ def test_the_reproduction_shows_the_results_on_file():
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/migrating.md", "docs/adding-a-model.md"]
 )
-def test_the_code_of_a_page_finds_topics(page):
+def test_the_code_of_a_page_finds_topics(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     text = (ROOT / page).read_text(encoding="utf-8")
     variables = {"__name__": __name__}
     exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), variables)
