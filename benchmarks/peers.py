@@ -19,7 +19,7 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from sktopic._word_ranking import Moments
+from sktopic._topics.word_ranking import Moments
 from sktopic.inspection import top_words
 
 sys.path.append(str(Path(__file__).parent / ".peers"))

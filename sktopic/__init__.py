@@ -5,25 +5,25 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sktopic import datasets, inspection, metrics, model_selection, plotting
-    from sktopic._corpus.vectorizer import TopicVectorizer
-    from sktopic._distributed import fit_distributed
-    from sktopic._models.atm import ATM
-    from sktopic._models.bat import BAT
-    from sktopic._models.clntm import CLNTM
-    from sktopic._models.combined_tm import CombinedTM
-    from sktopic._models.etm import ETM
-    from sktopic._models.gsm import GSM
-    from sktopic._models.neural_lda import NeuralLDA
-    from sktopic._models.nqtm import NQTM
-    from sktopic._models.ntm import NTM
-    from sktopic._models.prod_lda import ProdLDA
-    from sktopic._models.scholar import SCHOLAR
-    from sktopic._models.scholar_classifier import SCHOLARClassifier
-    from sktopic._models.tomcat import ToMCAT
-    from sktopic._models.tomcat_classifier import ToMCATClassifier
-    from sktopic._models.topic_vec import TopicVec
-    from sktopic._models.zero_shot_tm import ZeroShotTM
+    from sktopic._models.adversarial.atm import ATM
+    from sktopic._models.adversarial.bat import BAT
+    from sktopic._models.adversarial.tomcat import ToMCAT
+    from sktopic._models.adversarial.tomcat_classifier import ToMCATClassifier
+    from sktopic._models.autoencoders.clntm import CLNTM
+    from sktopic._models.autoencoders.combined_tm import CombinedTM
+    from sktopic._models.autoencoders.etm import ETM
+    from sktopic._models.autoencoders.gsm import GSM
+    from sktopic._models.autoencoders.neural_lda import NeuralLDA
+    from sktopic._models.autoencoders.nqtm import NQTM
+    from sktopic._models.autoencoders.prod_lda import ProdLDA
+    from sktopic._models.autoencoders.scholar import SCHOLAR
+    from sktopic._models.autoencoders.scholar_classifier import SCHOLARClassifier
+    from sktopic._models.autoencoders.zero_shot_tm import ZeroShotTM
+    from sktopic._models.distributed import fit_distributed
+    from sktopic._models.matching.ntm import NTM
+    from sktopic._models.matching.topic_vec import TopicVec
     from sktopic._persistence.saving import load, save
+    from sktopic._text.vectorizer import TopicVectorizer
 
 __version__ = "0.1.0"
 
@@ -57,26 +57,26 @@ __all__ = [
 
 # Imported on first use, so that metrics and data sets do not wait for torch.
 _CLASS_MODULES = {
-    "ATM": "_models.atm",
-    "BAT": "_models.bat",
-    "CLNTM": "_models.clntm",
-    "CombinedTM": "_models.combined_tm",
-    "ETM": "_models.etm",
-    "GSM": "_models.gsm",
-    "NQTM": "_models.nqtm",
-    "NTM": "_models.ntm",
-    "NeuralLDA": "_models.neural_lda",
-    "ProdLDA": "_models.prod_lda",
-    "SCHOLAR": "_models.scholar",
-    "SCHOLARClassifier": "_models.scholar_classifier",
-    "ZeroShotTM": "_models.zero_shot_tm",
-    "ToMCAT": "_models.tomcat",
-    "ToMCATClassifier": "_models.tomcat_classifier",
-    "TopicVec": "_models.topic_vec",
-    "TopicVectorizer": "_corpus.vectorizer",
+    "ATM": "_models.adversarial.atm",
+    "BAT": "_models.adversarial.bat",
+    "CLNTM": "_models.autoencoders.clntm",
+    "CombinedTM": "_models.autoencoders.combined_tm",
+    "ETM": "_models.autoencoders.etm",
+    "GSM": "_models.autoencoders.gsm",
+    "NQTM": "_models.autoencoders.nqtm",
+    "NTM": "_models.matching.ntm",
+    "NeuralLDA": "_models.autoencoders.neural_lda",
+    "ProdLDA": "_models.autoencoders.prod_lda",
+    "SCHOLAR": "_models.autoencoders.scholar",
+    "SCHOLARClassifier": "_models.autoencoders.scholar_classifier",
+    "ZeroShotTM": "_models.autoencoders.zero_shot_tm",
+    "ToMCAT": "_models.adversarial.tomcat",
+    "ToMCATClassifier": "_models.adversarial.tomcat_classifier",
+    "TopicVec": "_models.matching.topic_vec",
+    "TopicVectorizer": "_text.vectorizer",
 }
 _FUNCTION_MODULES = {
-    "fit_distributed": "_distributed",
+    "fit_distributed": "_models.distributed",
     "load": "_persistence.saving",
     "save": "_persistence.saving",
 }

@@ -15,11 +15,11 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 import sktopic
-from sktopic._base import BaseTopicModel
-from sktopic._corpus.corpus import Corpus
-from sktopic._corpus.sentence_encoder import load_model
-from sktopic._nn.backbone import Step
+from sktopic._data.corpus import Corpus
+from sktopic._embeddings.sentence_encoder import load_model
+from sktopic._models.base import BaseTopicModel
 from sktopic._nn.batch import Batch
+from sktopic._nn.module import Step
 from sktopic.datasets import load_octis_corpus
 from tests import dense, dense_adversarial, dense_matching
 

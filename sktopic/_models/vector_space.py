@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
-from sktopic._estimator_utils import Interval, StrOptions, validate_params
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
+from sktopic._utils.extras import import_gensim
 
 _KINDS = ("word", "topic", "document", "tag")
 
@@ -91,9 +92,8 @@ class VectorSpaceMixin:
             "document:17" and "tag:sport". Documents without known words are left out.
             After a fit on a bare matrix, words have keys like "word:5".
         """
-        from gensim.models import KeyedVectors
-
         check_is_fitted(self)
+        gensim = import_gensim("to_keyed_vectors", "use most_similar")
         names, tables = [], []
         for kind in _KINDS:
             keys, table = self._keys(kind), self._table(kind)
@@ -107,7 +107,7 @@ class VectorSpaceMixin:
                 f"Two vectors would have the key {str(commonest)!r}. "
                 "Rename that word or tag, and fit again."
             )
-        vectors = KeyedVectors(self.word_vectors_.shape[1])
+        vectors = gensim.KeyedVectors(self.word_vectors_.shape[1])
         vectors.add_vectors(names, np.vstack(tables))
         return vectors
 
@@ -115,7 +115,7 @@ class VectorSpaceMixin:
         return getattr(self, f"{kind}_vectors_")
 
     def _keys(self: Any, kind: str) -> Sequence[Hashable]:
-        if kind == "word" and (words := self._words()) is not None:
+        if kind == "word" and (words := self._schema_.words()) is not None:
             return list(map(str, words))
         return self.tags_ if kind == "tag" else range(len(self._table(kind)))
 

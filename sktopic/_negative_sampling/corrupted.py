@@ -7,8 +7,8 @@ from typing import ClassVar
 import torch
 from torch import Tensor
 
-from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
+from sktopic._nn.module import Step
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class CorruptedNegatives:
     """Teach the critic that a document's words belong together."""
 
     n_replaced_words: int
-    weight: float
+    negative_weight: float
 
     term: ClassVar[str] = "corrupted"
 

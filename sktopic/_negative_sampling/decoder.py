@@ -6,8 +6,8 @@ from typing import ClassVar
 import torch
 from torch import Tensor
 
-from sktopic._nn.backbone import ForwardPass, Step
 from sktopic._nn.batch import Batch
+from sktopic._nn.module import ForwardPass, Step
 from sktopic._nn.reconstruction import triplet_loss
 
 
@@ -17,7 +17,7 @@ class DecoderNegatives:
 
     n_masked_topics: int
     margin: float
-    weight: float
+    negative_weight: float
 
     term: ClassVar[str] = "triplet"
 
@@ -30,12 +30,21 @@ class DecoderNegatives:
         return triplet_loss(forward.reconstruction, batch, negatives, self.margin)
 
 
-class LogitNegatives(DecoderNegatives):
-    """The triplet loss between logits, and divided by the size of the batch."""
+@dataclass(frozen=True)
+class GSMNegatives(DecoderNegatives):
+    """The same loss, or the variant in the study's code for GSM.
+
+    That one compares logits, and divides the loss by the size of the batch.
+    """
+
+    triplet: str
 
     def __call__(self, batch: Batch, forward: ForwardPass, step: Step) -> Tensor:
-        """Return the loss as the study's code for GSM weighs it."""
+        """Return the triplet loss of the kind that ``triplet`` names."""
+        if self.triplet == "probabilities":
+            return super().__call__(batch, forward, step)
         decode = forward.decoder.logits
-        anchor = decode(forward.logits.softmax(dim=1))
-        on_logits = replace(forward, reconstruction=anchor, decode=decode)
+        on_logits = replace(
+            forward, reconstruction=decode(forward.mixtures), decode=decode
+        )
         return super().__call__(batch, on_logits, step) / len(batch)

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
-from sktopic._nn.matching import Match, match_scores
+from sktopic._nn.match import Match, match_scores
+from sktopic._nn.module import Step
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,10 @@ class DocumentNegatives:
     """Make a context match its document better than one that lacks it."""
 
     margin: float
-    weight: float
-    #: Whether the backbone's loss is this hinge with a negative that scores zero. The
-    #: term is then what the negative adds, so that a weight of 1 gives the hinge.
-    extends_hinge: bool = False
+    negative_weight: float
 
     term: ClassVar[str] = "hinge"
+    extends_hinge: ClassVar[bool] = False
 
     def __call__(self, batch: Batch, match: Match, step: Step) -> Tensor:
         """Return the hinge loss, as a mean over contexts."""
@@ -33,3 +31,12 @@ class DocumentNegatives:
         if self.extends_hinge:
             hinge = hinge - F.relu(gap)
         return (hinge * ~batch.holds(others[:, None], match.words)).mean()
+
+
+class AddedHinge(DocumentNegatives):
+    """For a module whose own loss is that hinge, with a negative that scores zero.
+
+    The term is what a real negative adds, so that a weight of 1 gives the whole hinge.
+    """
+
+    extends_hinge = True

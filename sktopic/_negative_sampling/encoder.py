@@ -7,8 +7,8 @@ from typing import ClassVar
 from torch import Tensor
 from torch.nn import functional as F
 
-from sktopic._nn.backbone import ForwardPass, Step
 from sktopic._nn.batch import Batch
+from sktopic._nn.module import ForwardPass, Step
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class EncoderNegatives:
 
     n_replaced_words: int
     hardness: float
-    weight: float
+    negative_weight: float
 
     term: ClassVar[str] = "contrastive"
 

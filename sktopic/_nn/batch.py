@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor
 
-from sktopic._corpus.corpus import Corpus
+from sktopic._data.corpus import Corpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +90,18 @@ class Batch:
             side={name: values[rows] for name, values in self.side.items()},
             lengths=None if self.lengths is None else self.lengths[entries],
         )
+
+    def to(self, device: str | torch.device, dtype: torch.dtype) -> Self:
+        """Return the batch on a device, with its fractional numbers as ``dtype``."""
+
+        def convert(value: Any) -> Any:
+            if isinstance(value, Tensor):
+                return value.to(device, dtype if value.is_floating_point() else None)
+            return value.to(device, dtype) if isinstance(value, Batch) else value
+
+        side = {name: convert(values) for name, values in self.side.items()}
+        converted: Any = {name: convert(value) for name, value in vars(self).items()}
+        return type(self)(**converted | {"side": side})
 
     def as_arrays(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[Any]]:
         """Return the CSR arrays of a batch on the CPU, for compiled kernels."""

@@ -7,7 +7,7 @@ from torch import Generator, Tensor, nn
 from torch.nn import functional as F
 
 from sktopic._nn.batch import Batch
-from sktopic._nn.sparse_product import sparse_product
+from sktopic._nn.kernels.sparse_product import sparse_product
 
 BATCH_NORM_EPS = 1e-5
 BATCH_NORM_MOMENTUM = 0.1
@@ -40,7 +40,7 @@ def dropout_mask(
 
 
 class Linear(nn.Module):
-    """An affine layer that starts as torch's does, or Xavier-uniform without bias."""
+    """An affine layer that starts as torch's does, or Xavier-uniform with bias 0."""
 
     def __init__(
         self, n_in: int, n_out: int, generator: Generator, *, use_xavier: bool = False
@@ -54,10 +54,10 @@ class Linear(nn.Module):
             self.bias = uniform(n_out, bound=n_in**-0.5, generator=generator)
 
     def forward(self, x: Tensor | Batch) -> Tensor:
-        """Map a dense input, or a batch's words."""
+        """Map a dense input, or a batch's words, in the input's precision."""
         if isinstance(x, Batch):
             return self.bias + sparse_product(x, self.weight)
-        return torch.addmm(self.bias, x, self.weight)
+        return torch.addmm(self.bias.to(x.dtype), x, self.weight.to(x.dtype))
 
 
 class BatchNorm(nn.Module):
@@ -86,15 +86,13 @@ class BatchNorm(nn.Module):
         """Standardise each column. A single row uses the running statistics."""
         from_batch = self.training and len(x) > 1
         uses_running = track or not from_batch
+        running = (self.running_mean, self.running_var) if uses_running else (None,) * 2
+        mean, variance, scale, shift = (
+            t if t is None else t.to(x.dtype)
+            for t in (*running, self.scale, self.shift)
+        )
         return F.batch_norm(
-            x,
-            self.running_mean if uses_running else None,
-            self.running_var if uses_running else None,
-            self.scale,
-            self.shift,
-            training=from_batch,
-            momentum=self.momentum,
-            eps=self.eps,
+            x, mean, variance, scale, shift, from_batch, self.momentum, self.eps
         )
 
 

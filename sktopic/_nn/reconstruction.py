@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.autograd import Function
 from torch.nn import functional as F
 
-from sktopic._nn import decoder_kernels as kernels
 from sktopic._nn.batch import Batch
+from sktopic._nn.kernels import decoder as kernels
 
 # Keeps the gradient of a distance finite where two reconstructions are equal.
 _EPSILON = 1e-6

@@ -1,1 +1,1 @@
-"""Models and checkpoints as files that hold no code."""
+"""Models as files that hold no code."""

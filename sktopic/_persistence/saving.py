@@ -1,22 +1,19 @@
 """Save an estimator, and load it."""
 
 import warnings
-from os import PathLike
 from typing import Any
 
-import numpy as np
-import torch
 from sklearn.utils.validation import check_is_fitted
 
-from sktopic._files import AnyPath
-from sktopic._persistence import container
-from sktopic._persistence.classes import ESTIMATORS
-from sktopic._persistence.objects import ModelWriter, model_reader
-from sktopic._persistence.values import Codec, NotDataError
-from sktopic._training.checks import available_device, resolve_device
-
-# A fitted model gives the same results without these.
-_OPTIONAL = {"memory", "net_callbacks", "word_vectors"}
+import sktopic
+from sktopic._embeddings.cache import model_version
+from sktopic._persistence.format_1 import read_format_1
+from sktopic._persistence.slots import OPTIONAL, Slots, kinds_with_slots
+from sktopic._persistence.state import describe, restore
+from sktopic._training.devices import available_device, cpu_by_default, resolve_device
+from sktopic._utils import container
+from sktopic._utils.files import AnyPath
+from sktopic._utils.values import Codec, NotDataError
 
 
 def save(model: Any, path: AnyPath) -> None:
@@ -48,17 +45,16 @@ def save(model: Any, path: AnyPath) -> None:
     >>> loaded.top_words() == model.top_words()
     True
     """
-    if type(model) not in ESTIMATORS.values():
+    if type(model) is not getattr(sktopic, type(model).__name__, None):
         raise TypeError(
             f"save takes one of sktopic's own estimators and then a path, but got a "
             f"{type(model).__name__}. Save a Pipeline, a search or a subclass with "
             "joblib.dump."
         )
     check_is_fitted(model)
-    code = _find_code(model)
-    writer = ModelWriter(dict(code))
+    slots, codec = Slots(), Codec(kinds_with_slots({}))
     try:
-        tree = writer.encode(model)
+        tree = codec.encode(describe(model, slots))
     except NotDataError as error:
         raise TypeError(
             f"This {type(model).__name__} holds a {error}, which a model file cannot. "
@@ -66,10 +62,10 @@ def save(model: Any, path: AnyPath) -> None:
             "are text, numbers or dates, and a TopicVectorizer, CountVectorizer or "
             "TfidfVectorizer."
         ) from None
-    slots = sorted({name for _, name in code})
-    container.write(path, "model", {"slots": slots, "model": tree}, writer.arrays)
-    if slots:
-        warnings.warn(f"{path} {_how_to_supply(slots)}.", stacklevel=2)
+    names = sorted(slots.names)
+    container.write(path, "model", {"slots": names, "model": tree}, codec.arrays)
+    if names:
+        warnings.warn(f"{path} {_how_to_supply(names)}.", stacklevel=2)
 
 
 def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
@@ -102,46 +98,33 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
     3
     """
     device = None if device is None else resolve_device(device)
-    tree, arrays = container.read(path, "model")
-    with container.reporting_damage(path):
+    version, tree, arrays = container.read(path, "model")
+    with cpu_by_default(), container.reporting_damage(path):
         slots = sorted(tree["slots"])
-        model = model_reader(arrays, params).decode(tree["model"])
-        check_is_fitted(model)
-    _check_supplied(path, slots, params, hasattr(model, "embedding_model"))
+        if version == 1:
+            state = read_format_1(tree, arrays, params)
+        else:
+            state = Codec(kinds_with_slots(params), arrays).decode(tree["model"])
+        embeds = "embedding_model" in state["params"]
+    _check_supplied(path, slots, params, embeds)
     if "embedding_model" in params:
-        model._replace_embedding_model(params["embedding_model"])
+        _replace_embedding_model(state, params["embedding_model"])
+    with cpu_by_default(), container.reporting_damage(path):
+        model = restore(state)
+        check_is_fitted(model)
     if hasattr(model, "net_"):
-        model.device_ = device or available_device(model.device_)
+        # Outside the block above, since a full GPU is not the file's fault.
+        model.device_ = device or available_device(state["device"])
         model.net_.move_to(model.device_)
-        model.net_.callbacks = list(model.net_callbacks or ())
-        model.net_.initialize_callbacks()
     return model
 
 
-def _find_code(model: Any) -> list[tuple[int, str]]:
-    """Return the identity and the name of each parameter that a file cannot hold."""
-    owners = [("", model)] + [
-        ("vectorizer__", getattr(model, name, None))
-        for name in ("vectorizer", "vectorizer_")
-    ]
-    return [
-        (id(value), prefix + name)
-        for prefix, owner in owners
-        if hasattr(owner, "get_params")
-        for name, value in owner.get_params(deep=False).items()
-        if name not in ("vectorizer", "dtype") and not _is_data(name, value)
-    ]
-
-
-def _is_data(name: str, value: Any) -> bool:
-    if name == "word_vectors":
-        # A model holds those of its own words, and the rest can take gigabytes.
-        return isinstance(value, str | PathLike | np.ndarray | torch.Tensor | None)
-    try:
-        Codec().encode(value)
-    except NotDataError:
-        return False
-    return True
+def _replace_embedding_model(state: dict[str, Any], source: Any) -> None:
+    """Take the model that ``fit`` used from another place."""
+    state["params"]["embedding_model"] = source
+    state["changed_params"].pop("embedding_model", None)
+    if embedder := state["input"]["embedder"]:
+        embedder |= {"source": source, "version": model_version(source)}
 
 
 def _check_supplied(
@@ -153,7 +136,7 @@ def _check_supplied(
             f"load got {unknown[0]}, but {path} lacks {', '.join(slots) or 'nothing'}. "
             "Change other parameters with set_params, after loading."
         )
-    if needed := [n for n in slots if n not in _OPTIONAL and params.get(n) is None]:
+    if needed := [n for n in slots if n not in OPTIONAL and params.get(n) is None]:
         raise ValueError(f"{path} {_how_to_supply(needed)}.")
     if missing := [name for name in slots if name not in params]:
         warnings.warn(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sktopic._corpus.corpus import Corpus
+from sktopic._data.corpus import Corpus
 from sktopic._nn.batch import Batch
 
 _CHUNK = 1024
@@ -21,12 +21,20 @@ _BLOCK = 32
 _RESIDENT_SHARE = 0.25
 
 
-def in_order(
-    corpus: Corpus, device: str = "cpu", dtype: torch.dtype = torch.float32
-) -> Iterator[Batch]:
-    """Yield all documents, for inference."""
-    for chunk in corpus.chunks(_CHUNK):
-        yield Batch.of(chunk, device, dtype)
+@dataclass(frozen=True, eq=False)
+class OrderedBatches:
+    """All documents in order, in double precision, for inference.
+
+    In single precision, a row's rounding would depend on the other rows of its batch.
+    """
+
+    corpus: Corpus
+    device: str
+
+    def __iter__(self) -> Iterator[Batch]:
+        # Only negative samples need the idf, which is as long as the vocabulary.
+        for chunk in replace(self.corpus, idf=None).chunks(_CHUNK):
+            yield Batch.of(chunk, self.device, torch.float64)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,21 @@
 """What a fit leaves on disk after each epoch, so that it can resume."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import joblib
+from filelock import FileLock, Timeout
+from skorch.callbacks import Callback
+from skorch.history import History
 
 from sktopic import __version__
-from sktopic._corpus.corpus import Corpus
-from sktopic._corpus.word_vectors import align_word_vectors
-from sktopic._persistence import container
-from sktopic._persistence.values import Codec
+from sktopic._data.corpus import Corpus
+from sktopic._training.plan import Seeds
+from sktopic._utils import container
+from sktopic._utils.values import Codec
 
 # These change nothing, or only what the corpus shows already. Callbacks keep state,
 # and so would never hash alike.
@@ -21,38 +27,81 @@ _IGNORED = {
     "net_callbacks",
     "vectorizer",
     "verbose",
+    "word_vectors",
 }
 
 
-class Checkpoint:
-    """A file that only a fit with the same parameters and data will find."""
+class CheckpointFile:
+    """The file of one fit, with the seeds and the state that it held at first."""
 
-    def __init__(self, model: Any, corpus: Corpus, seeds: list[int]) -> None:
-        params = model.get_params(deep=False)
-        settings = {name: params[name] for name in params.keys() - _IGNORED}
-        if (source := params.get("word_vectors")) is not None:
-            # A file can change, and gensim's and torch's objects never hash alike.
-            aligned = align_word_vectors(source, model._words(), corpus.n_words, 0)
-            settings["word_vectors"] = aligned
-        key = joblib.hash([__version__, model.device_, settings, corpus])
-        folder = Path(model.checkpoint_dir).expanduser()
-        folder.mkdir(parents=True, exist_ok=True)
-        self.file = folder / f"{type(model).__name__}-{key}.checkpoint"
-        # The first attempt's seeds hold, also without a random_state.
-        found: Any = self._read() if self.file.exists() else (seeds, None)
-        self.seeds, self.state = found
+    def __init__(self, file: Path, seeds: Seeds) -> None:
+        self.file, self.seeds, self.state = file, seeds, None
+        if file.exists():
+            _, tree, arrays = container.read(file, "checkpoint")
+            with container.reporting_damage(file):
+                first_seeds, self.state = Codec(arrays=arrays).decode(tree)
+            # The first attempt's seeds hold, also without a random_state.
+            self.seeds = Seeds(*first_seeds)
 
-    def write(self, state: dict[str, Any]) -> None:
+
+class Resume(Callback):
+    """Take up where a checkpoint left off. It comes before all other callbacks."""
+
+    def __init__(self, checkpoint: CheckpointFile) -> None:
+        self.checkpoint = checkpoint
+
+    def on_train_begin(self, net: Any, **kwargs: Any) -> None:
+        """Restore the net and its run."""
+        state, self.checkpoint.state = self.checkpoint.state, None
+        if state:
+            net.set_state(state["net"])
+            net.run_.set_state(state["run"])
+            net.history = History(state["history"])
+
+
+class WriteCheckpoint(Callback):
+    """Write a checkpoint. It comes last, since other callbacks change the net."""
+
+    def __init__(self, checkpoint: CheckpointFile) -> None:
+        self.checkpoint = checkpoint
+
+    def on_epoch_end(self, net: Any, **kwargs: Any) -> None:
         """Replace the file."""
+        state = {
+            "net": net.get_state(),
+            "run": net.run_.get_state(),
+            "history": list(net.history),
+        }
         codec = Codec()
-        tree = codec.encode([self.seeds, state])
-        container.write(self.file, "checkpoint", tree, codec.arrays)
+        tree = codec.encode([list(self.checkpoint.seeds), state])
+        container.write(self.checkpoint.file, "checkpoint", tree, codec.arrays)
 
-    def remove(self) -> None:
-        """Delete the file of a fit that has ended."""
-        self.file.unlink(missing_ok=True)
 
-    def _read(self) -> Any:
-        with container.reporting_damage(self.file):
-            tree, arrays = container.read(self.file, "checkpoint")
-            return Codec(arrays=arrays).decode(tree)
+@contextmanager
+def open_checkpoint(
+    model: Any, corpus: Corpus, seeds: Seeds
+) -> Iterator[CheckpointFile]:
+    """Yield what an interrupted fit of these parameters and data left, or a new file.
+
+    The file is deleted if the block succeeds.
+    """
+    params = model.get_params(deep=False)
+    settings = {name: params[name] for name in params.keys() - _IGNORED}
+    key = joblib.hash([__version__, model.device_, settings, corpus])
+    folder = Path(model.checkpoint_dir).expanduser()
+    folder.mkdir(parents=True, exist_ok=True)
+    prefix = f"{type(model).__name__}-{key}"
+    found = sorted(folder.glob(f"{prefix}-*.checkpoint"))
+    for file in [*found, folder / f"{prefix}-{uuid4().hex[:8]}.checkpoint"]:
+        # A fit that is still running holds its lock, and keeps its file to itself.
+        lock = FileLock(file.with_suffix(".lock"), blocking=False)
+        with suppress(Timeout):
+            lock.acquire()
+            break
+    try:
+        yield CheckpointFile(file, seeds)
+        file.unlink(missing_ok=True)
+    finally:
+        lock.release()
+        with suppress(OSError):
+            file.with_suffix(".lock").unlink()

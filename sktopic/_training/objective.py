@@ -1,26 +1,12 @@
 """The loss: a backbone's terms, plus that of a negative-sampling strategy."""
 
-from typing import Any, Protocol
+from typing import Any
 
 from torch import Tensor, nn
 
-from sktopic._nn.backbone import ForwardPass, Step
+from sktopic._negative_sampling.strategy import Strategy
 from sktopic._nn.batch import Batch
-
-
-class Strategy(Protocol):
-    """A loss term computed from negative samples."""
-
-    @property
-    def term(self) -> str:
-        """The term's name in the history."""
-
-    @property
-    def weight(self) -> float:
-        """The term's factor in the loss."""
-
-    def __call__(self, batch: Batch, forward: Any, step: Step) -> Tensor:
-        """Return the term, as a mean over documents."""
+from sktopic._nn.module import ForwardPass, Step
 
 
 class Objective(nn.Module):
@@ -47,6 +33,6 @@ def add_up(
     if strategy is not None:
         terms[strategy.term] = strategy(*arguments)
         # Even a zero gradient would change the order of sums, and so the weights.
-        if strategy.weight:
-            loss = loss + strategy.weight * terms[strategy.term]
+        if strategy.negative_weight:
+            loss = loss + strategy.negative_weight * terms[strategy.term]
     return {"loss": loss, **terms}

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Bunch
 
-from sktopic._corpus.tokens import Tokens
-from sktopic._estimator_utils import Interval, draw_seeds, validate_params
+from sktopic._text.tokens import Tokens
+from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.seeds import draw_seeds
 
 _COUNT = [Interval(Integral, 1, None, closed="left")]
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sktopic._files import write_atomically
+from sktopic._utils.files import write_atomically
 from sktopic.metrics._topic_step import TopicStep
 
 _FORMAT = "sktopic.EditedTopics"

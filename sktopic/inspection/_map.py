@@ -9,8 +9,8 @@ import pandas as pd
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import check_scalar
 
-from sktopic._estimator_utils import draw_seeds
-from sktopic._extras import import_extra
+from sktopic._utils.extras import import_extra
+from sktopic._utils.seeds import draw_seeds
 from sktopic.inspection._reading import UNASSIGNED, Reading
 from sktopic.inspection._topics import Floats, captions
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktopic._estimator_utils import Interval, draw_seeds, validate_params
+from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.seeds import draw_seeds
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Floats
 

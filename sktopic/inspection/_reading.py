@@ -12,8 +12,8 @@ from sklearn.decomposition import NMF, MiniBatchNMF
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_array
 
-from sktopic._corpus.tokens import Tokens
-from sktopic._corpus.validation import as_documents, is_tokenized
+from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.tokens import Tokens
 from sktopic.inspection._topics import Floats, Topics
 from sktopic.metrics._reference import read_reference
 

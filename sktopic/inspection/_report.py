@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktopic._estimator_utils import Interval, validate_params
-from sktopic._extras import import_extra
-from sktopic._files import check_target, write_atomically
+from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.extras import import_extra
+from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._map import MAX_DOCUMENTS, map_documents, topic_colors
 from sktopic.inspection._prevalence import is_timeline, read_groups, shares_by_group
 from sktopic.inspection._reading import Reading

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic._estimator_utils import Interval, StrOptions, validate_params
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic.inspection._reading import UNASSIGNED, Reading
 from sktopic.inspection._topics import N_TOP_WORDS, Floats
 from sktopic.metrics._overlap import shared_words

@@ -1,14 +1,9 @@
 """The words of each topic."""
 
-from collections.abc import Mapping
-from numbers import Integral
 from typing import Any
 
-from sklearn.utils import check_scalar
-
 from sktopic.inspection._topics import Topics
-from sktopic.metrics._topic_step import TopicStep
-from sktopic.metrics._topics import top_columns
+from sktopic.metrics._ranked_words import ranked_words
 
 
 def top_words(
@@ -45,26 +40,3 @@ def top_words(
     """
     topics = Topics(estimator)
     return ranked_words(topics.estimator, topics.components, n, feature_names)
-
-
-def ranked_words(
-    estimator: Any, components: Any, n: int, feature_names: Any
-) -> list[list[str]]:
-    """Return the heaviest of the estimator's words in each row of ``components``."""
-    check_scalar(n, "n", Integral, min_val=1)
-    words = (
-        TopicStep.find(estimator).words() if feature_names is None else feature_names
-    )
-    if words is None or isinstance(words, Mapping):
-        raise ValueError(
-            "The word of each column is unknown. Pass "
-            "feature_names=vectorizer.get_feature_names_out(), or give the whole "
-            "Pipeline to sktopic.inspection.top_words."
-        )
-    words = [str(word) for word in words]
-    if len(words) != components.shape[1]:
-        raise ValueError(
-            f"feature_names has {len(words)} words, but the model has "
-            f"{components.shape[1]}. Pass those of the vectorizer that made its input."
-        )
-    return [[words[column] for column in topic] for topic in top_columns(components, n)]

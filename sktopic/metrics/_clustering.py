@@ -13,8 +13,8 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.utils import check_array, check_consistent_length, gen_batches
 
-from sktopic._corpus.tags import NO_TAG, encode_tags
-from sktopic._estimator_utils import Interval, StrOptions, validate_params
+from sktopic._data.tags import NO_TAG, encode_tags
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
 
 # The most pairs of documents that are held at once.
 _CHUNK = 2**22

@@ -10,9 +10,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._corpus.tokens import Tokens
-from sktopic._corpus.validation import Documents, is_tokenized, require_documents
-from sktopic._estimator_utils import Interval, StrOptions, validate_params
+from sktopic._text.documents import Documents, is_tokenized, require_documents
+from sktopic._text.tokens import Tokens
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic.metrics._cooccurrence import window_probabilities
 from sktopic.metrics._topics import Scores, TopicArray, encode_topics, summarize
 

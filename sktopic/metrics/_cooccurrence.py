@@ -1,9 +1,9 @@
 """Count the windows that hold each pair of a topic's words, in one compiled pass."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from sktopic._utils.compiled import kernel
 from sktopic.metrics._topics import TopicArray
 
 _ABSENT = -1
@@ -37,7 +37,7 @@ def window_probabilities(
     return counts / n_windows
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _count_windows(
     topics: TopicArray,
     places: NDArray[np.intp],

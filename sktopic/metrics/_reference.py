@@ -5,14 +5,10 @@ from typing import Any
 
 from scipy import sparse
 
-from sktopic._corpus.tokens import Tokens
-from sktopic._corpus.validation import (
-    as_documents,
-    as_matrix,
-    check_columns,
-    is_tokenized,
-)
-from sktopic._corpus.vectorize import tokenize
+from sktopic._data.validation import as_matrix, check_columns
+from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.tokens import Tokens
+from sktopic._text.vectorize import tokenize
 from sktopic.metrics._coherence import COHERENCES, Floats, split_plainly
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import TopicArray

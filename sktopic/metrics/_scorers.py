@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from sktopic._corpus.tokens import Tokens
-from sktopic._corpus.validation import as_documents
-from sktopic._estimator_utils import Interval, StrOptions, validate_params
+from sktopic._text.documents import as_documents
+from sktopic._text.tokens import Tokens
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic.metrics._coherence import COHERENCES, WINDOW
 from sktopic.metrics._diversity import DIVERSITIES
 from sktopic.metrics._reference import (

@@ -14,8 +14,8 @@ from sklearn.base import clone
 from sklearn.utils import Bunch
 
 from sktopic import __version__
-from sktopic._corpus.vectorizer import TopicVectorizer
-from sktopic._estimator_utils import Interval, validate_params
+from sktopic._text.vectorizer import TopicVectorizer
+from sktopic._utils.constraints import Interval, validate_params
 from sktopic.metrics import ari_scorer, make_topic_scorer, nmi_scorer
 from sktopic.metrics._coherence import COHERENCES
 from sktopic.metrics._diversity import DIVERSITIES

@@ -9,7 +9,7 @@ from sklearn.utils import indexable
 from sklearn.utils.parallel import Parallel, delayed
 from tqdm import tqdm
 
-from sktopic._corpus.validation import as_documents
+from sktopic._text.documents import as_documents
 from sktopic.metrics._topic_step import is_topic_model
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import _safe_indexing
 
-from sktopic._estimator_utils import Interval, draw_seeds, validate_params
+from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.seeds import draw_seeds
 from sktopic.inspection._topics import Topics
 from sktopic.metrics._overlap import match_greedily, rank_biased_overlap, shared_words
 from sktopic.metrics._topic_step import TopicStep

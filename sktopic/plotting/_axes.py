@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktopic._extras import import_extra
+from sktopic._utils.extras import import_extra
 from sktopic.inspection._topics import shorten
 
 #: For users' words: matplotlib would read anything between dollar signs as a formula.

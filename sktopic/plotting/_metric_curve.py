@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from sktopic._extras import import_extra
+from sktopic._utils.extras import import_extra
 from sktopic.inspection._map import topic_colors
 from sktopic.model_selection import compare_models
 from sktopic.model_selection._compare import SETTINGS

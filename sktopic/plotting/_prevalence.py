@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from sktopic._extras import import_extra
+from sktopic._utils.extras import import_extra
 from sktopic.inspection import topic_prevalence
 from sktopic.inspection._map import topic_colors
 from sktopic.inspection._prevalence import is_timeline, time_axis

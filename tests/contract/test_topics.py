@@ -7,8 +7,8 @@ import torch
 from sklearn.feature_extraction.text import TfidfTransformer
 from skorch.callbacks import EarlyStopping
 
-from sktopic._nn.backbone import Step
 from sktopic._nn.batch import Batch
+from sktopic._nn.module import Step
 from sktopic.datasets import make_topic_corpus
 from sktopic.metrics import npmi_score
 from tests.helpers import (

@@ -3,8 +3,8 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from sktopic import ProdLDA
-from sktopic._corpus.validation import as_matrix
-from sktopic._corpus.weighting import Weighting
+from sktopic._data.validation import as_matrix
+from sktopic._data.weighting import Weighting
 from sktopic.datasets import make_topic_corpus
 
 

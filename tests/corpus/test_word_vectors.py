@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from gensim.models import KeyedVectors, Word2Vec
 
-from sktopic._corpus.word_vectors import align_word_vectors
+from sktopic._embeddings.word_vectors import align_word_vectors
 
 WORDS = ["café", "dog", "2020", "नमस्ते"]
 VECTORS = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)

@@ -4,7 +4,7 @@ import torch
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from sktopic import GSM, ProdLDA
-from sktopic._nn.decoders import ProductDecoder
+from sktopic._models.autoencoders.modules.decoders import ProductDecoder
 from sktopic._nn.reconstruction import as_probabilities
 from sktopic.metrics import diversity_score, npmi_score
 from tests.helpers import real_corpus

@@ -18,7 +18,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from sktopic import CombinedTM, ZeroShotTM
-from sktopic._corpus import embedding_cache
+from sktopic._embeddings import cache as embedding_cache
 from sktopic.metrics import npmi_scorer
 from tests.helpers import match_topics, same_weights
 

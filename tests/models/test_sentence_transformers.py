@@ -9,8 +9,8 @@ import pytest
 import torch
 
 from sktopic import CombinedTM, ZeroShotTM
-from sktopic._corpus import embedding_cache
-from sktopic._corpus.sentence_encoder import encode, load_model
+from sktopic._embeddings import cache as embedding_cache
+from sktopic._embeddings.sentence_encoder import encode, load_model
 from tests.helpers import MULTILINGUAL, ROOT, downloaded
 
 # One worker runs them all, so that each model is downloaded once.

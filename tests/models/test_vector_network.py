@@ -11,11 +11,11 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
 
 from sktopic import TopicVec
-from sktopic._corpus.corpus import Corpus
-from sktopic._corpus.sequences import as_sequences, draw_sequences
+from sktopic._data.corpus import Corpus
+from sktopic._data.sequences import as_sequences, draw_sequences
+from sktopic._models.matching.modules.huffman import huffman_paths
+from sktopic._models.matching.modules.vector_network import VectorNetwork
 from sktopic._nn.batch import Batch
-from sktopic._nn.huffman import huffman_paths
-from sktopic._nn.vector_network import VectorNetwork
 from sktopic.datasets import make_two_level_corpus
 
 N_WORDS, SIZE = 12, 7

@@ -5,7 +5,7 @@ import pytest
 import torch
 from scipy import sparse
 
-from sktopic._corpus.corpus import Corpus
+from sktopic._data.corpus import Corpus
 from sktopic._nn.batch import Batch
 from sktopic._training import batches
 

@@ -4,15 +4,15 @@ import pytest
 import torch
 from scipy import sparse
 
-from sktopic._corpus.corpus import Corpus
+from sktopic._data.corpus import Corpus
 from sktopic._nn.batch import Batch
+from sktopic._nn.kernels.sparse_product import sparse_product
 from sktopic._nn.reconstruction import (
     Logits,
     as_probabilities,
     reconstruct,
     triplet_loss,
 )
-from sktopic._nn.sparse_product import sparse_product
 
 SHAPE = (23, 301)
 

@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 import sktopic
-from sktopic._persistence.container import FORMAT_VERSION
+from sktopic._utils.container import FORMAT_VERSION
 from sktopic.datasets import make_topic_corpus
 
 FIXTURES = Path(__file__).parent / "fixtures"

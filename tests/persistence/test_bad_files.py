@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.pipeline import make_pipeline
 
 import sktopic
-from sktopic._persistence import container
+from sktopic._utils import container
 from tests.persistence.examples import FIXTURES
 
 GOOD = FIXTURES / "format-1" / "GSM.safetensors"

@@ -17,7 +17,6 @@ from skorch.callbacks import GradientNormClipping
 
 import sktopic
 from sktopic import ETM, GSM, SCHOLAR, ProdLDA, TopicVec, TopicVectorizer, ZeroShotTM
-from sktopic._persistence import classes
 from tests.helpers import PUBLIC_MODELS, same_weights
 from tests.persistence.examples import (
     FIXTURES,

@@ -15,7 +15,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from skorch.callbacks import Callback, EarlyStopping
 
 from sktopic import ETM, GSM, ProdLDA
-from sktopic._corpus.corpus import Corpus
+from sktopic._data.corpus import Corpus
 from sktopic.metrics import npmi_score
 from tests.helpers import MODELS, match_topics, real_corpus, same_weights, weights
 

@@ -1,0 +1,1 @@
+"""From what users pass to what models train on. Imports no torch."""

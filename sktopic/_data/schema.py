@@ -1,0 +1,43 @@
+"""What the first documents fix about all later input, and so a module's sizes."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sktopic._data.covariates import Covariate
+
+COVARIATE_KINDS = ("prior_covariates", "topic_covariates")
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """What the readers learned in ``fit``. Each sets the fields of its own input."""
+
+    n_words: int
+    #: The fitted vectorizer, if the words came as text.
+    vectorizer: Any = None
+    #: The columns' names, if the words came as a DataFrame.
+    feature_names: NDArray[np.object_] | None = None
+    #: How each column is encoded, for each of ``COVARIATE_KINDS`` that is in use.
+    covariates: Mapping[str, list[Covariate]] = field(default_factory=dict)
+    classes: Any = ()
+    tags: list[Hashable] = field(default_factory=list)
+    embedding_size: int = 0
+    #: The "source", "version" and "chunk" that embed text, unless vectors were given.
+    embedder: dict[str, Any] | None = None
+    #: The length of pretrained word vectors, and the share of words that have one.
+    word_vector_size: int | None = None
+    word_vector_coverage: float | None = None
+
+    def words(self) -> Any:
+        """Return the word of each column, or None after a bare matrix."""
+        if self.vectorizer is None:
+            return self.feature_names
+        return self.vectorizer.get_feature_names_out()
+
+    def covariate_names(self, kind: str) -> list[str]:
+        """Return the names of the encoded columns of one kind of covariates."""
+        return [n for c in self.covariates.get(kind, ()) for n in c.feature_names]

@@ -1,0 +1,200 @@
+"""Embed each text once, although a search fits many clones on it."""
+
+import pickle
+import sqlite3
+import warnings
+from collections import OrderedDict, deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property, lru_cache
+from hashlib import file_digest, sha256
+from os import PathLike, fspath
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+import joblib
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from sktopic._embeddings.sentence_encoder import Embedded, encode, load_model
+
+_MAX_MODELS = 3
+_MAX_BYTES = 2**28  # Of vectors, for each model
+_BLOCK = 512
+# What changes a sentence-transformers model's vectors, besides its weights.
+_SETTINGS = ("max_seq_length", "truncate_dim", "prompts", "default_prompt_name")
+
+
+class _CachedModel:
+    """An embedding model, loaded when first needed, and its latest vectors."""
+
+    def __init__(self, source: Any, version: str, device: str) -> None:
+        self.source, self.version, self.device = source, version, device
+        self.recent: OrderedDict[bytes, Embedded] = OrderedDict()
+
+    def stands_for(self, source: Any, version: str, device: str) -> bool:
+        same = version == self.version if version else source is self.source
+        return same and device == self.device
+
+    @cached_property
+    def loaded(self) -> Any:
+        """The model that a name or a folder stands for."""
+        if model_version(self.source) != self.version:
+            raise ValueError(
+                f"The folder {self.source} no longer holds the embedding model that "
+                "fit used. Restore it, or fit again."
+            )
+        return load_model(self.source, self.device)
+
+    @cached_property
+    def file_name(self) -> str:
+        """A name that other processes give to the same model."""
+        try:
+            return f"{joblib.hash(self.version or self.source)}.sqlite"
+        except (pickle.PicklingError, TypeError) as error:
+            raise ValueError(
+                "memory recognises an embedding_model object by its pickle, and this "
+                f"one has none ({error}). Pass a name or a folder, or memory=None."
+            ) from error
+
+    def embed(
+        self, texts: list[str], chunk: bool, disk: sqlite3.Connection | None
+    ) -> list[Embedded]:
+        keys = [_key(text, chunk) for text in texts]
+        found = {key: self.recent[key] for key in keys if key in self.recent}
+        stored = _read(disk, keys) if disk else {}
+        found |= stored
+        new = {k: text for k, text in zip(keys, texts, strict=True) if k not in found}
+        if new:
+            named = isinstance(self.source, str | PathLike)
+            embedded = encode(
+                self.loaded if named else self.source, list(new.values()), chunk=chunk
+            )
+            found.update(zip(new, embedded, strict=True))
+        if disk:
+            _write(disk, {key: found[key] for key in found.keys() - stored})
+        for key, entry in found.items():
+            self.recent[key] = entry
+            self.recent.move_to_end(key)
+            # An entry's objects take about 400 bytes besides its vector.
+            if len(self.recent) * (entry.vector.nbytes + 400) > _MAX_BYTES:
+                self.recent.popitem(last=False)
+        return [found[key] for key in keys]
+
+
+_models: deque[_CachedModel] = deque(maxlen=_MAX_MODELS)
+_lock = RLock()
+
+
+def model_version(source: Any) -> str:
+    """Return what changes when a model does, as far as that can be seen."""
+    if isinstance(source, str | PathLike):
+        if not Path(source).is_dir():
+            return fspath(source)
+        files = sorted(file for file in Path(source).rglob("*") if file.is_file())
+        return joblib.hash([_digest(f.resolve(), f.stat().st_mtime_ns) for f in files])
+    if isinstance(source, torch.nn.Module):
+        weights = [
+            value.cpu().float().numpy() for value in source.state_dict().values()
+        ]
+        settings = [getattr(source, name, None) for name in _SETTINGS]
+        return joblib.hash([repr(source), repr(settings), weights])
+    return ""
+
+
+@lru_cache(maxsize=256)
+def _digest(file: Path, modified: int) -> str:
+    with file.open("rb") as content:
+        return file_digest(content, "sha256").hexdigest()
+
+
+def embed(
+    texts: list[str],
+    source: Any,
+    *,
+    version: str,
+    chunk: bool,
+    device: str,
+    memory: Any,
+    verbose: bool,
+) -> NDArray[np.float32]:
+    """Return a vector for each text, encoding only those that no cache holds."""
+    entries: list[Embedded] = []
+    bar = tqdm(total=len(texts), unit="text", disable=not verbose)
+    with _lock, bar:
+        cached = next(
+            (model for model in _models if model.stands_for(source, version, device)),
+            None,
+        )
+        if cached is None:
+            _models.append(cached := _CachedModel(source, version, device))
+        cached.source = source  # An earlier copy may have been trained on since.
+        with _open(memory, cached) as disk:
+            # Texts of like length need less padding.
+            order = np.argsort([len(text) for text in texts], kind="stable")
+            for start in range(0, len(texts), _BLOCK):
+                block = [texts[row] for row in order[start : start + _BLOCK]]
+                entries += cached.embed(block, chunk, disk)
+                bar.update(len(block))
+    _warn_if_cut(entries)
+    return np.array([entries[position].vector for position in order.argsort()])
+
+
+def _key(text: str, chunk: bool) -> bytes:
+    return sha256(bytes([chunk]) + text.encode(errors="surrogatepass")).digest()
+
+
+@contextmanager
+def _open(memory: Any, cached: _CachedModel) -> Iterator[sqlite3.Connection | None]:
+    # joblib.Memory caches whole calls, but the folds of a search share single texts.
+    location = getattr(memory, "location", memory)
+    if location is None:
+        yield None
+        return
+    file = Path(location).expanduser() / "sktopic-embeddings" / cached.file_name
+    file.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(file, timeout=60)) as disk:
+            disk.execute(
+                "CREATE TABLE IF NOT EXISTS texts "
+                "(key BLOB PRIMARY KEY, vector BLOB, n_tokens INT, n_cut INT)"
+            )
+            yield disk
+    except sqlite3.DatabaseError as error:
+        raise OSError(
+            f"Cannot use the embedding cache {file}: {error}. Delete that file, or "
+            "pass another folder as memory."
+        ) from error
+
+
+def _read(disk: sqlite3.Connection, keys: list[bytes]) -> dict[bytes, Embedded]:
+    marks = ",".join("?" * len(keys))
+    rows = disk.execute(f"SELECT * FROM texts WHERE key IN ({marks})", keys)
+    return {
+        key: Embedded(np.frombuffer(vector, np.float32), n_tokens, n_cut)
+        for key, vector, n_tokens, n_cut in rows
+    }
+
+
+def _write(disk: sqlite3.Connection, entries: dict[bytes, Embedded]) -> None:
+    rows = [
+        (key, vector.tobytes(), int(n_tokens), int(n_cut))
+        for key, (vector, n_tokens, n_cut) in entries.items()
+    ]
+    with disk:
+        disk.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?, ?, ?)", rows)
+
+
+def _warn_if_cut(entries: list[Embedded]) -> None:
+    cuts = [entry.n_cut for entry in entries if entry.n_cut]
+    if cuts:
+        share = sum(cuts) / sum(entry.n_tokens for entry in entries)
+        warnings.warn(
+            f"{len(cuts)} of {len(entries)} documents are too long for the embedding "
+            f"model, so {share:.1%} of all tokens were cut off. Pass "
+            "long_documents='chunk' to embed them whole.",
+            stacklevel=2,
+        )

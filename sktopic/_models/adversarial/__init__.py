@@ -1,0 +1,1 @@
+"""Models whose generator learns against a critic."""

@@ -1,0 +1,1 @@
+"""Models that encode a document into topics, and reconstruct it."""

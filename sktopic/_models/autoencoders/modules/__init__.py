@@ -1,0 +1,1 @@
+"""The autoencoders' torch modules."""

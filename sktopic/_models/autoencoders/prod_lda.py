@@ -1,0 +1,59 @@
+"""ProdLDA."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from sktopic._data.schema import Schema
+from sktopic._models.autoencoders.avitm import BaseAVITM
+from sktopic._models.autoencoders.modules.decoders import ProductDecoder
+from sktopic._models.autoencoders.modules.vae import VAE
+from sktopic._models.parameters import EncoderNegativesMixin
+from sktopic._nn.layers import Linear
+from sktopic._training.plan import Plan
+from sktopic._utils.docstrings import fill_docstring
+
+
+@fill_docstring
+@dataclass(kw_only=True, eq=False, repr=False)
+class ProdLDA(EncoderNegativesMixin, BaseAVITM):
+    """A neural topic model whose topics combine as a product of experts.
+
+    A variational autoencoder infers a document's mixture of topics, and decodes it
+    as ``softmax(batch_norm(mixture @ weight))``. Batch norm pushes the topics toward
+    equal shares of the corpus, so do not read those shares as the sizes of themes.
+
+    Parameters
+    ----------
+    {parameters}
+
+    Attributes
+    ----------
+    {attributes}
+
+    See Also
+    --------
+    NeuralLDA : The same encoder, with LDA's mixture of topics as the decoder.
+
+    References
+    ----------
+    Srivastava and Sutton (2017). Autoencoding variational inference for topic models.
+
+    Adhya, Lahiri, Sanyal and Das (2024). Evaluating negative sampling approaches for
+    neural topic models.
+
+    Examples
+    --------
+    >>> from sktopic import ProdLDA
+    >>> from sktopic.datasets import load_lee
+    >>> texts = load_lee().data
+    >>> model = ProdLDA(8, negative_sampling=True, random_state=0).fit(texts)
+    >>> any({"israeli", "palestinian"} <= set(words) for words in model.top_words())
+    True
+    >>> model.transform(texts[:3]).shape
+    (3, 8)
+    """
+
+    def _build_module(self, schema: Schema, plan: Plan) -> VAE:
+        return self._avitm(
+            partial(Linear, schema.n_words), ProductDecoder, schema, plan
+        )

@@ -1,0 +1,1 @@
+"""Models that match contexts of words with documents."""

@@ -1,0 +1,1 @@
+"""The matching models' torch modules."""

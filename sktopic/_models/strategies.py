@@ -1,0 +1,63 @@
+"""Build the strategy that a model's ``negative_sampling`` names."""
+
+import warnings
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from sktopic._negative_sampling.strategy import Strategy
+from sktopic._utils.tables import merged_set
+
+
+def strategy_class(model: Any) -> Any:
+    """Return the class of the chosen strategy, or None if negatives are off."""
+    name, table = model.negative_sampling, model._strategies
+    if name is None or isinstance(name, bool | np.bool_):
+        return next(iter(table.values())) if name else None
+    if not isinstance(name, str) or name not in table:
+        accepted = ", ".join(map(repr, (False, True, *table)))
+        raise ValueError(
+            f"{type(model).__name__} cannot honour negative_sampling={name!r}. Pass "
+            f"one of {accepted}."
+        )
+    return table[name]
+
+
+def strategy_params(strategy: Any) -> list[str]:
+    """Return the parameters that a strategy's class reads; none for None."""
+    return [field.name for field in fields(strategy)] if strategy else []
+
+
+def build_strategy(model: Any) -> Strategy | None:
+    """Return the strategy, or None if there is none or only one topic."""
+    cls = strategy_class(model)
+    if cls is None or model.n_components == 1:
+        return None
+    return cls(**{name: getattr(model, name) for name in strategy_params(cls)})
+
+
+def check_strategy(model: Any) -> None:
+    """Refuse a strategy that cannot run, and warn of one that is skipped."""
+    if (cls := strategy_class(model)) is None:
+        return
+    if model.n_components == 1:
+        warnings.warn(
+            "Negative sampling is skipped: with n_components=1 there is no other "
+            "topic. Raise n_components, or pass negative_sampling=False.",
+            stacklevel=2,
+        )
+    elif (
+        "n_masked_topics" in strategy_params(cls)
+        and model.n_masked_topics >= model.n_components
+    ):
+        raise ValueError(
+            f"n_masked_topics={model.n_masked_topics} leaves no topic for the negative "
+            f"sample. Lower it below n_components={model.n_components}."
+        )
+
+
+def negative_only_params(model: Any) -> set[str]:
+    """Return the parameters that nothing but the model's strategies read."""
+    names = {n for cls in model._strategies.values() for n in strategy_params(cls)}
+    return names - merged_set(type(model), "_module_reads")

@@ -1,0 +1,238 @@
+"""The current format: what a file says of a model, and how the model is rebuilt.
+
+docs/saving.md describes each key. A file states what the model is, and never how its
+objects are laid out, so those are free to change. Changing a key here, or the name of a
+weight, needs a new format version and a reader for this one.
+"""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import torch
+from sklearn import config_context
+from skorch.history import History
+
+import sktopic
+from sktopic._data.covariates import Covariate
+from sktopic._data.schema import Schema
+from sktopic._data.weighting import Weighting
+from sktopic._models.in_force import changed_params
+from sktopic._persistence.slots import Slots, is_data
+from sktopic._persistence.vectorizers import (
+    VECTORIZER_ATTRIBUTES,
+    describe_vectorizer,
+    restore_vectorizer,
+)
+from sktopic._text.vectorizer import TopicVectorizer
+from sktopic._topics.calibration import Calibration
+from sktopic._topics.word_ranking import Moments
+from sktopic._training.plan import Plan, Seeds
+
+# What a fit has found, by its name in a file. Each model has some of these.
+_RESULTS = {
+    "components": "components_",
+    "topic_word_distribution": "topic_word_distribution_",
+    "topic_vectors": "topic_vectors_",
+    "word_vectors": "word_vectors_",
+    "document_vectors": "document_vectors_",
+    "tag_vectors": "tag_vectors_",
+    "background": "background_",
+    "prior_effects": "prior_effects_",
+    "covariate_effects": "covariate_effects_",
+    "interaction_effects": "interaction_effects_",
+    "word_rates": "_word_rates_",
+}
+_ROUTED_METHODS = (
+    "fit",
+    "partial_fit",
+    "transform",
+    "predict",
+    "predict_proba",
+    "score",
+)
+
+
+def public_class(name: str) -> Any:
+    """Return one of our estimators. Nothing else is imported by a name in a file."""
+    if name not in sktopic._CLASS_MODULES:
+        raise ValueError(f"sktopic has no estimator {name!r}")
+    return getattr(sktopic, name)
+
+
+def describe(model: Any, slots: Slots) -> dict[str, Any]:
+    """Return the state of a fitted estimator."""
+    if isinstance(model, TopicVectorizer):
+        state, own = describe_vectorizer(model, slots, ""), VECTORIZER_ATTRIBUTES
+    else:
+        state, own = _describe_model(model, slots), _own_attributes(model)
+    names = vars(model).keys() - own - model.get_params(deep=False).keys()
+    routing = model.get_metadata_routing()
+    return state | {
+        "output": getattr(model, "_sklearn_output_config", None),
+        "requests": (
+            {method: getattr(routing, method).requests for method in _ROUTED_METHODS}
+            if hasattr(model, "_metadata_request")
+            else {}
+        ),
+        "user_attributes": {n: vars(model)[n] for n in sorted(names) if n[0] != "_"},
+    }
+
+
+def restore(state: dict[str, Any]) -> Any:
+    """Return the estimator, on the CPU."""
+    if public_class(state["class"]) is TopicVectorizer:
+        model = restore_vectorizer(state)
+    else:
+        model = _restore_model(state)
+    if state["output"] is not None:
+        model._sklearn_output_config = state["output"]
+    with config_context(enable_metadata_routing=True):
+        for method, requests in state["requests"].items():
+            if requests:
+                getattr(model, f"set_{method}_request")(**requests)
+    vars(model).update(state["user_attributes"])
+    return model
+
+
+def _own_attributes(model: Any) -> set[str]:
+    shown = model._readers().attributes(model._schema_) | model._plan_.attributes()
+    return {"device_", "net_", "loss_curve_", "n_iter_", *shown, *_RESULTS.values()}
+
+
+def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
+    changed = changed_params(model)
+    # Code that has been replaced since is of no use to the loaded model.
+    params = {
+        name: None if name in changed and not _is_storable(name, value) else value
+        for name, value in model._params_.items()
+    }
+    net, plan, weighting = model.net_.get_state(), model._plan_, model._plan_.weighting
+    module = model.net_.module_
+    return {
+        "class": type(model).__name__,
+        "params": _describe_params(params, slots),
+        "changed_params": _describe_params(changed, slots),
+        "device": model.device_,
+        "plan": {
+            "n_documents": plan.n_documents,
+            "seeds": plan.seeds._asdict(),
+            "stream": plan.stream,
+            "init": plan.init,
+            "word_ranking": plan.word_ranking,
+            "batch_size": plan.batch_size,
+            "n_epochs": plan.n_epochs,
+            "learning_rate": plan.learning_rate,
+            "auto_rate": plan.auto_rate,
+            "sizes": dict(plan.sizes),
+        },
+        "idf": weighting.unapplied_idf if weighting.idf is None else weighting.idf,
+        "weighting": {
+            "applies_idf": weighting.idf is not None,
+            "row_sum": weighting.row_sum,
+            "max_row_sum": weighting.max_row_sum,
+        },
+        "input": _describe_schema(model._schema_, slots),
+        **{key: getattr(model, n) for key, n in _RESULTS.items() if hasattr(model, n)},
+        "calibration": _record(model, "_calibration_"),
+        "weights": net["weights"],
+        "history": list(model.net_.history),
+        "resume": {
+            "optimizers": net["optimizers"],
+            "frozen": [n for n, w in module.named_parameters() if not w.requires_grad],
+            "word_moments": _record(model, "_moments_"),
+        },
+    }
+
+
+def _restore_model(state: dict[str, Any]) -> Any:
+    model = public_class(state["class"])(**_restore_params(state["params"]))
+    model.device_, resume = "cpu", state["resume"]
+    schema, plan = _restore_schema(state["input"]), _restore_plan(state)
+    model._keep(schema, plan)
+
+    # On "meta", sizes that the weights contradict allocate nothing.
+    with torch.device("meta"):
+        module = model._build_module(schema, plan).float()
+    for name, expected in module.state_dict().items():
+        if state["weights"][name].dtype != expected.dtype:
+            raise ValueError(f"the weight {name} has the wrong type")
+    module.load_state_dict(state["weights"], assign=True)
+    for name, weight in module.named_parameters():
+        weight.requires_grad_(name not in resume["frozen"])
+    model.net_ = model._build_net(module.eval(), plan).initialize()
+    model.net_.set_moments(resume["optimizers"])
+    model.net_.history = History(state["history"])
+
+    for key in _RESULTS.keys() & state.keys():
+        setattr(model, _RESULTS[key], state[key])
+    if state["calibration"]:
+        model._calibration_ = Calibration(**state["calibration"])
+    if resume["word_moments"]:
+        model._moments_ = Moments(**resume["word_moments"])
+    model.loss_curve_ = model.net_.history[:, "train_loss"]
+    model.n_iter_ = len(model.loss_curve_)
+    return model.set_params(**_restore_params(state["changed_params"]))
+
+
+def _is_storable(name: str, value: Any) -> bool:
+    return name == "vectorizer" or is_data(name, value)
+
+
+def _record(model: Any, attribute: str) -> dict[str, Any] | None:
+    return asdict(getattr(model, attribute)) if hasattr(model, attribute) else None
+
+
+def _describe_params(params: dict[str, Any], slots: Slots) -> dict[str, Any]:
+    described = slots.leave_code_out(
+        {k: params[k] for k in params if k != "vectorizer"}
+    )
+    if "vectorizer" in params:
+        vectorizer = describe_vectorizer(params["vectorizer"], slots, "vectorizer__")
+        described["vectorizer"] = vectorizer
+    return described
+
+
+def _restore_params(params: dict[str, Any]) -> dict[str, Any]:
+    if "vectorizer" not in params:
+        return params
+    return params | {"vectorizer": restore_vectorizer(params["vectorizer"])}
+
+
+def _restore_plan(state: dict[str, Any]) -> Plan:
+    rules, idf = state["weighting"], state["idf"]
+    weighting = Weighting(
+        idf=idf if rules["applies_idf"] else None,
+        unapplied_idf=None if rules["applies_idf"] else idf,
+        row_sum=rules["row_sum"],
+        max_row_sum=rules["max_row_sum"],
+    )
+    seeds = Seeds(**state["plan"]["seeds"])
+    return Plan(**state["plan"] | {"seeds": seeds}, weighting=weighting)
+
+
+def _describe_schema(schema: Schema, slots: Slots) -> dict[str, Any]:
+    embedder = schema.embedder
+    if embedder:
+        left_out = slots.leave_code_out({"embedding_model": embedder["source"]})
+        embedder = embedder | {"source": left_out["embedding_model"]}
+    return {
+        "n_words": schema.n_words,
+        "vectorizer": describe_vectorizer(schema.vectorizer, slots, "vectorizer__"),
+        "feature_names": schema.feature_names,
+        "covariates": {k: list(map(asdict, v)) for k, v in schema.covariates.items()},
+        "classes": schema.classes,
+        "tags": schema.tags,
+        "embedding_size": schema.embedding_size,
+        "embedder": embedder,
+        "word_vector_size": schema.word_vector_size,
+        "word_vector_coverage": schema.word_vector_coverage,
+    }
+
+
+def _restore_schema(state: dict[str, Any]) -> Schema:
+    covariates = {
+        kind: [Covariate(**column) for column in columns]
+        for kind, columns in state["covariates"].items()
+    }
+    vectorizer = restore_vectorizer(state["vectorizer"])
+    return replace(Schema(**state), covariates=covariates, vectorizer=vectorizer)

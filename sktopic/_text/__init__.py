@@ -1,0 +1,1 @@
+"""From raw text to tokens and counts. Imports no torch."""

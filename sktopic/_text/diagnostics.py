@@ -1,0 +1,88 @@
+"""Warn about text that ``TopicVectorizer`` is not set up for."""
+
+import warnings
+from collections.abc import Set
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from sktopic._text.splitting import UNSPACED
+from sktopic._text.stop_words import LANGUAGES, stop_list
+from sktopic._text.tokens import Tokens
+
+_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+_HAN = regex.compile(r"\p{Han}")
+_N_TELLING_WORDS = 500
+
+
+def warn_if_unsegmented(tokens: Tokens) -> None:
+    """Warn if the "words" are whole clauses of a script without spaces."""
+    counts = tokens.word_counts()
+    lengths = np.array([len(word) for word in tokens.words], dtype=np.int64)
+    # Segmented words have about two characters in Chinese, and five in Thai.
+    clauses = [
+        not word.isascii()
+        and len(letters := _UNSPACED_LETTER.findall(word)) > 4
+        and (len(letters) > 12 or any(map(_HAN.match, letters)))
+        for word in tokens.words
+    ]
+    if (counts * lengths) @ clauses > 0.25 * (counts @ lengths):
+        warnings.warn(
+            "The text looks unsegmented: it has no spaces between words, as in "
+            "Chinese, Japanese or Thai, so whole clauses count as words. Pass a "
+            "tokenizer, such as TopicVectorizer(language='chinese', "
+            "tokenizer=jieba.lcut), or lists of tokens.",
+            stacklevel=2,
+        )
+
+
+def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
+    """Warn if another language's stop list fits the text far better."""
+    if len(tokens.words) < _N_TELLING_WORDS:
+        return
+    counts = tokens.word_counts()
+    commonest = np.argsort(-counts)[:_N_TELLING_WORDS]
+
+    def share(words: Set[str]) -> float:
+        stopped = [tokens.words[i].lower() in words for i in commonest]
+        return float(counts[commonest] @ stopped / counts.sum())
+
+    missed = {name: share(stop_list(name) - stop_words) for name in LANGUAGES}
+    language = max(missed, key=missed.__getitem__)
+    if missed[language] > 0.15:
+        warnings.warn(
+            f"The text looks {language.title()}, and that language's stop words are "
+            f"not being removed. Pass TopicVectorizer(language={language!r}), or a "
+            "list of languages; language=None keeps stop words without this warning.",
+            stacklevel=2,
+        )
+
+
+def warn_if_mostly_passages(tokens: Tokens, rest: Tokens) -> None:
+    """Warn if removing passages, which leaves ``rest``, guts many documents."""
+    share = np.mean(2 * np.diff(rest.offsets) < np.diff(tokens.offsets))
+    if share > 0.1:
+        warnings.warn(
+            f"{share:.0%} of the documents lost most of their words to passages that "
+            "others share; dropped() lists them. If those passages are content, pass "
+            "TopicVectorizer(min_passage_df=None).",
+            stacklevel=2,
+        )
+
+
+def warn_if_mostly_common(
+    tokens: Tokens, common: NDArray[np.bool_], content: NDArray[np.bool_]
+) -> None:
+    """Warn if the too common words hold so much that they may be a theme."""
+    counts = tokens.word_counts()
+    if counts[common].sum() > counts[content].sum() / 3:
+        examples = [
+            tokens.words[i] for i in np.argsort(-counts * common)[:5] if common[i]
+        ]
+        warnings.warn(
+            f"Words found in more than half of the documents, such as {examples}, were "
+            "removed, and with them over a third of the text. If they name its main "
+            "theme, pass TopicVectorizer(max_df=1.0); max_df=0.5 confirms the limit.",
+            stacklevel=2,
+        )

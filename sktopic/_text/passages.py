@@ -1,0 +1,156 @@
+"""Find runs of words that many documents share: signatures, footers, disclaimers.
+
+A run counts anywhere in a document if it has eight words. A shorter one counts only as
+a sign-off: it closes documents more often than it occurs within them.
+
+Boilerplate is attached to documents that say something else. Text that is itself the
+document stays: copies, retweets, and reports written to a formula.
+"""
+
+from collections.abc import Iterator
+from hashlib import blake2b
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sktopic._text.tokens import Tokens
+
+Hashes = NDArray[np.uint64]
+
+_RUN_LENGTH = 8
+# With fewer words of its own, a document is a copy with a note, such as "RT".
+_MIN_OWN_WORDS = 3
+# The last words of a title or a one-line answer are its content.
+_MIN_SIGNED_LENGTH = 16
+# Fitted vectorizers store the hashes, so the hash function must never change.
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def learn_passages(tokens: Tokens, min_documents: int) -> Hashes:
+    """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
+    documents = np.split(tokens.ids, tokens.offsets[1:-1])
+    is_copy = pd.Index([ids.tobytes() for ids in documents]).duplicated()
+    tokens = tokens.keep(~is_copy[tokens.document_of_each()])
+
+    shared = _shared_runs(tokens, min_documents)
+    is_own = np.ones(len(tokens.ids), dtype=bool)
+    is_own[_positions(shared["start"].to_numpy(), _RUN_LENGTH)] = False
+    n_own = np.diff(tokens.keep(is_own).offsets)
+    mostly_own = 2 * n_own >= np.diff(tokens.offsets)
+
+    runs = _attached_runs(tokens, shared, n_own, mostly_own)
+    originals = tokens.keep(mostly_own[tokens.document_of_each()])
+    return np.union1d(runs, _learn_sign_offs(originals, min_documents))
+
+
+def mark_passages(tokens: Tokens, passages: Hashes) -> NDArray[np.bool_]:
+    """Tell for each token whether it lies in one of the learned runs."""
+    marked = np.zeros(len(tokens.ids), dtype=bool)
+    if not len(passages):
+        return marked
+    token_hashes = _hash_tokens(tokens)
+    for length in range(2, _RUN_LENGTH + 1):
+        if length == _RUN_LENGTH:
+            starts = _run_starts(tokens, length)
+        else:
+            starts = tokens.offsets[1:][np.diff(tokens.offsets) >= length] - length
+        starts = starts[_is_in(_hash_runs(token_hashes, starts, length), passages)]
+        marked[_positions(starts, length)] = True
+    return marked
+
+
+def spell_passages(tokens: Tokens, marked: NDArray[np.bool_]) -> Iterator[str]:
+    """Yield each unbroken stretch of marked tokens as text."""
+    positions = np.flatnonzero(marked)
+    # Adding the document's position makes a gap between neighbouring documents.
+    gaps = np.diff(positions + tokens.document_of_each()[positions]) > 1
+    for stretch in np.split(tokens.ids[positions], np.flatnonzero(gaps) + 1):
+        if len(stretch):
+            yield " ".join(tokens.words[i] for i in stretch)
+
+
+def _shared_runs(tokens: Tokens, min_documents: int) -> pd.DataFrame:
+    """Return a row for each occurrence of a run that enough documents hold."""
+    starts = _run_starts(tokens, _RUN_LENGTH)
+    hashes = _hash_runs(_hash_tokens(tokens), starts, _RUN_LENGTH)
+    frequent = _is_in(hashes, _frequent(hashes, min_documents)[0])
+    runs = pd.DataFrame({"run": hashes[frequent], "start": starts[frequent]})
+    runs["document"] = tokens.document_of_each()[runs["start"]]
+    runs["n_documents"] = runs.groupby("run")["document"].transform("nunique")
+    return runs[runs["n_documents"] >= min_documents]
+
+
+def _attached_runs(
+    tokens: Tokens,
+    shared: pd.DataFrame,
+    n_own: NDArray[np.int64],
+    mostly_own: NDArray[np.bool_],
+) -> Hashes:
+    """Return the shared runs that mostly stand beside a document's own text."""
+    # A signature can outweigh a short post. Unlike a formula, it then gives itself away
+    # by a word that is seldom used elsewhere.
+    words = tokens.ids[_positions(shared["start"].to_numpy(), _RUN_LENGTH)]
+    rarest = tokens.to_matrix().getnnz(axis=0)[words].min(axis=1)
+    has_own_word = rarest <= 2 * shared["n_documents"]
+    documents = shared["document"]
+    attached = mostly_own[documents] | (
+        has_own_word & (n_own[documents] >= _MIN_OWN_WORDS)
+    )
+    share = attached.groupby(shared["run"]).mean()
+    return share.index[share >= 0.5].to_numpy(dtype=np.uint64)
+
+
+def _learn_sign_offs(tokens: Tokens, min_documents: int) -> Hashes:
+    token_hashes = _hash_tokens(tokens)
+    documents = tokens.document_of_each()
+    stops = np.flatnonzero(np.diff(tokens.offsets)[documents] >= _MIN_SIGNED_LENGTH) + 1
+    found = []
+    for length in range(1, _RUN_LENGTH):
+        stops = stops[stops - length >= tokens.offsets[documents[stops - 1]]]
+        hashes = _hash_runs(token_hashes, stops - length, length)
+        closes = stops == tokens.offsets[documents[stops - 1] + 1]
+        runs, n_closing = _frequent(hashes[closes], min_documents)
+        # Only these can grow into a longer sign-off.
+        candidates = _is_in(hashes, runs)
+        stops = stops[candidates]
+        if length > 1:
+            _, n_anywhere = np.unique(hashes[candidates], return_counts=True)
+            found.append(runs[2 * n_closing > n_anywhere])
+    return np.concatenate(found)
+
+
+def _run_starts(tokens: Tokens, length: int) -> NDArray[np.intp]:
+    """Return where a run can start without crossing into the next document."""
+    documents = tokens.document_of_each()
+    return np.flatnonzero(documents[: 1 - length] == documents[length - 1 :])
+
+
+def _positions(starts: NDArray[np.integer], length: int) -> NDArray[np.integer]:
+    return starts[:, None] + np.arange(length)
+
+
+def _hash_tokens(tokens: Tokens) -> Hashes:
+    encoded = (word.encode(errors="replace") for word in tokens.words)
+    digests = b"".join(blake2b(word, digest_size=8).digest() for word in encoded)
+    return np.frombuffer(digests, dtype="<u8")[tokens.ids]
+
+
+def _hash_runs(
+    token_hashes: Hashes, starts: NDArray[np.integer], length: int
+) -> Hashes:
+    hashes = np.zeros(len(starts), dtype=np.uint64)
+    for shift in range(length):
+        hashes *= _MULTIPLIER
+        hashes += token_hashes[shift:][starts]
+    return hashes
+
+
+def _frequent(hashes: Hashes, min_count: int) -> tuple[Hashes, NDArray[np.intp]]:
+    runs, counts = np.unique(hashes, return_counts=True)
+    return runs[counts >= min_count], counts[counts >= min_count]
+
+
+def _is_in(hashes: Hashes, table: Hashes) -> NDArray[np.bool_]:
+    # pandas uses a hash table, where numpy would sort the whole corpus.
+    return pd.Index(hashes).isin(table)

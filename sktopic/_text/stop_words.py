@@ -1,0 +1,93 @@
+"""Stop lists by language: those of the ``stopwordsiso`` package, corrected."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from stopwordsiso import stopwords
+
+from sktopic._text.splitting import normalize
+
+#: The ISO 639-1 code of each language that has a list.
+LANGUAGES: dict[str, str] = dict(
+    re.findall(
+        r"(\w+):(\w+)",
+        """
+        afrikaans:af arabic:ar armenian:hy basque:eu bengali:bn breton:br bulgarian:bg
+        catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl english:en
+        esperanto:eo estonian:et finnish:fi french:fr galician:gl german:de greek:el
+        gujarati:gu hausa:ha hebrew:he hindi:hi hungarian:hu indonesian:id irish:ga
+        italian:it japanese:ja korean:ko kurdish:ku latin:la latvian:lv lithuanian:lt
+        malay:ms marathi:mr norwegian:no persian:fa polish:pl portuguese:pt romanian:ro
+        russian:ru slovak:sk slovenian:sl somali:so sotho:st spanish:es swahili:sw
+        swedish:sv tagalog:tl thai:th turkish:tr ukrainian:uk urdu:ur vietnamese:vi
+        yoruba:yo zulu:zu
+        """,
+    )
+)
+
+# Many of the lists come from search engines, and stop words that can name a theme.
+_CONTENT_WORDS = {
+    "de": "gott mann mensch menschen mittel ordnung recht rechte suche zeit",
+    "en": """
+        abroad act ad adopted ai area areas bill billion buy call case cases cd click
+        computer copy cry date effect eu face fire free front goods group groups home
+        homepage html index information interest interests keys length line low man
+        member members men microsoft million mine mug net netscape novel number numbers
+        order orders page pages research ring room rooms sec section shell site state
+        states system test text trillion tv uk un value web webpage website wells width
+        work working world young youngest younger
+    """,
+    "es": "acuerdo empleo estado estados fuerza pais tiempo trabajo valor verdad",
+    "fr": "droite force mine naturel naturelle parole pièce valeur voie état",
+    "it": """
+        citta città comprare consiglio forza futuro gente gruppo lavoro mondo paese
+        registrazione stati stato tempo titolo uomo vita
+    """,
+    "pt": """
+        apoio conselho corrente direita estado grupo local noite obra pessoas poder povo
+        sistema tempo trabalhar trabalho valor verdade viagem área
+    """,
+    "ru": """
+        вода война голова голос город дверь деньги дом дорога друг душа жена женщина
+        жизнь земля книга комната лицо любить люди мать машина мир мира москва народ
+        нога ночь отец работа работать ребенок россия рука русский свет сила слово
+        советский стол страна товарищ улица человек
+    """,
+}
+
+# Function words that the lists lack, and small talk.
+_MISSING_WORDS = {
+    "el": "είναι ήταν έχει έχουν ότι",
+    "en": """
+        absolutely advance agree anyways appreciated basically bit btw cheers coming
+        couple etc folks fwiw fyi gonna gotta guess guy guys happen happened hear heard
+        hey hmm hope idea imho imo including kinda lol lot lots nice nope okay pretty
+        remember sort sounds stuff suppose supposed talking telling thinking told wanna
+        wondering wow writes wrote yeah yep
+    """,
+    "ro": "și își deși același aceeași totuși",
+    "uk": "в у на і й та а але не що це до за по для при після також ще вже є",
+    "zh": "没有",
+}
+
+
+def stop_list(languages: str | Iterable[str] | None) -> frozenset[str]:
+    """Return the lower-case stop words of the languages, by name or by code."""
+    if isinstance(languages, str):
+        languages = [languages]
+    return frozenset().union(*map(_stop_list, languages or ()))
+
+
+@cache
+def _stop_list(language: str) -> frozenset[str]:
+    code = LANGUAGES.get(str(language).lower(), str(language).lower())
+    if code not in LANGUAGES.values():
+        raise ValueError(
+            f"There is no stop list for language={language!r}. Choose from "
+            f"{', '.join(LANGUAGES)}; or pass language=None and your own list as "
+            "extra_stop_words."
+        )
+    words = {normalize(word, lowercase=True) for word in stopwords(code)}
+    words.update(_MISSING_WORDS.get(code, "").split())
+    return frozenset(words.difference(_CONTENT_WORDS.get(code, "").split()))

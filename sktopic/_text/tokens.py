@@ -1,0 +1,75 @@
+"""A tokenised corpus, held as one integer array."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """Document ``i`` is ``words[j] for j in ids[offsets[i] : offsets[i + 1]]``."""
+
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    words: list[str]
+
+    @classmethod
+    def from_lists(cls, documents: Iterable[Iterable[str]]) -> Self:
+        """Encode token lists, one at a time."""
+        index: dict[str, int] = defaultdict(count().__next__)
+        encoded = [
+            np.fromiter(map(index.__getitem__, document), np.int32)
+            for document in documents
+        ]
+        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+        return cls(np.concatenate(encoded), offsets, [str(word) for word in index])
+
+    @property
+    def n_documents(self) -> int:
+        """Number of documents, empty ones included."""
+        return len(self.offsets) - 1
+
+    def document_of_each(self) -> NDArray[np.int32]:
+        """Return, for each token, the position of its document."""
+        positions = np.arange(self.n_documents, dtype=np.int32)
+        return np.repeat(positions, np.diff(self.offsets))
+
+    def word_counts(self) -> NDArray[np.int64]:
+        """Return how often each word occurs."""
+        return np.bincount(self.ids, minlength=len(self.words))
+
+    def keep(self, mask: NDArray[np.bool_]) -> Self:
+        """Drop the tokens where ``mask`` is false."""
+        offsets = np.searchsorted(np.flatnonzero(mask), self.offsets)
+        return replace(self, ids=self.ids[mask], offsets=offsets)
+
+    def lookup(self, vocabulary: Mapping[str, int]) -> NDArray[np.int32]:
+        """Return each token's index in ``vocabulary``, or -1."""
+        indices = [vocabulary.get(word, -1) for word in self.words]
+        return np.array(indices, dtype=np.int32)[self.ids]
+
+    def restrict(self, words: Iterable[str]) -> Self:
+        """Drop the tokens outside ``words``, and number the others by it."""
+        words = list(words)
+        ids = self.lookup({word: index for index, word in enumerate(words)})
+        return replace(self, ids=ids, words=words).keep(ids >= 0)
+
+    def to_matrix(self, columns: Mapping[str, int] | None = None) -> sparse.csr_matrix:
+        """Return the document-term counts, of all words or of those in ``columns``."""
+        kept, n_words = self, len(self.words)
+        if columns is not None:
+            ids = self.lookup(columns)
+            kept, n_words = replace(self, ids=ids).keep(ids >= 0), len(columns)
+        matrix = sparse.csr_matrix(
+            (np.ones(len(kept.ids), dtype=np.int64), kept.ids, kept.offsets),
+            shape=(self.n_documents, n_words),
+            copy=True,
+        )
+        matrix.sum_duplicates()
+        return matrix

@@ -1,0 +1,111 @@
+"""Give documents to any vectorizer, with token lists bypassing its analyzer."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.pipeline import Pipeline
+
+from sktopic._text.documents import Documents, is_tokenized
+from sktopic._text.token_cache import cached_tokens
+from sktopic._text.tokens import Tokens
+from sktopic._text.vectorizer import TopicVectorizer
+
+# With a callable analyzer, scikit-learn warns about any of these that is set.
+_BYPASS = {
+    "analyzer": list,
+    "input": "content",
+    "ngram_range": (1, 1),
+    "preprocessor": None,
+    "stop_words": None,
+    "token_pattern": None,
+    "tokenizer": None,
+}
+# Parameters of scikit-learn's vectorizers that act only after tokenisation.
+_AFTER_ANALYSIS = {
+    "binary",
+    "dtype",
+    "max_df",
+    "max_features",
+    "min_df",
+    "norm",
+    "smooth_idf",
+    "sublinear_tf",
+    "use_idf",
+    "vocabulary",
+}
+
+
+def fit_vectorizer(vectorizer: Any, documents: Documents) -> tuple[Any, Any]:
+    """Return a fitted clone of the vectorizer, or of the default, and the matrix."""
+    vectorizer = TopicVectorizer() if vectorizer is None else clone(vectorizer)
+    if not _needs_bypass(vectorizer, documents):
+        return vectorizer, vectorizer.fit_transform(documents)
+    original = {name: getattr(vectorizer, name) for name in _BYPASS}
+    matrix = vectorizer.set_params(**_BYPASS).fit_transform(documents)
+    return vectorizer.set_params(**original), matrix
+
+
+def set_vocabulary(vectorizer: Any, words: Any, idf: Any) -> None:
+    """Make one of scikit-learn's vectorizers fitted, with these words and this idf."""
+    original = vectorizer.get_params()
+    vectorizer.set_params(**_BYPASS, vocabulary=list(words), lowercase=False)
+    vectorizer.fit([words])
+    if idf is not None:
+        vectorizer.idf_ = idf
+    vectorizer.set_params(**original)
+
+
+def vectorize(vectorizer: Any, documents: Documents) -> Any:
+    """Return the matrix of the documents."""
+    if _needs_bypass(vectorizer, documents):
+        vectorizer = copy.copy(vectorizer).set_params(**_BYPASS)
+    return vectorizer.transform(documents)
+
+
+def tokenize_in_order(vectorizer: Any, documents: Documents) -> Tokens | None:
+    """Return the words that the vectorizer counts, in order, if it can tell them."""
+    words = vectorizer.get_feature_names_out()
+    steps = list(_steps(vectorizer))
+    for position, step in enumerate(steps):
+        if hasattr(step, "build_analyzer"):
+            # Later steps may drop or weigh words, but not make up other columns.
+            if not set(words) <= set(step.get_feature_names_out()):
+                return None
+            for earlier in steps[:position]:
+                documents = list(earlier.transform(documents))
+            return tokenize(step, documents).restrict(words)
+    return None
+
+
+def _steps(vectorizer: Any) -> Iterator[Any]:
+    if isinstance(vectorizer, Pipeline):
+        for _, step in vectorizer.steps:
+            yield from _steps(step)
+    elif vectorizer not in (None, "passthrough"):
+        yield vectorizer
+
+
+def tokenize(vectorizer: Any, documents: Documents) -> Tokens:
+    """Return the vectorizer's tokens, remembering those of recent corpora."""
+    if isinstance(vectorizer, TopicVectorizer):
+        return vectorizer._analyzer_(documents, cache=True)
+    if is_tokenized(documents):
+        return Tokens.from_lists(documents)
+    settings = {
+        name: list(value) if isinstance(value, list | np.ndarray) else value
+        for name, value in vectorizer.get_params(deep=False).items()
+        if name not in _AFTER_ANALYSIS
+    }
+    return cached_tokens(
+        documents,
+        (type(vectorizer), settings),
+        lambda texts: Tokens.from_lists(map(vectorizer.build_analyzer(), texts)),
+    )
+
+
+def _needs_bypass(vectorizer: Any, documents: Documents) -> bool:
+    return isinstance(vectorizer, CountVectorizer) and is_tokenized(documents)

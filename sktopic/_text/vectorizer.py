@@ -1,0 +1,355 @@
+"""The default vectorizer for raw text."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from sktopic._text import diagnostics
+from sktopic._text.analyzer import Analyzer
+from sktopic._text.documents import Documents, is_tokenized, require_documents
+from sktopic._text.passages import learn_passages
+from sktopic._text.phrases import join_phrases, learn_phrases
+from sktopic._text.splitting import Splitter, normalize
+from sktopic._text.stop_words import stop_list
+from sktopic._text.tokens import Tokens
+from sktopic._utils.atomic import atomic_fit
+from sktopic._utils.constraints import Interval, RealNotInt, StrOptions
+
+_WORD_LIST = ["array-like", set, frozenset, None]
+_DOCUMENT_FREQUENCY = [
+    StrOptions({"auto"}),
+    Interval(Integral, 1, None, closed="left"),
+    Interval(RealNotInt, 0, 1, closed="both"),
+]
+_SMALL_CORPUS, _LARGE_CORPUS = 50, 500
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """Count the words of raw text that can make up a topic.
+
+    A word starts with a letter, has two characters or more, and may hold digits,
+    accents and combining vowels. Stop words, addresses, markup and passages repeated
+    across documents are left out; :meth:`dropped` shows what was.
+
+    Documents given as token lists keep their tokens as they are, and lose no address,
+    passage or word of the ``language``'s stop list. The other options apply to them.
+
+    Parameters
+    ----------
+    language : str, list of str or None, default="english"
+        Whose stop list to use, by name or ISO 639-1 code. None uses none.
+    extra_stop_words : collection of str, default=None
+        More words to leave out. Each entry is split as the text is.
+    keep_words : collection of str, default=None
+        Words that no rule removes. They stay whole even where they do not look like
+        words, as "R", "C++" or "5G".
+    phrases : bool, default=False
+        Whether to join pairs of words that mostly occur side by side, as in
+        "blood_pressure".
+    min_df : int, float or "auto", default="auto"
+        Drop words found in fewer documents than this number or share. "auto" is 1
+        below 50 documents, 2 below 500, and otherwise 5.
+    max_df : int, float or "auto", default="auto"
+        Drop words found in more documents than this number or share. "auto" is 0.5,
+        and no limit below 50 documents.
+    max_features : int or None, default=10000
+        Keep this many words: those found in the most documents.
+    min_passage_df : int or None, default=5
+        Remove each run of eight words that this many different documents share,
+        and each shorter sign-off that closes as many: signatures, footers and
+        disclaimers. Documents that are copies or follow a formula stay whole. None
+        removes nothing.
+    remove_addresses : bool, default=True
+        Whether to remove web and e-mail addresses, @handles, HTML tags,
+        placeholders such as ``<EMAIL>``, and encoded data.
+    lowercase : bool, default=True
+        Whether to convert words to lower case.
+    tokenizer : callable, default=None
+        Splits a string into words, in place of the built-in rule. Chinese, Japanese
+        and Thai need one. Tokens without a letter are dropped.
+
+    Attributes
+    ----------
+    vocabulary_ : dict
+        The column of each word, in alphabetical order.
+    stop_words_ : frozenset of str
+        The stop list in force.
+    common_words_ : frozenset of str
+        The words dropped by ``max_df``.
+    phrases_ : list of (str, str)
+        The pairs of words that are joined.
+    min_df_, max_df_ : int
+        The limits in force, as numbers of documents.
+
+    Examples
+    --------
+    >>> from sktopic import TopicVectorizer
+    >>> texts = ["I won't be at the café", "Mail ann@example.org about CD4 cells"]
+    >>> TopicVectorizer().fit(texts).get_feature_names_out().tolist()
+    ['café', 'cd4', 'cells', 'mail']
+    """
+
+    language: str | Collection[str] | None = "english"
+    extra_stop_words: Collection[str] | None = None
+    keep_words: Collection[str] | None = None
+    phrases: bool = False
+    min_df: float | str = "auto"
+    max_df: float | str = "auto"
+    max_features: int | None = 10_000
+    min_passage_df: int | None = 5
+    remove_addresses: bool = True
+    lowercase: bool = True
+    tokenizer: Callable[[str], list[str]] | None = None
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "language": [str, list, tuple, None],
+        "extra_stop_words": _WORD_LIST,
+        "keep_words": _WORD_LIST,
+        "phrases": ["boolean"],
+        "min_df": _DOCUMENT_FREQUENCY,
+        "max_df": _DOCUMENT_FREQUENCY,
+        "max_features": [Interval(Integral, 1, None, closed="left"), None],
+        "min_passage_df": [Interval(Integral, 2, None, closed="left"), None],
+        "remove_addresses": ["boolean"],
+        "lowercase": ["boolean"],
+        "tokenizer": [callable, None],
+    }
+
+    def fit(self, raw_documents: Any, y: Any = None) -> Self:
+        """Learn the vocabulary, the repeated passages and the phrases.
+
+        Parameters
+        ----------
+        raw_documents : iterable of str, or of lists of str
+            The documents.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : TopicVectorizer
+            The fitted vectorizer.
+        """
+        self.fit_transform(raw_documents)
+        return self
+
+    def fit_transform(self, raw_documents: Any, y: Any = None) -> sparse.csr_matrix:
+        """Fit to the documents and count their words, reading them once.
+
+        Parameters
+        ----------
+        raw_documents : iterable of str, or of lists of str
+            The documents.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        X : sparse matrix of shape (n_documents, n_words)
+            The counts.
+        """
+        with atomic_fit(self) as draft:
+            return draft._fit(require_documents(raw_documents, "raw_documents"))
+
+    def transform(self, raw_documents: Any) -> sparse.csr_matrix:
+        """Count the words of the vocabulary in each document.
+
+        Parameters
+        ----------
+        raw_documents : iterable of str, or of lists of str
+            The documents.
+
+        Returns
+        -------
+        X : sparse matrix of shape (n_documents, n_words)
+            The counts. A document without known words keeps its row.
+        """
+        check_is_fitted(self)
+        documents = require_documents(raw_documents, "raw_documents")
+        return self._analyzer_(documents).to_matrix(self.vocabulary_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the word of each column.
+
+        Parameters
+        ----------
+        input_features : None
+            Ignored.
+
+        Returns
+        -------
+        words : ndarray of shape (n_words,)
+            The vocabulary.
+        """
+        check_is_fitted(self)
+        return np.array(list(self.vocabulary_), dtype=object)
+
+    def build_analyzer(self) -> Callable[[str], list[str]]:
+        """Return a function that gives the words counted in a text, in order.
+
+        Returns
+        -------
+        analyzer : callable
+            Takes a string and returns a list of words from the vocabulary.
+        """
+        check_is_fitted(self)
+        return self._analyze
+
+    def dropped(self, raw_documents: Any) -> pd.DataFrame:
+        """Show what ``transform`` leaves out of these documents, and why.
+
+        Numbers, punctuation, single letters and contractions are not listed.
+
+        Parameters
+        ----------
+        raw_documents : iterable of str, or of lists of str
+            The documents, usually those given to ``fit``.
+
+        Returns
+        -------
+        table : DataFrame
+            Columns ``text``, ``reason`` and ``count``, most frequent first. The
+            reasons are "address", "repeated passage", "stop word", "too common"
+            (``max_df``) and "too rare" (``min_df`` or ``max_features``).
+        """
+        check_is_fitted(self)
+        documents = require_documents(raw_documents, "raw_documents")
+        counts: Counter[tuple[str, str]] = Counter()
+        if not is_tokenized(documents):
+            counts.update(self._analyzer_.removed(documents))
+        tokens = self._analyzer_(documents)
+        for word, count in zip(tokens.words, tokens.word_counts(), strict=True):
+            if count and word not in self.vocabulary_:
+                counts[word, self._why_dropped(word)] = count
+        rows = [(*key, count) for key, count in counts.most_common()]
+        return pd.DataFrame(rows, columns=["text", "reason", "count"])
+
+    def _fit(self, documents: Documents) -> sparse.csr_matrix:
+        self._resolve_limits(len(documents))
+        keep_words = self._word_list("keep_words")
+        spelled = frozenset(
+            normalize(word, lowercase=self.lowercase) for word in keep_words
+        )
+        self._analyzer_ = Analyzer(
+            Splitter(self.lowercase, self.remove_addresses, self.tokenizer, spelled)
+        )
+        self._kept_ = spelled.union(keep_words)
+        if is_tokenized(documents):
+            self.stop_words_ = self._extra_stop_words()
+            tokens = Tokens.from_lists(documents)
+        else:
+            self.stop_words_ = (
+                stop_list(self.language) | self._extra_stop_words()
+            ) - self._kept_
+            tokens = self._learn_from_text(documents)
+        if self.phrases:
+            stopped = filter(self._is_stop_word, tokens.words)
+            phrases = learn_phrases(tokens, self._kept_.union(stopped), self.min_df_)
+            self._analyzer_.phrases = [
+                p for p in phrases if not self._is_stop_word("_".join(p))
+            ]
+        self.phrases_ = self._analyzer_.phrases
+        tokens = join_phrases(tokens, self.phrases_)
+        words = self._select_words(tokens)
+        self.vocabulary_ = {word: column for column, word in enumerate(words)}
+        return tokens.to_matrix(self.vocabulary_)
+
+    def _resolve_limits(self, n_documents: int) -> None:
+        def as_count(limit: Any, auto: float) -> float:
+            limit = auto if limit == "auto" else limit
+            return round(limit * (1 if isinstance(limit, Integral) else n_documents), 6)
+
+        small = n_documents < _SMALL_CORPUS
+        auto_min_df = 1 if small else 2 if n_documents < _LARGE_CORPUS else 5
+        self.min_df_ = max(int(np.ceil(as_count(self.min_df, auto_min_df))), 1)
+        self.max_df_ = int(as_count(self.max_df, 1.0 if small else 0.5))
+
+    def _word_list(self, name: str) -> list[str]:
+        words = getattr(self, name)
+        words = [] if words is None else list(words)
+        for word in words:
+            if not isinstance(word, str):
+                raise ValueError(f"{name} holds {word!r}. Pass only strings.")
+            if name == "keep_words" and len(word.split()) != 1:
+                raise ValueError(
+                    f"keep_words holds {word!r}, which is not one word. List its words "
+                    "separately; phrases=True joins those that belong together."
+                )
+        return [word.strip() for word in words]
+
+    def _extra_stop_words(self) -> frozenset[str]:
+        entries = self._word_list("extra_stop_words")
+        pieces = self._analyzer_.splitter([" ".join(entries)]).words
+        return frozenset(word.lower() for word in entries + pieces)
+
+    def _learn_from_text(self, texts: list[str]) -> Tokens:
+        tokens = self._analyzer_.splitter(texts)
+        if self.tokenizer is None:
+            diagnostics.warn_if_unsegmented(tokens)
+        if self.language is not None:
+            diagnostics.warn_if_other_language(tokens, self.stop_words_)
+        if self.min_passage_df is None:
+            return tokens
+        self._analyzer_.passages = learn_passages(tokens, self.min_passage_df)
+        rest = tokens.keep(~self._analyzer_.in_passage(tokens))
+        diagnostics.warn_if_mostly_passages(tokens, rest)
+        return rest
+
+    def _select_words(self, tokens: Tokens) -> list[str]:
+        words = np.array(tokens.words, dtype=object)
+        frequency = tokens.to_matrix().getnnz(axis=0)
+        kept = np.array([word in self._kept_ for word in words], dtype=bool)
+        stopped = np.array([self._is_stop_word(word) for word in words], dtype=bool)
+        common = ~kept & ~stopped & (frequency > self.max_df_)
+        rare = frequency < np.where(kept, 1, self.min_df_)
+        self.common_words_ = frozenset(words[common])
+        candidates = np.flatnonzero(~stopped & ~common & ~rare)
+        if not len(candidates):
+            raise ValueError(
+                f"The vocabulary is empty. Of {len(words)} distinct words, "
+                f"{stopped.sum()} are stop words, {common.sum()} occur in more than "
+                f"{self.max_df_} documents, and the rest in fewer than {self.min_df_} "
+                "outside repeated passages. Add text, or pass TopicVectorizer("
+                "min_df=1, max_df=1.0, min_passage_df=None)."
+            )
+        # Without a stop list, the common words are rightly most of the text.
+        if self.max_df == "auto" and self.language is not None:
+            diagnostics.warn_if_mostly_common(tokens, common, ~stopped)
+        # Ties go by spelling, so that the order of the documents does not matter.
+        ranked = sorted(
+            candidates, key=lambda i: (not kept[i], -frequency[i], words[i])
+        )
+        limit = self.max_features and max(self.max_features, kept[candidates].sum())
+        return sorted(words[ranked[:limit]])
+
+    def _analyze(self, text: str) -> list[str]:
+        tokens = self._analyzer_([text])
+        words = (tokens.words[i] for i in tokens.ids)
+        return [word for word in words if word in self.vocabulary_]
+
+    def _is_stop_word(self, word: str) -> bool:
+        # Where case is kept, "The" is a stop word, but "WHO" and "IT" are names.
+        spelling = word if word.isupper() and not self.lowercase else word.lower()
+        return spelling in self.stop_words_ and word not in self._kept_
+
+    def _why_dropped(self, word: str) -> str:
+        if self._is_stop_word(word):
+            return "stop word"
+        return "too common" if word in self.common_words_ else "too rare"
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags

@@ -1,0 +1,1 @@
+"""Starts, word rankings and shares, as plain arrays."""

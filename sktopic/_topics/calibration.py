@@ -1,0 +1,91 @@
+"""Turn an encoder's mixtures into the topics' shares of a document's words.
+
+A flexible decoder can read mixtures on any scale, and the prior keeps them flat and
+even. They then tell documents apart, but say little of how large a theme is.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import softmax
+from sklearn.preprocessing import normalize
+
+from sktopic._utils.compiled import kernel
+
+Floats = NDArray[np.float64]
+
+# The share of words that belong to no topic. Without it, each stray word would count
+# for some topic, and small themes would gain at the cost of large ones.
+_STRAY = 0.04
+# In a stream, the estimate so far weighs as much as this many documents at most.
+_MEMORY = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Map mixtures to ``softmax(exp(log_scale) * log(mixtures) + shift)``."""
+
+    log_scale: float
+    shift: Floats
+    #: How many documents the estimate rests on.
+    n_documents: int = 0
+
+    def __call__(self, mixtures: Floats) -> Floats:
+        """Return calibrated mixtures."""
+        return softmax(np.exp(self.log_scale) * _log(mixtures) + self.shift, axis=1)
+
+    def refit(self, counts: sparse.csr_array, mixtures: Floats, topics: Floats) -> Self:
+        """Return the map under which mixing ``topics`` best explains the documents.
+
+        At the optimum, a topic's mean share is the share of words that it accounts for.
+        """
+        n_topics, n_words = topics.shape
+        words = np.ascontiguousarray((1 - _STRAY) * topics.T + _STRAY / n_words)
+        shares, logits = normalize(counts, norm="l1"), _log(mixtures)
+        start = np.append(self.log_scale, self.shift)
+        # Staying near the start keeps a few documents from overturning the estimate.
+        inertia = (1 + min(self.n_documents, _MEMORY)) / n_topics
+
+        def objective(point: Floats) -> tuple[float, Floats]:
+            scaled = np.exp(point[0]) * logits
+            calibrated = softmax(scaled + point[1:], axis=1)
+            loss, claimed = _assign_words(
+                shares.indptr, shares.indices, shares.data, calibrated, words
+            )
+            excess, move = calibrated - claimed, point - start
+            slope = np.append((excess * scaled).sum(), excess.sum(axis=0))
+            loss += inertia * (move @ move) / 2
+            return loss / len(logits), (slope + inertia * move) / len(logits)
+
+        bounds = [(-3, 3), *[(None, None)] * n_topics]
+        best = minimize(objective, start, jac=True, bounds=bounds, tol=1e-6).x
+        return type(self)(best[0], best[1:], self.n_documents + len(logits))
+
+
+def _log(mixtures: Floats) -> Floats:
+    return np.log(mixtures + 1e-300)
+
+
+@kernel(fastmath=True)
+def _assign_words(
+    bounds: NDArray[np.integer],
+    columns: NDArray[np.integer],
+    values: Floats,
+    mixtures: Floats,
+    words: Floats,
+) -> tuple[float, Floats]:
+    """Return the negative log-likelihood, and each topic's part of each document."""
+    loss, claimed = 0.0, np.zeros_like(mixtures)
+    for i in range(len(mixtures)):
+        for j in range(bounds[i], bounds[i + 1]):
+            word, probability = words[columns[j]], 0.0
+            for k in range(len(word)):
+                probability += mixtures[i, k] * word[k]
+            loss -= values[j] * np.log(probability)
+            for k in range(len(word)):
+                claimed[i, k] += values[j] / probability * mixtures[i, k] * word[k]
+    return loss, claimed

@@ -1,0 +1,43 @@
+"""Choose where a model runs."""
+
+import re
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+import torch
+
+
+def resolve_device(device: str | torch.device) -> str:
+    """Return the name of a device that exists, or say what to pass instead."""
+    name = str(device)
+    n_gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if name == "auto":
+        return "cuda" if n_gpus else "cpu"
+    match = re.fullmatch(r"cpu|cuda(?::(\d+))?", name)
+    if match is None:
+        raise ValueError(
+            f"device={name!r} is unknown. Pass 'auto', 'cpu', 'cuda' or a numbered "
+            "GPU such as 'cuda:1'."
+        )
+    if name != "cpu" and int(match[1] or 0) >= n_gpus:
+        raise ValueError(
+            f"device={name!r} is not available: PyTorch finds {n_gpus} CUDA devices. "
+            "Pass device='cpu' or 'auto', or check the driver and that this build of "
+            "PyTorch has CUDA."
+        )
+    return name
+
+
+def available_device(device: str) -> str:
+    """Return the device that a model was fitted on, or the CPU if it is not here."""
+    try:
+        return resolve_device(device)
+    except ValueError:
+        return "cpu"
+
+
+def cpu_by_default() -> AbstractContextManager[Any]:
+    """Undo ``torch.set_default_device``: only a model's ``device`` places tensors."""
+    # The context slows every call of torch, so it is entered only if it must be.
+    is_cpu = torch.get_default_device().type == "cpu"
+    return nullcontext() if is_cpu else torch.device("cpu")
