@@ -84,7 +84,9 @@ class NTMModule(MatchingModule):
 
         The negative is a document of equal shares, so that no other one matters.
         """
-        memberships = self.word_scores().T.double().sigmoid()[batch.columns]
+        used, columns = batch.columns.unique(return_inverse=True)
+        scores = self.words[used].double() @ self.weight.double()
+        memberships = scores.sigmoid()[columns]
         memberships -= memberships.mean(dim=1, keepdim=True)
         shares = (batch.values / batch.row_totals(batch.values)).double()
 
