@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.cluster import KMeans
-from sklearn.decomposition import non_negative_factorization
 from sklearn.preprocessing import normalize
 
 from sktopic._data.weighting import Weighting
+from sktopic._topics.nmf import nmf_loadings
 
 _MAX_DOCUMENTS = 30_000
 _N_ITERATIONS = 40
@@ -30,15 +30,7 @@ def nmf_log_lift(
     totals = tfidf.sum(axis=0)
     damped = tfidf.astype(np.float32)
     damped.data *= totals[damped.indices] ** -_DAMPING
-    # A start need not converge, and tol=0 tells NMF so.
-    loadings, _, _ = non_negative_factorization(
-        normalize(damped),
-        n_components=n_topics,
-        init="nndsvda",
-        max_iter=_N_ITERATIONS,
-        tol=0,
-        random_state=seed,
-    )
+    loadings = nmf_loadings(normalize(damped), n_topics, _N_ITERATIONS, seed)
     # The mean of a factor's documents is smoother than the factor, and undamped.
     return _log_lift(tfidf, loadings)
 
