@@ -1,6 +1,7 @@
 """The vector network: its tree, its updates against autograd, and its two paths."""
 
 import copy
+import math
 
 import numpy as np
 import pytest
@@ -116,6 +117,32 @@ def test_the_batched_path_finds_the_groups(monkeypatch):
     model = TopicVec(4, max_iter=8, vector_size=20, device="cpu", random_state=0)
     topics = model.fit_transform(corpus.data).argmax(axis=1)
     assert adjusted_rand_score(corpus.target, topics) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("objective", "rate"), [("dbow", 0.025), ("dm", 0.025), ("dbow", 0.1)]
+)
+def test_full_chunks_learn_as_much_as_the_kernel(planted, monkeypatch, objective, rate):
+    def final_loss():
+        model = TopicVec(
+            4,
+            document_objective=objective,
+            vector_learning_rate=rate,
+            vector_size=20,
+            max_iter=5,
+            batch_size=256,
+            device="cpu",
+            random_state=0,
+        )
+        return model.fit(planted.data).net_.history[-1, "train_prediction"]
+
+    def learn(self, tokens, documents, labels, rate, n_threads):
+        n_chunks = math.ceil(len(tokens.columns) / _CHUNK)
+        return self.learn_batched(tokens, documents, labels, rate, n_chunks)
+
+    expected = final_loss()
+    monkeypatch.setattr(VectorNetwork, "learn", learn)
+    assert final_loss() == pytest.approx(expected, rel=0.03)
 
 
 def test_a_matrix_is_spelled_out(planted):

@@ -21,9 +21,11 @@ from sktopic._nn.batch import Batch
 from sktopic._nn.layers import uniform
 
 # The most tokens that torch learns at once.
-_CHUNK = 4096
-# A row that more tokens share at once, as all do the root, moves as if by this many.
-_MAX_SHARERS = 16
+_CHUNK = 2048
+# The tokens of a chunk do not see each other's steps, so a row that many share, as all
+# do the root, would overshoot. Their rates may add up to this, for a node and for any
+# other vector. Lower limits learn less, and twice these can diverge.
+_NODE_LIMIT, _VECTOR_LIMIT = 4.0, 1.0
 
 
 class VectorNetwork(nn.Module):
@@ -178,26 +180,27 @@ class VectorNetwork(nn.Module):
         path, turns = self.paths[words].long(), self.turns[words].to(documents.dtype)
         nodes = self.nodes[path]
         scores = predictors @ nodes.mT * turns[:, None]
-        steps = rate * turns[:, None] * (-scores).sigmoid()
+        steps = turns[:, None] * (-scores).sigmoid()
         errors = steps @ nodes
         # Labels that predict alone move no node, and add nothing to the loss.
-        _add(self.nodes, path, turns.abs(), steps[:, :2].mT @ predictors[:, :2])
-        _add(
-            documents, owners[:, None], own.new_ones(len(own), 1), errors[:, :2][:, -1:]
-        )
+        to_nodes = steps[:, :2].mT @ predictors[:, :2]
+        _add(self.nodes, path, rate * turns.abs(), to_nodes, _NODE_LIMIT)
+        rates = own.new_full((len(own), 1), rate)
+        _add(documents, owners[:, None], rates, errors[:, :2][:, -1:], _VECTOR_LIMIT)
         if self.dbow:
             is_due = (positions - tokens.offsets[owners]) % LABEL_STRIDE == 0
             used, has_tag = used.tensor_split([context.shape[1]], dim=1)
-            _add(
-                self.inputs, tags, has_tag * is_due[:, None], LABEL_RATE * errors[:, 2:]
-            )
+            rates = LABEL_RATE * rate * has_tag * is_due[:, None]
+            _add(self.inputs, tags, rates, errors[:, 2:], _VECTOR_LIMIT)
             rows = context
-        _add(self.inputs, rows, used, errors[:, :1])
+        _add(self.inputs, rows, rate * used, errors[:, :1], _VECTOR_LIMIT)
         return -(turns.abs()[:, None] * F.logsigmoid(scores[:, :2])).sum()
 
 
-def _add(table: Tensor, rows: Tensor, used: Tensor, changes: Tensor) -> None:
-    """Add each token's changes to its rows, damping the rows that many share."""
-    sharers = table.new_zeros(len(table)).index_add_(0, rows.flatten(), used.flatten())
-    factors = used / (sharers[rows] / _MAX_SHARERS).clamp(min=1)
-    table.index_add_(0, rows.flatten(), (factors[..., None] * changes).flatten(0, 1))
+def _add(
+    table: Tensor, rows: Tensor, rates: Tensor, steps: Tensor, limit: float
+) -> None:
+    """Add each token's steps to its rows. A row's rates sum to at most ``limit``."""
+    totals = table.new_zeros(len(table)).index_add_(0, rows.flatten(), rates.flatten())
+    rates = rates / (totals[rows] / limit).clamp(min=1)
+    table.index_add_(0, rows.flatten(), (rates[..., None] * steps).flatten(0, 1))
