@@ -5,19 +5,27 @@ PEERS := benchmarks/.peers/topmost
 BENCHMARKS ?= quality fits speed topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
-.PHONY: demo test lint check-install docs benchmark reproduce cuda
+# One thread for each worker: more would fight over the cores.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadgroup
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+
+.PHONY: demo test test-slow lint check-install docs benchmark reproduce cuda check-python
 
 demo: $(INSTALLED)
 	$(BIN)/python -m sktopic
 
-# One thread for each worker: more would fight over the cores.
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadgroup $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+# Real corpora, downloads, other processes and a browser.
+test-slow: $(INSTALLED)
+	$(PYTEST) -m slow $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # Installs the last commit, which builds a wheel, and runs its demo from elsewhere.
 check-install: $(INSTALLED)
@@ -41,8 +49,14 @@ cuda: $(INSTALLED)
 	$(BIN)/python -m pytest -q -m cuda
 	$(BIN)/python benchmarks/gpu.py
 
-$(INSTALLED): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+check-python:
+	@if [ -e .venv ]; then $(BIN)/python $(IS_RECENT) || { \
+		echo ".venv has no working Python 3.11 or later. Remove it: rm -rf .venv" >&2; exit 1; }; \
+	else $(PYTHON) $(IS_RECENT) || { \
+		echo "$(PYTHON) is not Python 3.11 or later. Name one: make PYTHON=python3.13" >&2; exit 1; }; fi
+
+$(INSTALLED): pyproject.toml constraints.txt | check-python
+	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -c constraints.txt -e ".[dev,distributed,docs,embeddings,plot]"
 	touch $@
 

@@ -1,4 +1,6 @@
-"""A demonstration on news articles that need no download: ``python -m sktopic``."""
+"""A demonstration on text that needs no download: ``python -m sktopic``."""
+
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -7,9 +9,20 @@ from sktopic.datasets import load_lee
 from sktopic.metrics import c_v_scorer, diversity_scorer, irbo_scorer, npmi_score
 
 
+def _load_texts() -> tuple[list[str], str]:
+    """Return documents that are on this machine already, and what they are."""
+    if find_spec("gensim"):
+        return load_lee().data, "news articles"
+    from pydoc_data.topics import topics
+
+    paragraphs = {part for page in topics.values() for part in page.split("\n\n")}
+    texts = sorted(text for text in paragraphs if len(text.split()) >= 20)
+    return texts, "paragraphs of Python's manual"
+
+
 def _main() -> None:
-    texts = load_lee().data
-    print(f"Fitting GSM with negative sampling on {len(texts)} news articles.\n")
+    texts, kind = _load_texts()
+    print(f"Fitting GSM with negative sampling on {len(texts)} {kind}.\n")
     model = GSM(10, negative_sampling=True, random_state=0).fit(texts)
 
     topics = model.top_words(10)

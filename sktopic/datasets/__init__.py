@@ -9,8 +9,9 @@ from sktopic.datasets._fetchers import (
     fetch_r52,
     fetch_webkb,
     fetch_wiki40b,
+    load_lee,
 )
-from sktopic.datasets._loaders import load_lee, load_octis_corpus
+from sktopic.datasets._loaders import load_octis_corpus
 from sktopic.datasets._synthetic import make_topic_corpus, make_two_level_corpus
 
 __all__ = [

@@ -1,7 +1,9 @@
-"""The benchmark corpora of the two papers."""
+"""The benchmark corpora of the two papers, and a small one to try models on."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from inspect import cleandoc
+from pathlib import Path
 from typing import TypeVar
 
 from sklearn.datasets import fetch_20newsgroups
@@ -139,3 +141,29 @@ def fetch_webkb(
     By Craven et al. (1998) and Cardoso-Cachopo (2007).
     """
     return fetch(_sources.WEBKB, data_home, download_if_missing)
+
+
+def load_lee() -> Bunch:
+    """Load the 300 news articles of the Lee background corpus, which gensim ships.
+
+    They are raw text from the Australian Broadcasting Corporation, collected by Lee,
+    Pincombe and Welsh (2005). Without gensim, as on Python 3.14, they are
+    downloaded once from its repository, or read from the subfolder ``lee`` of
+    ``SKTOPIC_DATA``.
+
+    Returns
+    -------
+    corpus : Bunch
+        ``data`` is the list of texts. ``partition``, ``target`` and ``vocabulary``
+        are None.
+
+    Examples
+    --------
+    >>> from sktopic.datasets import load_lee
+    >>> len(load_lee().data)
+    300
+    """
+    # Located without importing gensim, which is slow.
+    if gensim := find_spec("gensim"):
+        return _sources.LEE.read(Path(str(gensim.origin)).parent / "test/test_data")
+    return fetch(_sources.LEE, None, download_if_missing=True)

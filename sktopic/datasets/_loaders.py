@@ -4,7 +4,6 @@ import gzip
 import re
 import zlib
 from collections.abc import Sequence
-from importlib.metadata import distribution
 from os import PathLike
 from pathlib import Path
 
@@ -53,31 +52,6 @@ def load_octis_corpus(path: str | PathLike[str]) -> Bunch:
     if word_file := find_file(file.parent, "vocabulary.txt"):
         vocabulary = [line.strip() for line in read_lines(word_file) if line.strip()]
     return make_corpus(*_read_columns(file), vocabulary=vocabulary)
-
-
-def load_lee() -> Bunch:
-    """Load the 300 news articles of the Lee background corpus, which gensim ships.
-
-    They are raw text from the Australian Broadcasting Corporation, collected by Lee,
-    Pincombe and Welsh (2005). Nothing is downloaded.
-
-    Returns
-    -------
-    corpus : Bunch
-        ``data`` is the list of texts. ``partition``, ``target`` and ``vocabulary``
-        are None.
-
-    Examples
-    --------
-    >>> from sktopic.datasets import load_lee
-    >>> len(load_lee().data)
-    300
-    """
-    # Located without importing gensim, which is slow.
-    file = distribution("gensim").locate_file(
-        "gensim/test/test_data/lee_background.cor"
-    )
-    return make_corpus([line.strip() for line in read_lines(Path(str(file)))])
 
 
 def make_corpus(

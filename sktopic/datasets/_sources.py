@@ -32,6 +32,11 @@ def _read_webkb(folder: Path) -> Bunch:
     return make_corpus(*zip(*rows, strict=True))
 
 
+def _read_lee(folder: Path) -> Bunch:
+    lines = read_lines(folder / "lee_background.cor")
+    return make_corpus([line.strip() for line in lines])
+
+
 _OCTIS = "MIND-Lab/OCTIS/8f9a0ac5a12e3b72ecd77dcba4f181c77e4595f1/"
 _NEG_TM = "AdhyaSuman/Eval_NegTM/86149a77dd502cd87dcab3eec994e3692bef97e7/"
 _REUTERS = "Cynwell/Text-Level-GNN/1a9b076316f2e9cd42ffb57dd30b81c12e944e0f/"
@@ -95,4 +100,12 @@ WEBKB = Source(
     },
     n_documents=4_199,
     read=_read_webkb,
+)
+
+LEE = Source(
+    "lee",
+    "piskvorky/gensim/73ed595bca6582284181d5afe25d3b6df2018d43/gensim/test/test_data/",
+    {"lee_background.cor": None},
+    n_documents=300,
+    read=_read_lee,
 )
