@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from sktopic._persistence.format_1_modules import (
     OldModule,
@@ -141,7 +142,7 @@ def _model(name: str, old: dict[str, Any], params: dict[str, Any]) -> dict[str, 
 def _floats(value: Any) -> Any:
     """Return arrays that must hold floats. This format's checksum leaves types out."""
     for array in value.values() if isinstance(value, dict) else [value]:
-        if isinstance(array, np.ndarray) and array.dtype.kind != "f":
+        if isinstance(array, np.ndarray | Tensor) and "float" not in str(array.dtype):
             raise ValueError("an array has the wrong type")
     return value
 
@@ -213,7 +214,9 @@ def _optimizers(states: list[Any], module: OldModule) -> dict[str, Any]:
         (group,) = state["param_groups"]
         optimizers[name] = {
             "settings": {key: group[key] for key in group if key != "params"},
-            "moments": {names[i]: moments for i, moments in state["state"].items()},
+            "moments": {
+                names[i]: _floats(moments) for i, moments in state["state"].items()
+            },
         }
     return optimizers
 

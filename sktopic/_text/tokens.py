@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,18 +57,21 @@ class Tokens:
     def restrict(self, words: Iterable[str]) -> Self:
         """Drop the tokens outside ``words``, and number the others by it."""
         words = list(words)
-        ids = self.lookup({word: index for index, word in enumerate(words)})
-        return replace(self, ids=ids, words=words).keep(ids >= 0)
+        ids, offsets = self.in_columns({word: i for i, word in enumerate(words)})
+        return type(self)(ids, offsets, words)
+
+    def in_columns(self, columns: Mapping[str, int]) -> tuple[Any, Any]:
+        """Return ``ids`` and ``offsets`` of the tokens in ``columns``, by column."""
+        ids = self.lookup(columns)
+        kept = replace(self, ids=ids).keep(ids >= 0)
+        return kept.ids, kept.offsets
 
     def to_matrix(self, columns: Mapping[str, int] | None = None) -> sparse.csr_matrix:
         """Return the document-term counts, of all words or of those in ``columns``."""
-        kept, n_words = self, len(self.words)
-        if columns is not None:
-            ids = self.lookup(columns)
-            kept, n_words = replace(self, ids=ids).keep(ids >= 0), len(columns)
+        ids, offsets = self.in_columns(columns) if columns else (self.ids, self.offsets)
         matrix = sparse.csr_matrix(
-            (np.ones(len(kept.ids), dtype=np.int64), kept.ids, kept.offsets),
-            shape=(self.n_documents, n_words),
+            (np.ones(len(ids), dtype=np.int64), ids, offsets),
+            shape=(self.n_documents, len(columns or self.words)),
             copy=True,
         )
         matrix.sum_duplicates()

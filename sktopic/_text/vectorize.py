@@ -66,18 +66,24 @@ def vectorize(vectorizer: Any, documents: Documents) -> Any:
     return vectorizer.transform(documents)
 
 
-def tokenize_in_order(vectorizer: Any, documents: Documents) -> Tokens | None:
-    """Return the words that the vectorizer counts, in order, if it can tell them."""
-    words = vectorizer.get_feature_names_out()
+def columns_in_order(vectorizer: Any, documents: Documents) -> tuple[Any, Any] | None:
+    """Return the column of each counted token, and the documents' offsets among those.
+
+    None means that the vectorizer cannot tell the order of its words.
+    """
     steps = list(_steps(vectorizer))
     for position, step in enumerate(steps):
         if hasattr(step, "build_analyzer"):
-            # Later steps may drop or weigh words, but not make up other columns.
-            if not set(words) <= set(step.get_feature_names_out()):
-                return None
+            columns = getattr(vectorizer, "vocabulary_", None)
+            if columns is None:
+                words = vectorizer.get_feature_names_out()
+                # Later steps may drop or weigh words, but not make up other columns.
+                if not set(words) <= set(step.get_feature_names_out()):
+                    return None
+                columns = {word: column for column, word in enumerate(words)}
             for earlier in steps[:position]:
                 documents = list(earlier.transform(documents))
-            return tokenize(step, documents).restrict(words)
+            return tokenize(step, documents).in_columns(columns)
     return None
 
 

@@ -15,8 +15,9 @@ _TINY = 1e-15
 _TINY_MOMENTS = {"exp_avg": _TINY, "exp_avg_sq": _TINY**2}
 # From below those limits, Adam needs more updates than this to reach subnormals.
 _FLUSH_INTERVAL = 100
-# A loss has exploded at this multiple of the untrained module's.
-_EXPLOSION = 5
+# A loss has exploded at this multiple of the untrained module's. The mean over a few
+# documents varies more, and has a limit of its own.
+_EXPLOSION, _EXPLOSION_OF_FEW, _FEW = 2, 10, 30
 
 
 def one_cycle(progress: float) -> float:
@@ -93,11 +94,12 @@ class CatchDivergence(Callback):
             )
         first, length = self.first_
         loss = sum(row.get(f"train_{term}", 0) for term in net.falling_terms)
-        if self.has_warned_ or not loss > _EXPLOSION * first > 0:
+        limit = first * (_EXPLOSION_OF_FEW if len(dataset_train) < _FEW else _EXPLOSION)
+        if self.has_warned_ or not loss > limit > 0:
             return
         # Longer documents than the first batch's rightly have a higher loss.
         matrix = dataset_train.X.matrix
-        if loss > _EXPLOSION * first * matrix.sum() / matrix.shape[0] / length:
+        if loss > limit * matrix.sum() / matrix.shape[0] / length:
             self.has_warned_ = True
             warnings.warn(
                 f"The loss exploded, from {first:.3g} at the start to {loss:.3g} in "

@@ -37,8 +37,8 @@ class CheckpointFile:
     def __init__(self, file: Path, seeds: Seeds) -> None:
         self.file, self.seeds, self.state = file, seeds, None
         if file.exists():
-            _, tree, arrays = container.read(file, "checkpoint")
             with container.reporting_damage(file):
+                _, tree, arrays = container.read(file, "checkpoint")
                 first_seeds, self.state = Codec(arrays=arrays).decode(tree)
             # The first attempt's seeds hold, also without a random_state.
             self.seeds = Seeds(*first_seeds)

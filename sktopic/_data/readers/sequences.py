@@ -6,7 +6,7 @@ from sktopic._data.corpus import Corpus
 from sktopic._data.readers.base import SideReader, Source
 from sktopic._data.schema import Schema
 from sktopic._data.sequences import as_sequences, draw_sequences
-from sktopic._text.vectorize import tokenize_in_order
+from sktopic._text.vectorize import columns_in_order
 
 
 class SequenceReader(SideReader):
@@ -15,8 +15,8 @@ class SequenceReader(SideReader):
     def read(self, source: Source, schema: Schema, corpus: Corpus) -> Corpus:
         """Add the tokens."""
         if source.documents:
-            if tokens := tokenize_in_order(schema.vectorizer, source.documents):
-                sequences = as_sequences(tokens.ids, tokens.offsets, schema.n_words)
+            if tokens := columns_in_order(schema.vectorizer, source.documents):
+                sequences = as_sequences(*tokens, schema.n_words)
                 return corpus.with_side(tokens=sequences)
             warnings.warn(
                 "The vectorizer does not tell the order of its words, so contexts are "

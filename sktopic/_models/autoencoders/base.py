@@ -21,6 +21,8 @@ from sktopic._negative_sampling.encoder import EncoderNegatives
 from sktopic._nn.layers import BatchNorm, Linear
 from sktopic._utils.constraints import COUNT, NON_NEGATIVE, RATE, Interval
 
+#: The strategies of a VAE whose encoder reads words.
+VAE_STRATEGIES = {"decoder": DecoderNegatives, "encoder": EncoderNegatives}
 _STOPPING = ("validation_fraction", "n_iter_no_change")
 
 
@@ -44,6 +46,7 @@ class BaseAutoencoder(DecoderNegativesMixin, BaseTopicModel):
     n_iter_no_change : int
         How many epochs after the best one ``early_stopping`` ends the fit.
     """
+    _strategies: ClassVar[dict[str, Any]] = {"decoder": DecoderNegatives}
     _distributable = True
     _published: ClassVar[dict[str, Any]] = {"topic_dropout": 0.0}
     _adjustable: ClassVar[set[str]] = {"early_stopping", *_STOPPING}
@@ -66,10 +69,6 @@ class BaseVAE(BaseAutoencoder):
 
     kl_weight: float = 0.1
 
-    _strategies: ClassVar[dict[str, Any]] = {
-        "decoder": DecoderNegatives,
-        "encoder": EncoderNegatives,
-    }
     _published: ClassVar[dict[str, Any]] = {"kl_weight": 1.0}
     _constraints: ClassVar[dict[str, Any]] = {"kl_weight": NON_NEGATIVE}
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from sktopic._data.schema import Schema
+from sktopic._models.autoencoders.base import VAE_STRATEGIES
 from sktopic._models.autoencoders.contextual import BaseContextualModel
 from sktopic._models.autoencoders.modules.contextual import CombinedLayer, Embeddings
 from sktopic._models.autoencoders.modules.decoders import ProductDecoder
@@ -57,6 +58,7 @@ class CombinedTM(EncoderNegativesMixin, BaseContextualModel):
 
     project_embeddings: bool = False
 
+    _strategies = VAE_STRATEGIES
     _published: ClassVar[dict[str, Any]] = {"project_embeddings": True}
     _constraints: ClassVar[dict[str, Any]] = {"project_embeddings": ["boolean"]}
 

@@ -7,7 +7,7 @@ from sktopic._data.corpus import Corpus
 from sktopic._data.readers.words import Readers
 from sktopic._data.schema import Schema
 from sktopic._embeddings.readers import WordVectorReader
-from sktopic._models.autoencoders.base import BaseVAE, rectifier_encoder
+from sktopic._models.autoencoders.base import VAE_STRATEGIES, BaseVAE, rectifier_encoder
 from sktopic._models.autoencoders.modules.decoders import VectorDecoder
 from sktopic._models.autoencoders.modules.encoders import SharesLayer
 from sktopic._models.autoencoders.modules.priors import NormalPrior
@@ -73,6 +73,7 @@ class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
     vector_size: int = 100
     alpha: float = 0.0
 
+    _strategies = VAE_STRATEGIES
     _published: ClassVar[dict[str, Any]] = {
         "batch_size": 128,
         "learning_rate": 5e-3,

@@ -5,6 +5,7 @@ from functools import partial
 
 from sktopic._data.schema import Schema
 from sktopic._models.autoencoders.avitm import BaseAVITM
+from sktopic._models.autoencoders.base import VAE_STRATEGIES
 from sktopic._models.autoencoders.modules.decoders import ProductDecoder
 from sktopic._models.autoencoders.modules.vae import VAE
 from sktopic._models.parameters import EncoderNegativesMixin
@@ -52,6 +53,8 @@ class ProdLDA(EncoderNegativesMixin, BaseAVITM):
     >>> model.transform(texts[:3]).shape
     (3, 8)
     """
+
+    _strategies = VAE_STRATEGIES
 
     def _build_module(self, schema: Schema, plan: Plan) -> VAE:
         return self._avitm(

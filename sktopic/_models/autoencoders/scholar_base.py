@@ -15,7 +15,7 @@ from sktopic._data.readers.covariates import CovariateReader
 from sktopic._data.readers.words import Readers
 from sktopic._data.schema import COVARIATE_KINDS, Schema
 from sktopic._embeddings.readers import WordVectorReader
-from sktopic._models.autoencoders.base import BaseVAE
+from sktopic._models.autoencoders.base import VAE_STRATEGIES, BaseVAE
 from sktopic._models.autoencoders.modules.encoders import Encoder
 from sktopic._models.autoencoders.modules.priors import flat_dirichlet_prior
 from sktopic._models.autoencoders.modules.scholar import (
@@ -107,6 +107,7 @@ class BaseSCHOLAR(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
         What it adds besides within each topic; None without ``interactions``.
     """
     _skips_weights = True  # The decoder's batch norm fades out.
+    _strategies = VAE_STRATEGIES
     _published: ClassVar[dict[str, Any]] = {
         "batch_size": 64,
         "learning_rate": 1e-3,

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
 
 from sktopic._data.schema import Schema
 from sktopic._models.autoencoders.contextual import BaseContextualModel
 from sktopic._models.autoencoders.modules.contextual import EmbeddingLayer, Embeddings
 from sktopic._models.autoencoders.modules.decoders import ProductDecoder
 from sktopic._models.autoencoders.modules.vae import VAE
-from sktopic._negative_sampling.decoder import DecoderNegatives
 from sktopic._training.plan import Plan
 from sktopic._utils.docstrings import fill_docstring
 
@@ -57,8 +55,6 @@ class ZeroShotTM(BaseContextualModel):
     >>> sorted(words[0][:2] for words in model.top_words())
     ['t0', 't1', 't2']
     """
-
-    _strategies: ClassVar[dict[str, Any]] = {"decoder": DecoderNegatives}
 
     def _build_module(self, schema: Schema, plan: Plan) -> VAE:
         first_layer = partial(EmbeddingLayer, Embeddings(schema.embedding_size))

@@ -37,7 +37,7 @@ class MatchingNet(TopicNet):
         Passed to ``TopicNet``.
     """
 
-    falling_terms = ("match", "prediction")
+    falling_terms = ("prediction",)
     transient_attributes = ("run_", "_on_cpu")
 
     def __init__(
