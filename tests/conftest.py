@@ -3,6 +3,7 @@ import gc
 import pytest
 
 from sktopic.datasets import load_lee, make_topic_corpus
+from tests.helpers import FAMILIES, STRATEGIES, VARIANTS, Hasher, variant_id
 
 
 def pytest_collection_finish():
@@ -18,3 +19,32 @@ def planted():
 @pytest.fixture(scope="session")
 def lee():
     return load_lee().data
+
+
+def _maker(model, strategy):
+    def make(n_components=4, **params):
+        quick = {"negative_sampling": strategy, "max_iter": 2, "random_state": 0}
+        if hasattr(model, "embedding_model"):
+            quick["embedding_model"] = Hasher()
+        if not hasattr(model, "topic_dropout"):
+            params.pop("topic_dropout", None)
+        return model(n_components, **quick | params)
+
+    return make
+
+
+@pytest.fixture(params=FAMILIES)
+def make(request):
+    """Build one model of each family, with its own strategy."""
+    return _maker(request.param, True)
+
+
+@pytest.fixture(params=VARIANTS, ids=variant_id)
+def make_variant(request):
+    """Build each estimator, without negatives and with each of its strategies."""
+    return _maker(*request.param)
+
+
+@pytest.fixture(params=STRATEGIES, ids=variant_id)
+def make_with_negatives(request):
+    return _maker(*request.param)

@@ -4,18 +4,24 @@ import inspect
 import os
 import subprocess
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pytest
 import torch
+from scipy import sparse
 from scipy.optimize import linear_sum_assignment
+from sklearn.base import clone, is_classifier
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.metrics import normalized_mutual_info_score
 from sklearn.preprocessing import normalize
+from skorch.callbacks import Callback
 
 import sktopic
-from sktopic._data.corpus import Corpus
+from sktopic._data.readers.base import Given
 from sktopic._embeddings.sentence_encoder import load_model
 from sktopic._models.base import BaseTopicModel
 from sktopic._nn.batch import Batch
@@ -25,61 +31,81 @@ from tests import dense, dense_adversarial, dense_matching
 
 ROOT = Path(__file__).parent.parent
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-PUBLIC_MODELS = [
+MODELS = [
     member
     for _, member in inspect.getmembers(sktopic, inspect.isclass)
     if issubclass(member, BaseTopicModel)
 ]
-
-
-class DerivesEmbeddings:
-    """Embed a document as a random projection of its words, so that X is enough."""
-
-    def _read(self, X, *, reset, **side):
-        matrix = self._read_words(X, reset=reset)
-        projection = np.random.default_rng(0).normal(size=(matrix.shape[1], 48))
-        embeddings = (normalize(matrix) @ projection).astype(np.float32)
-        return Corpus(matrix, {"embeddings": embeddings})
-
-
-class CombinedTM(DerivesEmbeddings, sktopic.CombinedTM):
-    pass
-
-
-class ZeroShotTM(DerivesEmbeddings, sktopic.ZeroShotTM):
-    pass
-
-
-class DerivesLabels:
-    """Label a document by the half of the vocabulary that holds its top word."""
-
-    score = BaseTopicModel.score
-
-    def _check_labels(self, y):
-        return None
-
-    def _read(self, X, *, reset, **side):
-        matrix = self._read_words(X, reset=reset)
-        y = 2 * matrix.argmax(axis=1) // matrix.shape[1]
-        self._read_words = lambda *_, **__: matrix
-        try:
-            return super()._read(X, reset=reset, **side | {"y": y, "classes": [0, 1]})
-        finally:
-            del self._read_words
-
-
-class SCHOLARClassifier(DerivesLabels, sktopic.SCHOLARClassifier):
-    pass
-
-
-class ToMCATClassifier(DerivesLabels, sktopic.ToMCATClassifier):
-    pass
-
-
-# Each public model, or its namesake above that needs nothing but X.
-MODELS = [globals().get(model.__name__, model) for model in PUBLIC_MODELS]
+#: One model of each family, for what the base class does.
+FAMILIES = [sktopic.GSM, sktopic.BAT, sktopic.TopicVec]
 STRATEGIES = [(model, name) for model in MODELS for name in model._strategies]
 VARIANTS = [(model, False) for model in MODELS] + STRATEGIES
+#: Whether the running test is marked slow. conftest.py sets it.
+IS_SLOW = False
+
+
+def makes(models):
+    """Run a test with ``make`` for these models, in place of the families."""
+    return pytest.mark.parametrize("make", models, indirect=True)
+
+
+every_model = makes(MODELS)
+#: For tests on text, which these two models embed.
+with_embeddings = makes([*FAMILIES, sktopic.CombinedTM, sktopic.ZeroShotTM])
+
+
+class Hasher:
+    """Embeds a text as the counts of its hashed words, and notes what it was given."""
+
+    def __init__(self, size=64):
+        self.size, self.seen = size, Counter()
+
+    def encode(self, texts):
+        self.seen.update(texts)
+        hashes = [[crc32(w.encode()) % self.size for w in t.split()] for t in texts]
+        return np.array([np.bincount(h, minlength=self.size) for h in hashes])
+
+
+def is_matrix(X):
+    return sparse.issparse(X) or isinstance(X, np.ndarray)
+
+
+def embeddings_for(model, X):
+    """Return the argument that a model with embeddings needs beside a matrix."""
+    if not (hasattr(model, "embedding_model") and is_matrix(X)):
+        return {}
+    projection = np.random.default_rng(0).normal(size=(X.shape[1], 48))
+    return {"embeddings": normalize(X) @ projection}
+
+
+def inputs_for(model, X):
+    """Return all that ``fit`` needs beside ``X``."""
+    if not is_classifier(model):
+        return embeddings_for(model, X)
+    if not is_matrix(X):
+        return {"y": np.arange(len(X)) % 2}
+    # The half of the vocabulary that holds the document's top word.
+    return {"y": np.ravel(2 * X.argmax(axis=1) // X.shape[1])}
+
+
+def fit(model, X):
+    return model.fit(X, **inputs_for(model, X))
+
+
+def transform(model, X):
+    return model.transform(X, **embeddings_for(model, X))
+
+
+def untrained(model):
+    """Return a clone that keeps its start, since all its steps are too short."""
+    rates = {
+        name: 1e-12 for name in model.get_params() if name.endswith("learning_rate")
+    }
+    return clone(model).set_params(max_iter=1, **rates)
+
+
+def _require_slow_mark():
+    assert IS_SLOW, "Mark this test as slow."
 
 
 def variant_id(variant):
@@ -87,6 +113,7 @@ def variant_id(variant):
 
 
 def real_corpus(name):
+    _require_slow_mark()
     folder = Path(os.environ.get("SKTOPIC_DATA", ""), name)
     if not os.environ.get("SKTOPIC_DATA") or not folder.is_dir():
         pytest.skip(f"SKTOPIC_DATA does not hold {name}")
@@ -94,12 +121,17 @@ def real_corpus(name):
 
 
 def downloaded(name):
+    _require_slow_mark()
     try:
         return load_model(name, "cpu")
     except (ImportError, OSError) as error:
         if os.environ.get("CI"):
             raise
         pytest.skip(f"{name} is not available: {error}")
+
+
+def gensim():
+    return pytest.importorskip("gensim")
 
 
 def match_topics(found, planted):
@@ -109,6 +141,11 @@ def match_topics(found, planted):
     )
     rows, partners = linear_sum_assignment(overlap, maximize=True)
     return partners, overlap[rows, partners]
+
+
+def nmi(model, X, labels):
+    """Score the documents' topics. NPMI alone cannot tell a model from its start."""
+    return normalized_mutual_info_score(labels, model.transform(X).argmax(axis=1))
 
 
 def weights(model):
@@ -153,10 +190,15 @@ def loss_terms(model, batch, step):
 
 
 def as_trained_on(model, X, **side):
-    return model._resume(model._weigh(model._read(X, reset=False, **side)))
+    corpus = model._read(Given(X, **side or inputs_for(model, X)))
+    target = model._plan_.weighting.weigh(corpus)
+    if reads_word_order(model):
+        return target.with_side(vectors=model.net_.embed(target, 1).numpy())
+    return target
 
 
 def run_python(*args, cwd=None, **env):
+    _require_slow_mark()
     result = subprocess.run(
         [sys.executable, *args],
         cwd=cwd,
@@ -192,3 +234,19 @@ def assert_dense_formulas_hold(model, X, progress=1.0, **side):
     for name in expected:
         close(gradient(terms[name], trained), gradient(expected[name], trained))
         assert f"train_{name}" in model.net_.history[-1] or name.startswith("critic")
+
+
+class StopAfter(Callback):
+    def __init__(self, n_epochs=None):
+        self.n_epochs, self.epochs = n_epochs, []
+
+    def on_epoch_begin(self, net, **kwargs):
+        if len(net.history) - 1 == self.n_epochs:
+            raise KeyboardInterrupt
+        self.epochs.append(len(net.history))
+
+
+def interrupt(model, X, n_epochs):
+    with pytest.raises(KeyboardInterrupt):
+        model.set_params(net_callbacks=[StopAfter(n_epochs)]).fit(X)
+    return model.set_params(net_callbacks=[StopAfter()])

@@ -6,7 +6,7 @@ from numpydoc.docscrape import NumpyDocString
 
 import sktopic
 from sktopic import datasets, inspection, metrics, model_selection, plotting
-from tests.helpers import MODELS, PUBLIC_MODELS
+from tests.helpers import MODELS, fit
 
 
 def public_callables():
@@ -44,12 +44,13 @@ def test_there_is_an_example(member):
 @pytest.mark.parametrize("estimator", [*MODELS, sktopic.TopicVectorizer])
 def test_attributes_are_documented(estimator, planted):
     quick = {"max_iter": 1} if estimator in MODELS else {}
-    fitted = vars(estimator(**quick).fit(planted.data[:20]))
+    X = planted.counts[:20] if quick else planted.data[:20]
+    fitted = vars(fit(estimator(**quick), X))
     public = {name for name in fitted if name.endswith("_") and name[0] != "_"}
-    assert public <= set(documented(getattr(sktopic, estimator.__name__), "Attributes"))
+    assert public <= set(documented(estimator, "Attributes"))
 
 
-@pytest.mark.parametrize("model", PUBLIC_MODELS)
+@pytest.mark.parametrize("model", MODELS)
 def test_defaults_are_documented(model):
     for entry in NumpyDocString(inspect.getdoc(model))["Parameters"]:
         default = ast.literal_eval(entry.type.partition("default=")[2])

@@ -7,7 +7,14 @@ import pytest
 from matplotlib import pyplot
 from sklearn.utils import Bunch
 
-from tests.helpers import MULTILINGUAL, ROOT, downloaded, real_corpus, run_python
+from tests.helpers import (
+    MULTILINGUAL,
+    ROOT,
+    downloaded,
+    gensim,
+    real_corpus,
+    run_python,
+)
 from tests.inspection.known import map_by_pca
 
 
@@ -32,10 +39,13 @@ def together(topics, *words):
     return any(set(words) <= set(topic) for topic in topics)
 
 
+@pytest.mark.slow
 def test_demo(tmp_path):
+    gensim()
     output = run_python("-m", "sktopic", cwd=tmp_path).stdout
     assert re.search(r"palestinian.*israeli|israeli.*palestinian", output)
-    assert float(re.search(r"NPMI (\S+),", output)[1]) > 0.15
+    # The untrained start scores 0.22.
+    assert float(re.search(r"NPMI (\S+),", output)[1]) > 0.25
 
 
 @pytest.mark.parametrize(
@@ -46,6 +56,7 @@ def test_each_example_opens_with_a_question_and_has_a_test(script):
     assert f"test_{script.stem}" in globals()
 
 
+@pytest.mark.slow
 def test_quickstart(run):
     example = run("quickstart")
     assert together(example.model.top_words(), "israeli", "palestinian")
@@ -53,6 +64,7 @@ def test_quickstart(run):
     assert "palestinian" in example.report.read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_tune_negative_sampling(run):
     results = run("tune_negative_sampling").results
     assert len(results) == 9
@@ -60,23 +72,27 @@ def test_tune_negative_sampling(run):
     assert (results[["npmi", "irbo", "accuracy"]].min() > [-0.05, 0.9, 0.25]).all()
 
 
+@pytest.mark.slow
 def test_bayesian_search(run):
     example = run("bayesian_search")
     assert len(example.study.trials) == 10
     assert example.runs["npmi"].min() > 0.2
 
 
+@pytest.mark.slow
 def test_classify_documents(run):
     accuracy = run("classify_documents").accuracy
     assert 0.3 < accuracy["GSM"] < accuracy["All words"]
 
 
+@pytest.mark.slow
 def test_compare_families(run):
     summary = run("compare_families").summary
     assert len(summary) == 8
     assert (summary[["npmi", "nmi"]].min() > [0.03, 0.08]).all()
 
 
+@pytest.mark.slow
 def test_document_map(run):
     example = run("document_map")
     assert all(ax.collections for ax in example.axes)
@@ -84,28 +100,33 @@ def test_document_map(run):
     assert together(example.model.top_words(), "clipper", "encryption")
 
 
+@pytest.mark.slow
 def test_number_of_topics(run):
     assert run("number_of_topics").n_topics == 6
 
 
+@pytest.mark.slow
 def test_covariates(run):
     words = run("covariates").model.covariate_words(10)
     assert {"mac", "apple"} <= set(words["owner=Mac"])
     assert {"ide", "dos", "pc"} & set(words["owner=PC"])
 
 
+@pytest.mark.slow
 def test_topic_vectors(run):
     example = run("topic_vectors")
     assert "space" in example.model.top_words()[example.topic]
     assert example.posts["group"].iloc[example.document] == "sci.space"
 
 
+@pytest.mark.slow
 def test_streaming(run):
     example = run("streaming")
     assert together(example.loaded.top_words(), "god", "jesus")
     assert example.loaded.n_iter_ == example.model.n_iter_ + 1
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("downloads")
 def test_cross_lingual(run):
     downloaded(MULTILINGUAL)

@@ -8,6 +8,7 @@ import sktopic
 from tests.helpers import ROOT, run_python
 
 
+@pytest.mark.slow
 def test_the_site_builds_without_warnings(tmp_path):
     generated = shutil.ignore_patterns("_build", "api", "gallery", "sg_*")
     for name in ("docs", "examples", "sktopic"):
@@ -27,6 +28,7 @@ def test_the_reference_lists_every_public_name():
         assert set(getattr(member, "__all__", [name])) <= listed
 
 
+@pytest.mark.slow
 def test_the_reproduction_shows_the_results_on_file():
     code = "from reproduction.report import *; print(ascii(filled_page()))"
     filled = run_python("-c", code, cwd=ROOT / "benchmarks").stdout.strip()
@@ -34,7 +36,8 @@ def test_the_reproduction_shows_the_results_on_file():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/migrating.md", "docs/adding-a-model.md"]
+    "page",
+    ["README.md", "docs/migrating.md", "docs/callbacks.md", "docs/adding-a-model.md"],
 )
 def test_the_code_of_a_page_finds_topics(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -13,6 +11,7 @@ from scipy import sparse
 import sktopic
 from sktopic import GSM, ProdLDA, TopicVectorizer
 from sktopic.metrics import diversity_score, irbo_score, npmi_score
+from tests.helpers import gensim
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=30
@@ -57,14 +56,18 @@ def test_any_text_gets_a_mixture_of_its_own(fitted, lee, texts, data):
 @given(TOPICS, DOCUMENTS, st.integers(2, 12))
 def test_npmi_is_gensims(topics, documents, window):
     documents = [*documents, *([word] for word in "abcdefgh")]
-    expected = CoherenceModel(
-        topics=topics,
-        texts=documents,
-        dictionary=Dictionary(documents),
-        coherence="c_npmi",
-        window_size=window,
-        processes=1,
-    ).get_coherence_per_topic()
+    expected = (
+        gensim()
+        .models.CoherenceModel(
+            topics=topics,
+            texts=documents,
+            dictionary=gensim().corpora.Dictionary(documents),
+            coherence="c_npmi",
+            window_size=window,
+            processes=1,
+        )
+        .get_coherence_per_topic()
+    )
     ours = npmi_score(topics, documents, window=window, average=False)
     np.testing.assert_allclose(ours, expected, atol=1e-9)
 

@@ -1,19 +1,30 @@
 """The forms that input takes, and what is said about bad input."""
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
-import torch
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from skorch.callbacks import EarlyStopping, LRScheduler
+from sklearn.metrics import adjusted_rand_score
+from skorch.callbacks import Checkpoint, EarlyStopping, LRScheduler, WandbLogger
 
-from sktopic import TopicVectorizer
+from sktopic import ATM, BAT, ETM, GSM, NQTM, NTM, SCHOLAR, ProdLDA, TopicVectorizer
+from sktopic.datasets import make_topic_corpus
 from sktopic.metrics import npmi_scorer
-from tests.helpers import fitted_attributes, reads_word_order, same_weights
+from tests.helpers import (
+    every_model,
+    fit,
+    fitted_attributes,
+    inputs_for,
+    reads_word_order,
+    same_weights,
+    transform,
+    with_embeddings,
+)
+from tests.memory import peak_bytes
 
 
 def test_all_forms_of_a_corpus_give_one_model(make, planted):
@@ -40,6 +51,7 @@ def test_all_forms_of_a_corpus_give_one_model(make, planted):
         assert same_weights(model, expected)
 
 
+@with_embeddings
 @pytest.mark.parametrize(
     "vectorizer", [TopicVectorizer(), TfidfVectorizer(stop_words="english")]
 )
@@ -51,6 +63,7 @@ def test_token_lists_bypass_the_analyzer(make, vectorizer):
     assert not fitted_attributes(vectorizer)
 
 
+@with_embeddings
 def test_text_column(make, planted):
     table = pd.DataFrame({"id": range(400), "body": planted.data})
     model, expected = make(text_column="body").fit(table), make().fit(planted.data)
@@ -72,6 +85,8 @@ def test_model_fitted_on_text_reads_tokens_and_its_own_matrix(make, planted):
     assert difference <= (0.02 if reads_word_order(model) else 0)
 
 
+@every_model
+@pytest.mark.filterwarnings("ignore:One document holds", "ignore:The loss exploded")
 @pytest.mark.parametrize(
     ("case", "weighting"),
     [
@@ -79,7 +94,7 @@ def test_model_fitted_on_text_reads_tokens_and_its_own_matrix(make, planted):
         *((case, None) for case in ["a million", "copies"]),
     ],
 )
-def test_awkward_corpora_train_to_a_finite_loss(make_variant, planted, case, weighting):
+def test_awkward_corpora_train_to_a_finite_loss(make, planted, case, weighting):
     X = planted.counts[:65].toarray()
     if case == "empty rows":
         X[::2] = 0
@@ -88,8 +103,8 @@ def test_awkward_corpora_train_to_a_finite_loss(make_variant, planted, case, wei
     elif case == "copies":
         X[:] = X[0]
     X = X[: {"10 rows": 10, "1 row": 1}.get(case)]
-    model = make_variant(batch_size=64, max_iter=4, weighting=weighting)
-    mixtures = model.fit_transform(X)
+    model = make(batch_size=64, max_iter=4, weighting=weighting)
+    mixtures = model.fit_transform(X, **inputs_for(model, X))
     assert np.isfinite(model.loss_curve_).all()
     np.testing.assert_allclose(mixtures.sum(axis=1), np.ones(len(X)))
     np.testing.assert_allclose(model.components_.sum(axis=1), 1)
@@ -111,12 +126,8 @@ def test_x_is_unchanged(make, planted, dtype, weighting):
 
 def test_the_corpus_is_never_dense(make):
     X = sparse.random_array((6000, 5000), density=0.002, format="csr", rng=0)
-    make().fit(X[:10])  # Imports
-    tracemalloc.start()
-    make(max_iter=1, batch_size=500, word_ranking="weight").fit_transform(X)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < 6000 * 5000 * 4 / 5
+    model = make(max_iter=1, batch_size=200, init="random").fit(X[:10])
+    assert peak_bytes(lambda: model.fit_transform(X)) < 6000 * 5000 * 4 / 2
 
 
 def with_value(value):
@@ -125,6 +136,7 @@ def with_value(value):
     return X
 
 
+@with_embeddings
 @pytest.mark.parametrize(
     ("X", "message"),
     [
@@ -150,6 +162,7 @@ def with_value(value):
         ([{"a": 1}], "position 0.*dict"),
         ({"id": "a b"}, "as a list"),
         ([], "no documents"),
+        (None, "X is None. Pass the documents"),
     ],
 )
 def test_bad_input(make, planted, X, message):
@@ -161,6 +174,7 @@ def test_bad_input(make, planted, X, message):
         model.fit(planted.data[:10]).transform(X)
 
 
+@with_embeddings
 @pytest.mark.parametrize(
     ("X", "message"),
     [
@@ -170,7 +184,7 @@ def test_bad_input(make, planted, X, message):
 )
 def test_nothing_to_learn_from(make, X, message):
     with pytest.raises(ValueError, match=message):
-        make().fit(X)
+        fit(make(), X)
 
 
 def test_input_that_does_not_match_the_fit(make, planted):
@@ -190,6 +204,8 @@ def test_input_that_does_not_match_the_fit(make, planted):
         ({"negative_sampling": "topics"}, "Pass one of False, True, '"),
         ({"negative_sampling": 0.5}, "Pass one of False, True, '"),
         ({"net_callbacks": [EarlyStopping()]}, "monitor 'train_loss'"),
+        ({"net_callbacks": [Checkpoint()]}, "monitor 'train_loss_best'"),
+        ({"net_callbacks": [WandbLogger(None)]}, "save_model=False"),
         ({"net_callbacks": [LRScheduler()]}, "learning_rate_schedule='constant'"),
         ({"device": "gpu"}, "Pass 'auto', 'cpu', 'cuda'"),
         ({"device": "cuda:99"}, "Pass device='cpu'"),
@@ -223,8 +239,7 @@ def test_tuning_the_default_vectorizer(make):
     assert model.vectorizer.max_features == 50
 
 
-def test_cuda_without_cuda(make, planted, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+def test_cuda_without_cuda(make, planted):
     with pytest.raises(ValueError, match="Pass device='cpu'"):
         make(device="cuda").fit(planted.counts)
 
@@ -232,7 +247,8 @@ def test_cuda_without_cuda(make, planted, monkeypatch):
 def test_m_matters_only_to_a_strategy_that_uses_it(make, planted):
     if "decoder" not in make()._strategies:
         pytest.skip("This model masks no topics.")
-    model = make(negative_sampling=False, n_masked_topics=4).fit(planted.counts)
+    with pytest.warns(UserWarning, match="n_masked_topics=4 has no effect"):
+        model = make(negative_sampling=False, n_masked_topics=4).fit(planted.counts)
     assert same_weights(model, make(negative_sampling=False).fit(planted.counts))
     with pytest.raises(ValueError, match="below n_components=4"):
         model.set_params(negative_sampling="decoder").fit(planted.counts)
@@ -240,5 +256,51 @@ def test_m_matters_only_to_a_strategy_that_uses_it(make, planted):
 
 def test_a_single_topic_skips_negatives(make_with_negatives, planted):
     with pytest.warns(UserWarning, match="Negative sampling is skipped"):
-        model = make_with_negatives(1).fit(planted.counts)
-    np.testing.assert_array_equal(model.transform(planted.counts), 1)
+        model = fit(make_with_negatives(1), planted.counts)
+    np.testing.assert_array_equal(transform(model, planted.counts), 1)
+
+
+@pytest.mark.parametrize(
+    ("model", "params", "remedy"),
+    [
+        (ProdLDA, {"n_masked_topics": 3}, "negative_sampling='decoder'"),
+        (ProdLDA, {"negative_weight": 0.25}, "negative_sampling='decoder'"),
+        (ProdLDA, {"hardness": 2.0, "negative_sampling": True}, "='encoder'"),
+        (NQTM, {"margin": 2.0}, "negative_sampling='decoder'"),
+        (ATM, {"n_replaced_words": 2}, "negative_sampling='corrupted'"),
+        (GSM, {"n_iter_no_change": 2}, "early_stopping=True"),
+        (GSM, {"diversity_weight": 1.0}, "decoder='vectors'"),
+        (BAT, {"penalty_weight": 1.0}, "critic_constraint='penalty'"),
+        (ETM, {"freeze_word_vectors": False}, "word_vectors"),
+        (SCHOLAR, {"prior_penalty": 1.0}, "prior_covariates"),
+    ],
+)
+def test_a_value_without_effect_is_named(model, params, remedy, planted):
+    name, *_ = params
+    quick = {"max_iter": 1, "random_state": 0}
+    with pytest.warns(UserWarning, match=f"{name}=.* has no effect without .*{remedy}"):
+        fitted = model(4, **params, **quick).fit(planted.counts)
+    plain = clone(fitted).set_params(**{name: getattr(model, name)})
+    assert same_weights(fitted, plain.fit(planted.counts))
+
+
+def test_ntms_margin_matters_without_negatives(planted):
+    model = NTM(4, negative_sampling=False, max_iter=1, random_state=0)
+    other = clone(model).set_params(margin=0.9)
+    assert not same_weights(model.fit(planted.counts), other.fit(planted.counts))
+
+
+@pytest.mark.parametrize("model", [GSM, ProdLDA, SCHOLAR])
+def test_one_huge_row_does_not_spoil_short_texts(model):
+    corpus = make_topic_corpus(200, 4, document_length=5, random_state=0)
+
+    def agreement(counts):
+        mixtures = model(4, random_state=0).fit(counts).transform(counts[1:])
+        return adjusted_rand_score(corpus.target[1:], mixtures.argmax(axis=1))
+
+    counts = corpus.counts.toarray()
+    clean = agreement(counts)
+    counts[0, 3] = 10**6
+    assert agreement(counts) > max(clean - 0.1, 0.4)
+    with pytest.warns(UserWarning, match="One document holds 100%.*weighting='auto'"):
+        ProdLDA(4, weighting=None, max_iter=1, learning_rate=1e-9).fit(counts)

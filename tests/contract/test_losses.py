@@ -4,20 +4,24 @@ import pytest
 import torch
 
 from sktopic._nn.batch import Batch
+from sktopic._utils.tables import merged_table
 from tests.helpers import (
     as_trained_on,
     assert_dense_formulas_hold,
+    fit,
     loss_terms,
     make_step,
 )
 
 
+@pytest.mark.filterwarnings("ignore:.*has no effect without")
 @pytest.mark.parametrize("published", [False, True])
 def test_terms_and_gradients(make_variant, planted, published):
     model = make_variant()
+    strategy = model.negative_sampling
     if published:
-        model.set_params(**model._published).set_params(
-            max_iter=2, learning_rate=0.01, batch_size=40
+        model.set_params(**merged_table(type(model), "_published")).set_params(
+            negative_sampling=strategy, max_iter=2, learning_rate=0.01, batch_size=40
         )
     params = {
         "n_masked_topics": 3 if published else 1,
@@ -30,14 +34,14 @@ def test_terms_and_gradients(make_variant, planted, published):
         "topic_dropout": 0.25,
     }
     model.set_params(**{k: v for k, v in params.items() if hasattr(model, k)})
-    assert_dense_formulas_hold(model.fit(planted.counts), planted.counts, progress=0.3)
+    assert_dense_formulas_hold(fit(model, planted.counts), planted.counts, progress=0.3)
 
 
 def test_negatives_survive_a_saturated_mixture(make_with_negatives, planted):
     def saturate(_, __, output):
         return output * output.new_tensor([1e4] * 4 + [1] * (output.shape[1] - 4))
 
-    model = make_with_negatives().fit(planted.counts)
+    model = fit(make_with_negatives(), planted.counts)
     module = model.net_.module_
     if getattr(module, "encoder", None) is not None:
         module.encoder.register_forward_hook(saturate)

@@ -1,4 +1,4 @@
-"""Every model in a search, on real text."""
+"""Every model that learns in few updates, in a search, on real text."""
 
 import numpy as np
 import pytest
@@ -7,8 +7,15 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 
-from sktopic.metrics import irbo_scorer, make_topic_scorer
-from tests.helpers import is_adversarial, reads_word_order, real_corpus
+from sktopic.metrics import irbo_scorer, make_topic_scorer, nmi_scorer
+from tests.helpers import (
+    MODELS,
+    Hasher,
+    is_adversarial,
+    makes,
+    reads_word_order,
+    real_corpus,
+)
 
 
 @pytest.fixture(scope="module")
@@ -18,13 +25,15 @@ def titles():
     return [corpus.data[row] for row in rows], corpus.target[rows]
 
 
-def test_search_with_a_classifier(make_variant, titles):
+@pytest.mark.slow
+@makes([model for model in MODELS if not is_adversarial(model)])
+def test_search_with_a_classifier(make, titles):
     texts, labels = titles
-    topics = make_variant(
+    topics = make(
         10, max_iter=8, batch_size=125, vectorizer=TfidfVectorizer(max_features=300)
     )
-    if is_adversarial(topics):
-        pytest.skip("So few updates teach a generator nothing.")
+    if hasattr(topics, "embedding_model"):
+        topics.set_params(embedding_model=Hasher(512))
     if reads_word_order(topics):
         topics.set_params(max_iter=20)
     search = GridSearchCV(
@@ -33,6 +42,7 @@ def test_search_with_a_classifier(make_variant, titles):
         scoring={
             "npmi": make_topic_scorer("npmi", reference=texts, top_n=3),
             "irbo": irbo_scorer,
+            "nmi": nmi_scorer,
             "accuracy": "accuracy",
         },
         refit=False,
@@ -42,5 +52,6 @@ def test_search_with_a_classifier(make_variant, titles):
     results = search.cv_results_
     largest_class = np.unique(labels, return_counts=True)[1].max() / len(labels)
     assert results["mean_test_accuracy"].min() > 2 * largest_class
+    assert results["mean_test_nmi"].min() > 0.15
     assert results["mean_test_npmi"].min() > 0
     assert results["mean_test_irbo"].min() > 0.8

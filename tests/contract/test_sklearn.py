@@ -1,27 +1,65 @@
 import dataclasses
 import inspect
 import pickle
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pytest
 import sklearn
-from sklearn.base import clone, is_classifier
 from sklearn.utils import estimator_checks
 
 import sktopic
-from tests.helpers import MODELS, PUBLIC_MODELS, STRATEGIES, same_weights
+from sktopic import NTM, SCHOLARClassifier, ToMCATClassifier
+from sktopic._data.validation import as_matrix
+from sktopic._utils.tables import merged_table
+from tests.helpers import FAMILIES, MODELS, fit, makes, same_weights, with_embeddings
+
+
+class PassesEmbeddings:
+    """scikit-learn's checks give a matrix alone, so this adds the argument it needs."""
+
+    def fit(self, X, y=None):
+        return super().fit(X, y, embeddings_of(X))
+
+    def fit_transform(self, X, y=None):
+        return super().fit_transform(X, y, embeddings_of(X))
+
+    def partial_fit(self, X, y=None):
+        return super().partial_fit(X, y, embeddings_of(X))
+
+    def transform(self, X):
+        return super().transform(X, embeddings_of(X))
+
+
+def embeddings_of(X):
+    with suppress(ValueError, TypeError):  # The model must find bad input itself.
+        return as_matrix(X).toarray()
+
+
+class CombinedTM(PassesEmbeddings, sktopic.CombinedTM):
+    pass
+
+
+class ZeroShotTM(PassesEmbeddings, sktopic.ZeroShotTM):
+    pass
 
 
 def checked(model):
-    """The checks pass labels, so a classifier needs no stand-in."""
-    return getattr(sktopic, model.__name__) if hasattr(model, "predict") else model
+    return globals()[model.__name__] if hasattr(model, "embedding_model") else model
 
 
+# Each family, and each kind of further input.
 ESTIMATORS = [
-    checked(model)(3, negative_sampling=strategy, max_iter=1, device="cpu")
-    # A strategy only adds to what the model does without one.
-    for model, strategy in [(sktopic.ProdLDA, False), *STRATEGIES]
+    model(3, negative_sampling=True, max_iter=1)
+    for model in (
+        *FAMILIES,
+        NTM,
+        CombinedTM,
+        ZeroShotTM,
+        SCHOLARClassifier,
+        ToMCATClassifier,
+    )
 ]
 
 
@@ -48,7 +86,7 @@ def test_checks_that_sklearn_keeps_for_its_own_estimators(model, check):
     check(model.__name__, checked(model)(3, max_iter=1, device="cpu"))
 
 
-@pytest.mark.parametrize("model", PUBLIC_MODELS)
+@pytest.mark.parametrize("model", MODELS)
 def test_signature(model):
     first, *others = inspect.signature(model).parameters.values()
     assert (first.name, first.kind) == ("n_components", first.POSITIONAL_OR_KEYWORD)
@@ -64,7 +102,7 @@ def test_published_is_only_parameters(model, planted):
     assert type(published) is model
     assert published.max_iter == 2
     plain = model(**published.get_params())
-    assert same_weights(published.fit(planted.counts), plain.fit(planted.counts))
+    assert same_weights(fit(published, planted.counts), fit(plain, planted.counts))
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -74,6 +112,7 @@ def test_negative_sampling_changes_no_other_published_setting(model):
     assert {name for name in on if on[name] != off[name]} == {"negative_sampling"}
 
 
+@with_embeddings
 def test_pickled_model_transforms_and_trains_on_alike(make, planted):
     model = make().fit(planted.data)
     copy = pickle.loads(pickle.dumps(model))
@@ -93,15 +132,13 @@ def test_fitted_model_does_not_grow_with_the_corpus(make, planted):
     assert size(planted.data * 10) < size(planted.data) + 500
 
 
+@makes([model for model in MODELS if not hasattr(model, "predict")])
 def test_y_is_ignored(make, planted):
-    model = make()
-    if is_classifier(model):
-        pytest.skip("A classifier learns from y.")
-    assert same_weights(
-        clone(model).fit(planted.counts, planted.target), model.fit(planted.counts)
-    )
+    labelled = make().fit(planted.data, planted.target)
+    assert same_weights(labelled, make().fit(planted.data))
 
 
+@with_embeddings
 def test_pandas_output_keeps_the_index(make, planted):
     texts = pd.Series(planted.data, index=range(1000, 1400))
     with sklearn.config_context(
@@ -132,6 +169,18 @@ def test_pandas_output_keeps_the_index(make, planted):
 )
 def test_strategies_of_each_model(name, own, others):
     model = getattr(sktopic, name)
-    assert (model._strategies[0], set(model._strategies[1:])) == (own, others)
+    first, *rest = model._strategies
+    assert (first, set(rest)) == (own, others)
     assert model().negative_sampling is (name in ("CLNTM", "NQTM", "TopicVec", "NTM"))
     assert hasattr(model(), "hardness") == ("encoder" in model._strategies)
+
+
+@pytest.mark.parametrize("model", [m for m in MODELS if len(m.__bases__) > 1])
+def test_the_order_of_bases_does_not_matter(model):
+    def describe(bases):
+        cls = dataclasses.dataclass(kw_only=True, eq=False)(type("Model", bases, {}))
+        defaults = {field.name: field.default for field in dataclasses.fields(cls)}
+        published = merged_table(cls, "_published")
+        return defaults, published, cls._parameter_constraints, cls.fit, cls.score
+
+    assert describe(model.__bases__) == describe(model.__bases__[::-1])

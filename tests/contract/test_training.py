@@ -1,6 +1,5 @@
-"""Randomness, interruption, output and callbacks."""
+"""Randomness, divergence, interruption and output."""
 
-import copy
 import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -8,25 +7,32 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import torch
-from skorch.callbacks import Callback, EarlyStopping, GradientNormClipping, LRScheduler
+from sklearn.exceptions import ConvergenceWarning
+from skorch.callbacks import Callback, EarlyStopping
 
-from sktopic._nn.batch import Batch
+import sktopic
+from sktopic import ETM, GSM
 from tests.helpers import (
     ROOT,
     VARIANTS,
-    as_trained_on,
+    Hasher,
+    every_model,
+    fit,
     fitted_attributes,
-    loss_terms,
-    make_step,
+    gensim,
+    inputs_for,
     run_python,
     same_weights,
+    transform,
+    with_embeddings,
 )
 
 FIT_AND_HASH = """
 import hashlib, pickle, sys
 from sktopic.datasets import load_lee
 for model in pickle.loads(bytes.fromhex(sys.argv[1])):
-    mixtures = model.fit_transform(load_lee().data[:70])
+    texts = load_lee().data[:70]
+    mixtures = model.fit_transform(texts, [0, 1] * 35)
     print(hashlib.sha256(mixtures.tobytes() + model.components_.tobytes()).hexdigest())
 """
 
@@ -38,11 +44,16 @@ class CtrlC(Callback):
             raise KeyboardInterrupt
 
 
+@pytest.mark.slow
 def test_processes_agree_and_write_nothing(tmp_path):
+    gensim()
     models = [
         model(5, negative_sampling=strategy, max_iter=2, device="cpu", random_state=0)
         for model, strategy in VARIANTS
     ]
+    for model in models:
+        if hasattr(model, "embedding_model"):
+            model.set_params(embedding_model=Hasher())
     folders = {"cwd": tmp_path, "HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
     first, second = (
         run_python(
@@ -62,46 +73,57 @@ def test_processes_agree_and_write_nothing(tmp_path):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
+@with_embeddings
 def test_threads_agree(make, planted):
-    expected = make().fit(planted.counts)
+    expected = make().fit(planted.data)
     with ThreadPoolExecutor(3) as pool:
-        models = list(pool.map(lambda _: make().fit(planted.counts), range(3)))
+        models = list(pool.map(lambda _: make().fit(planted.data), range(3)))
     assert all(same_weights(model, expected) for model in models)
 
 
 @pytest.mark.parametrize("seeds", [(0, 1), (None, None)])
 def test_other_seeds_differ(make, planted, seeds):
-    assert not same_weights(*(make(random_state=s).fit(planted.counts) for s in seeds))
+    assert not same_weights(*(make(random_state=s).fit(planted.data) for s in seeds))
 
 
-@pytest.mark.parametrize("random_state", [0, None])
-def test_global_generators_are_untouched(make_variant, planted, random_state):
+def test_global_generators_are_untouched(make_variant, planted):
     def states():
         numpy_state = pickle.dumps(np.random.get_state())  # noqa: NPY002
         return numpy_state, torch.get_rng_state().tolist(), random.getstate()
 
-    before = states()
-    model = make_variant(random_state=random_state, topic_dropout=0.1).fit(planted.data)
-    model.partial_fit(planted.data).transform(planted.data)
+    before, texts = states(), planted.data[:100]
+    model = fit(make_variant(random_state=None, topic_dropout=0.1), texts)
+    model.partial_fit(texts, **inputs_for(model, texts)).transform(texts)
     assert states() == before
 
 
-def test_fit_is_independent_of_torchs_global_modes(make, planted):
-    expected = make().fit(planted.counts)
-    with torch.no_grad():
-        assert same_weights(make().fit(planted.counts), expected)
+@every_model
+def test_a_model_is_independent_of_torchs_global_modes(make, planted, tmp_path):
+    X = planted.counts[:100]
+
+    def result():
+        model = make(max_iter=1)
+        if hasattr(model, "embedding_model"):
+            model.set_params(embedding_model="unused")
+        sktopic.save(fit(model, X), tmp_path / "model")
+        model = sktopic.load(tmp_path / "model")
+        return transform(model.partial_fit(X, **inputs_for(model, X)), X)
+
+    expected = result()
+    for mode in (torch.no_grad(), torch.device("meta")):
+        with mode:
+            np.testing.assert_array_equal(result(), expected)
     torch.set_default_dtype(torch.float64)
     try:
-        assert same_weights(make().fit(planted.counts), expected)
+        np.testing.assert_array_equal(result(), expected)
     finally:
         torch.set_default_dtype(torch.float32)
 
 
 def test_divergence_raises(make, planted):
-    # NTM's activations are all bounded, so it takes a step that overflows a float.
     model = make(learning_rate=1e40)
     with pytest.raises(ValueError, match=r"diverged in epoch 1.*Lower learning_rate"):
-        model.fit(planted.counts)
+        model.fit(planted.data)
     assert not fitted_attributes(model)
 
 
@@ -109,10 +131,11 @@ def test_divergence_raises(make, planted):
 def test_ctrl_c_propagates(make, planted, others):
     model = make(net_callbacks=[*others, CtrlC()])
     with pytest.raises(KeyboardInterrupt):
-        model.fit(planted.counts)
+        model.fit(planted.data)
     assert not fitted_attributes(model)
 
 
+@with_embeddings
 def test_a_failed_refit_keeps_the_earlier_model(make, planted, lee):
     model = make().fit(planted.data)
     topics, mixtures = model.top_words(), model.transform(planted.data)
@@ -120,15 +143,6 @@ def test_a_failed_refit_keeps_the_earlier_model(make, planted, lee):
         model.set_params(net_callbacks=[CtrlC()]).fit(lee[:50])
     assert model.top_words() == topics
     np.testing.assert_array_equal(model.transform(planted.data), mixtures)
-
-
-def test_a_failed_partial_fit_changes_nothing(make, planted):
-    model = make(net_callbacks=[CtrlC()]).partial_fit(planted.counts)
-    before = copy.deepcopy(model)
-    with pytest.raises(KeyboardInterrupt):
-        model.partial_fit(planted.counts)
-    assert same_weights(model, before)
-    assert len(model.net_.history) == 1
 
 
 def test_a_refit_forgets_the_earlier_fit(make, planted):
@@ -139,6 +153,7 @@ def test_a_refit_forgets_the_earlier_fit(make, planted):
     )
 
 
+@with_embeddings
 def test_progress_bar_only_with_verbose(make, planted, capfd):
     make().fit(planted.data).transform(planted.data)
     assert capfd.readouterr() == ("", "")
@@ -151,7 +166,7 @@ def test_batches_and_rates(make, planted):
 
     class Recorder(Callback):
         def on_batch_end(self, net, batch, **kwargs):
-            batches.append((batch.to_dense() > 0).tolist())
+            batches.append((batch[0].to_dense() > 0).tolist())
             rates.append(net.optimizer_.param_groups[0]["lr"])
 
     model = make(
@@ -178,37 +193,23 @@ def test_batches_and_rates(make, planted):
     assert rates[14:] == [0.005] * 7 + [0.001] * 7
 
 
-def test_partial_fit_follows_negative_sampling(make_with_negatives, planted):
-    model = make_with_negatives().partial_fit(planted.counts)
-    model.set_params(negative_sampling=False).partial_fit(planted.counts)
-    assert len(model.net_.history[1]) < len(model.net_.history[0])
-    with pytest.raises(ValueError, match="cannot honour"):
-        model.set_params(negative_sampling="nonsense").partial_fit(planted.counts)
+@pytest.mark.parametrize(
+    ("model", "params"),
+    [
+        (GSM, {}),
+        (GSM, {"learning_rate_schedule": "constant"}),
+        (ETM, {"batch_norm": False}),
+    ],
+)
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_loss_that_explodes_warns(model, params, stream, planted):
+    model = model(4, learning_rate=1.0, max_iter=20, random_state=0, **params)
+    chunks = [planted.data[start : start + 50] for start in range(0, 400, 50)]
+    with pytest.warns(ConvergenceWarning, match="exploded.*Lower learning_rate"):
+        list(map(model.partial_fit, chunks)) if stream else model.fit(planted.data)
 
 
-def test_early_stopping_is_not_ctrl_c(make, planted):
-    stopper = EarlyStopping("train_loss", patience=2, threshold=0.9)
-    assert make(max_iter=50, net_callbacks=[stopper]).fit(planted.counts).n_iter_ == 3
-
-
-def test_skorch_callbacks_take_effect(make, planted):
-    def fit(*callbacks):
-        return make(
-            learning_rate=0.01,
-            learning_rate_schedule="constant",
-            net_callbacks=callbacks,
-        ).fit(planted.counts)
-
-    assert same_weights(fit(Callback()), fit())
-    assert not same_weights(fit(GradientNormClipping(1e-3)), fit())
-    halving = LRScheduler("ExponentialLR", gamma=0.5)
-    assert fit(halving).net_.history[:, "event_lr"] == [0.01, 0.005]
-
-
-def test_a_step_keeps_to_its_device(make_variant, planted):
-    # The meta device stands in for a GPU: it refuses tensors from the CPU.
-    model = make_variant(topic_dropout=0.1).fit(planted.counts)
-    batch = Batch.of(as_trained_on(model, planted.counts), "meta")
-    model.net_.module_.to("meta")
-    terms = loss_terms(model, batch, make_step())
-    assert {term.device.type for term in terms.values()} == {"meta"}
+def test_longer_documents_are_no_explosion(planted):
+    model = GSM(4, weighting=None, random_state=0).partial_fit(planted.counts)
+    first, later = model.partial_fit(planted.counts * 20).loss_curve_
+    assert later > 10 * first

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import sys
 from dataclasses import replace
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -102,6 +103,7 @@ def test_downloads_once(site, source, name):
     assert len(site.requests) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "name"), [(_sources.GOOGLE_NEWS, "gn"), (_sources.M10, "m10")]
 )
@@ -211,3 +213,10 @@ def test_sktopic_data_is_never_written(site, monkeypatch, tmp_path):
     site.publish("M10", OCTIS)
     assert datasets.fetch_m10().data == ["tea", "rye"]
     assert list((tmp_path / "data").iterdir()) == []
+
+
+def test_lee_is_downloaded_without_gensim(site, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+    site.publish("LEE", {"lee_background.cor": b"Fire near Sydney. \nRain.\n"})
+    assert datasets.load_lee().data == ["Fire near Sydney.", "Rain."]

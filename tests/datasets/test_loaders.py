@@ -100,6 +100,7 @@ def test_missing_folder(tmp_path):
         load_octis_corpus(tmp_path / "nowhere")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "size", "n_empty"), [("20ng-raw", 18_846, 515), ("webkb", 4_199, 31)]
 )

@@ -3,27 +3,28 @@ import gzip
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.models import KeyedVectors, Word2Vec
 
-from sktopic._embeddings.word_vectors import align_word_vectors
+from sktopic._embeddings.word_vectors import align_word_vectors, fill_missing_vectors
+from tests.helpers import gensim
 
 WORDS = ["café", "dog", "2020", "नमस्ते"]
 VECTORS = np.random.default_rng(0).normal(size=(4, 3)).astype(np.float32)
 
 
 def align(source, words=WORDS):
-    return align_word_vectors(source, words, len(words), seed=0)
+    vectors = align_word_vectors(source, words, len(words))
+    return fill_missing_vectors(vectors, seed=0), np.isfinite(vectors).mean()
 
 
 @pytest.fixture
 def keyed():
-    vectors = KeyedVectors(3)
+    vectors = gensim().models.KeyedVectors(3)
     vectors.add_vectors(["other", *WORDS[::-1]], np.vstack([np.ones(3), VECTORS[::-1]]))
     return vectors
 
 
 def test_objects(keyed):
-    trained = Word2Vec(vector_size=3)
+    trained = gensim().models.Word2Vec(vector_size=3)
     trained.wv = keyed
     table = pd.DataFrame(VECTORS, index=pd.CategoricalIndex(WORDS)).iloc[::-1]
     for source in (
@@ -115,4 +116,4 @@ def test_vectors_that_cannot_be_lined_up(keyed):
     with pytest.raises(ValueError, match=r"shape \(3, 3\).*4 words"):
         align(VECTORS[:3])
     with pytest.raises(ValueError, match=r"matrix without words.*vectorizer"):
-        align_word_vectors(keyed, None, 4, seed=0)
+        align_word_vectors(keyed, None, 4)

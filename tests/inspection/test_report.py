@@ -56,6 +56,7 @@ def shown(page):
     return page.locator("article:visible .number").all_inner_texts()
 
 
+@pytest.mark.slow
 def test_reading_and_searching(open_report, planted):
     edited = EditedTopics(true_model(planted), names={2: "Café life"}, hidden=[0])
     groups = np.array(["zero", "one", "two", "three"])[planted.target]
@@ -85,6 +86,7 @@ def test_reading_and_searching(open_report, planted):
     assert shown(page) == ["1", "2", "3"]
 
 
+@pytest.mark.slow
 def test_markup_stays_text(open_report, planted):
     vocabulary = [*MARKUP, *planted.vocabulary[3:]]
     text = " ".join([*MARKUP, *vocabulary[3:30], "\ud800"])
@@ -108,6 +110,7 @@ def test_markup_stays_text(open_report, planted):
     assert MARKUP[1] in card.locator(".match").inner_text()
 
 
+@pytest.mark.slow
 def test_100_000_documents_and_120_topics(open_report, tmp_path):
     rng = np.random.default_rng(0)
     words = [f"тема{topic}слово{rank}" for topic in range(120) for rank in range(10)]
@@ -134,6 +137,7 @@ def test_100_000_documents_and_120_topics(open_report, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_shares_over_time(open_report, planted):
     years = pd.to_datetime((2000 + planted.target).astype(str))
     page = open_report(true_model(planted), planted.data, by=years, freq="Y")

@@ -1,19 +1,17 @@
 import numpy as np
 import pytest
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 
 from sktopic.metrics import c_v_score, npmi_score, quality_score
-from tests.helpers import real_corpus, run_python
+from tests.helpers import gensim, real_corpus, run_python
 
 MEASURES = [(npmi_score, "c_npmi"), (c_v_score, "c_v")]
 
 
 def gensim_scores(topics, documents, measure, window=None):
-    model = CoherenceModel(
+    model = gensim().models.CoherenceModel(
         topics=topics,
         texts=documents,
-        dictionary=Dictionary(documents),
+        dictionary=gensim().corpora.Dictionary(documents),
         coherence=measure,
         window_size=window,
         processes=1,
@@ -43,6 +41,7 @@ def test_equals_gensim(score, measure, window, size):
     assert score(topics, texts, window=window) == pytest.approx(np.mean(expected))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("score", "measure"), MEASURES)
 def test_equals_gensim_on_20ng(score, measure):
     documents = [text.split() for text in real_corpus("20ng").data[:3000]]
@@ -112,6 +111,7 @@ def test_bad_input(topics, reference, params, message):
         npmi_score(topics, reference, **params)
 
 
+@pytest.mark.slow
 def test_metrics_import_neither_torch_nor_gensim():
     code = "import sys, sktopic.metrics; print({'torch', 'gensim'} & set(sys.modules))"
     assert run_python("-c", code).stdout.strip() == "set()"

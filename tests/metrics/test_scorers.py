@@ -195,6 +195,7 @@ def test_other_tokenisations_are_not_served_from_the_cache(lee):
         assert scorer(pipeline) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_parallel_search_picks_the_planted_number_of_topics(planted):
     search = GridSearchCV(
         Pipeline(

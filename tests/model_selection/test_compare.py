@@ -46,6 +46,7 @@ def test_runs_are_ordinary_fits(planted, capsys):
     assert not hasattr(estimators[1], "components_")
 
 
+@pytest.mark.slow
 def test_median_over_seeds_then_mean_over_counts(planted):
     scoring = {"s": lambda model, X, y: model.n_components**2 * 10**model.random_state}
     with parallel_config("threading"):

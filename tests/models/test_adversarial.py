@@ -62,7 +62,9 @@ def test_a_scheduler_reaches_the_critic(make, planted):
 @pytest.mark.filterwarnings("error:The topics have collapsed")
 @pytest.mark.parametrize("constraint", ["clip", "penalty"])
 def test_either_constraint(make, planted, constraint):
-    model = make(critic_constraint=constraint, clip_value=0.02, max_iter=20)
+    model = make(critic_constraint=constraint, max_iter=20)
+    if constraint == "clip":
+        model.set_params(clip_value=0.02)
     model.fit(planted.data)
     largest = max(w.abs().max().item() for w in model.net_.module_.critics.parameters())
     assert (largest == pytest.approx(0.02)) == (constraint == "clip")

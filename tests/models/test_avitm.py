@@ -7,7 +7,7 @@ from sktopic import GSM, ProdLDA
 from sktopic._models.autoencoders.modules.decoders import ProductDecoder
 from sktopic._nn.reconstruction import as_probabilities
 from sktopic.metrics import diversity_score, npmi_score
-from tests.helpers import real_corpus
+from tests.helpers import nmi, real_corpus
 
 
 def test_the_prior_is_learned(planted):
@@ -58,16 +58,20 @@ def test_twenty_documents():
     assert sorted(map(sorted, topics)) == sorted([sorted(animals), sorted(vehicles)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("vectorizer", [CountVectorizer, TfidfVectorizer])
 def test_default_quality_on_20ng(vectorizer):
-    texts = real_corpus("20ng").data
-    vectorizer = vectorizer(analyzer=str.split)
-    model = ProdLDA(20, random_state=0).fit(vectorizer.fit_transform(texts))
+    corpus, vectorizer = real_corpus("20ng"), vectorizer(analyzer=str.split)
+    X = vectorizer.fit_transform(corpus.data)
+    model = ProdLDA(20, random_state=0).fit(X)
+    # Untrained, the NMI is 0.03, and the NPMI already 0.22.
+    assert nmi(model, X, corpus.target) >= 0.4
     topics = model.top_words(10, vectorizer.get_feature_names_out())
-    assert npmi_score(topics, texts) >= 0.13
+    assert npmi_score(topics, corpus.data) >= 0.195
     assert diversity_score(topics) >= 0.85
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [GSM, ProdLDA])
 def test_raw_newsgroups_give_themes_and_no_junk(make):
     model = make(20, random_state=0).fit(real_corpus("20ng-raw").data)

@@ -3,7 +3,8 @@
 import pickle
 import sys
 from collections import Counter
-from zlib import crc32
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import joblib
 import numpy as np
@@ -19,20 +20,8 @@ from sklearn.svm import LinearSVC
 
 from sktopic import CombinedTM, ZeroShotTM
 from sktopic._embeddings import cache as embedding_cache
-from sktopic.metrics import npmi_scorer
-from tests.helpers import match_topics, same_weights
-
-
-class Hasher:
-    """Embeds a text as the counts of its hashed words, and notes what it was given."""
-
-    def __init__(self, size=64):
-        self.size, self.seen = size, Counter()
-
-    def encode(self, texts):
-        self.seen.update(texts)
-        hashes = [[crc32(w.encode()) % self.size for w in t.split()] for t in texts]
-        return np.array([np.bincount(h, minlength=self.size) for h in hashes])
+from sktopic.metrics import ari_scorer, npmi_scorer
+from tests.helpers import Hasher, match_topics, same_weights
 
 
 @pytest.fixture(params=[CombinedTM, ZeroShotTM])
@@ -143,12 +132,13 @@ def test_a_search_encodes_each_document_once(make, planted, table, precomputed):
     search = GridSearchCV(
         pipeline,
         {f"{pipeline.steps[0][0]}__negative_sampling": [False, True]},
-        scoring={"accuracy": "accuracy", "npmi": npmi_scorer},
+        scoring={"accuracy": "accuracy", "npmi": npmi_scorer, "ari": ari_scorer},
         refit="accuracy",
         cv=2,
         error_score="raise",
     ).fit(table, planted.target)
     assert search.cv_results_["mean_test_accuracy"].min() > 0.85
+    assert search.cv_results_["mean_test_ari"].min() > 0.65
     assert search.cv_results_["mean_test_npmi"].min() > 0.15
     assert search.best_estimator_[0].embedding_model is model.embedding_model
     assert model.embedding_model.seen == Counter([] if precomputed else planted.data)
@@ -179,6 +169,7 @@ def test_a_torch_model_that_was_trained_on_is_another_model(make, planted):
     assert not same_weights(model.fit(planted.data), before)
 
 
+@pytest.mark.slow
 def test_memory_shares_embeddings_between_processes(planted, tmp_path):
     def make(**params):
         return ZeroShotTM(
@@ -187,7 +178,8 @@ def test_memory_shares_embeddings_between_processes(planted, tmp_path):
 
     model = make(memory=str(tmp_path))
     halves = (planted.data[:250], planted.data[150:])
-    joblib.Parallel(2)(joblib.delayed(model.fit)(half) for half in halves)
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        list(pool.map(model.fit, halves))
     model.set_params(memory=joblib.Memory(tmp_path, verbose=0))
     assert same_weights(model.fit(planted.data), make().fit(planted.data))
     assert not model.embedding_model.seen

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import Word2Vec
 from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.metrics import normalized_mutual_info_score
@@ -8,14 +7,18 @@ from sklearn.pipeline import make_pipeline
 
 from sktopic import ETM, SCHOLAR
 from sktopic.datasets import make_topic_corpus
-from tests.helpers import match_topics
+from tests.helpers import gensim, match_topics
 
 
 @pytest.fixture(scope="module")
 def word2vec(planted):
     """Vectors that lack the rarest word of each topic."""
     tokens = [[w for w in text.split() if w[-2:] != "29"] for text in planted.data]
-    return Word2Vec(tokens, vector_size=16, epochs=10, workers=1, seed=0, sample=0).wv
+    return (
+        gensim()
+        .models.Word2Vec(tokens, vector_size=16, epochs=10, workers=1, seed=0, sample=0)
+        .wv
+    )
 
 
 @pytest.mark.parametrize("frozen", [True, False])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import MODELS
+from tests.helpers import MODELS, fit
 
 # Epochs, batch size, Adam's rate, betas and decay; shapes of the larger matrices.
 PRODLDA = (100, 64, 2e-3, (0.99, 0.99), 0)
@@ -52,7 +52,7 @@ SETTINGS = {
 
 @pytest.mark.parametrize("model", MODELS)
 def test_published_settings(model, planted):
-    fitted = model.published(4, max_iter=1).fit(planted.counts)
+    fitted = fit(model.published(4, max_iter=1), planted.counts)
     adam = fitted.net_.optimizer_.param_groups[0]
     training, shapes = SETTINGS[model.__name__]
     assert training == (

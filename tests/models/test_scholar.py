@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 
 from sktopic import CLNTM, SCHOLAR, SCHOLARClassifier
 from sktopic.datasets import make_topic_corpus
-from sktopic.metrics import make_topic_scorer, npmi_scorer
+from sktopic.metrics import ari_scorer, make_topic_scorer, npmi_scorer
 from tests.helpers import assert_dense_formulas_hold, match_topics, same_weights
 
 STYLES = {
@@ -152,6 +152,7 @@ def test_search(corpus, table):
         {"scholar__interactions": [False, True]},
         scoring={
             "accuracy": "accuracy",
+            "ari": ari_scorer,
             "fold": npmi_scorer,
             "table": make_topic_scorer("npmi", reference=table),
             "texts": make_topic_scorer("npmi", reference=table.text),
@@ -162,6 +163,7 @@ def test_search(corpus, table):
     ).fit(table, corpus.target)
     results = search.cv_results_
     assert results["mean_test_accuracy"].min() > 0.9
+    assert results["mean_test_ari"].min() > 0.7
     assert results["mean_test_fold"].min() > 0.15
     assert results["mean_test_table"].tolist() == results["mean_test_texts"].tolist()
 

@@ -14,7 +14,7 @@ from sktopic._embeddings.sentence_encoder import encode, load_model
 from tests.helpers import MULTILINGUAL, ROOT, downloaded
 
 # One worker runs them all, so that each model is downloaded once.
-pytestmark = pytest.mark.xdist_group("downloads")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("downloads")]
 
 
 @pytest.fixture(scope="module")

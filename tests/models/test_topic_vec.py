@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import cut_tree, linkage
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
-from sklearn.preprocessing import normalize
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer, normalize
 from skorch.callbacks import Callback
 
 from sktopic import NTM, TopicVec, TopicVectorizer
+from sktopic._data.readers.base import Given
 from sktopic.datasets import make_two_level_corpus
 from sktopic.metrics import alignment_matrix
 from tests.helpers import real_corpus, same_weights, weights
@@ -88,6 +90,7 @@ def test_top_topics_reach_the_vector_network(corpus):
         make(n_top_topics=5).fit(corpus.data)
 
 
+@pytest.mark.slow
 def test_tags_of_newsgroups():
     corpus = real_corpus("20ng-raw")
     model = make(
@@ -243,9 +246,22 @@ def test_word_order_counts(corpus, model):
 )
 def test_other_vectorizers(lee, model, vectorizer):
     fitted = make(model, max_iter=1, vectorizer=vectorizer).fit(lee[:100])
-    corpus = fitted._read(lee[:100], reset=False)
+    corpus = fitted._read(Given(lee[:100]))
     tokens = corpus.side["tokens"].astype(int).toarray()
     np.testing.assert_array_equal(tokens > 0, corpus.matrix.toarray() > 0)
+
+
+@pytest.mark.parametrize("model", [TopicVec, NTM])
+def test_a_pipeline_keeps_the_order_of_words(corpus, model):
+    shout = FunctionTransformer(np.char.upper, feature_names_out=lambda *_: ["text"])
+    counter = CountVectorizer(lowercase=False)
+    steps = make_pipeline(shout, make_pipeline(counter, TfidfTransformer()))
+    fitted = make(model, max_iter=1, vectorizer=steps).fit(corpus.data)
+    tokens = fitted._read(Given(corpus.data[:1])).side["tokens"].indices
+    words = fitted.vectorizer_.get_feature_names_out()
+    assert " ".join(words[tokens]) == corpus.data[0].upper()
+    with pytest.warns(UserWarning, match="does not tell the order"):
+        fitted.set_params(vectorizer=make_union(counter, counter)).fit(corpus.data)
 
 
 @pytest.mark.parametrize("freeze", [True, False])
@@ -256,7 +272,7 @@ def test_ntm_with_given_vectors(corpus, freeze):
         for name in sorted({w[:-3] for w in corpus.vocabulary})
     }
     given = {w: (sets[w[:-3]] + rng.normal(size=20) / 3) / 5 for w in corpus.vocabulary}
-    model = make(NTM, word_vectors=given, freeze_word_vectors=freeze)
+    model = make(NTM, vector_size=100, word_vectors=given, freeze_word_vectors=freeze)
     topics = model.fit_transform(corpus.data).argmax(axis=1)
     assert adjusted_rand_score(corpus.target, topics) > 0.95
     assert model.word_vector_coverage_ == 1

@@ -6,7 +6,6 @@ import math
 import numpy as np
 import pytest
 import torch
-from gensim.models import Word2Vec
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score
@@ -15,9 +14,10 @@ from sktopic import TopicVec
 from sktopic._data.corpus import Corpus
 from sktopic._data.sequences import as_sequences, draw_sequences
 from sktopic._models.matching.modules.huffman import huffman_paths
-from sktopic._models.matching.modules.vector_network import VectorNetwork
+from sktopic._models.matching.modules.vector_network import _CHUNK, VectorNetwork
 from sktopic._nn.batch import Batch
 from sktopic.datasets import make_two_level_corpus
+from tests.helpers import gensim
 
 N_WORDS, SIZE = 12, 7
 
@@ -32,7 +32,8 @@ def as_batch(documents, device="cpu"):
 def network(request):
     generator = torch.Generator().manual_seed(0)
     counts = np.arange(1, N_WORDS + 1) ** 2
-    network = VectorNetwork(counts, 3, SIZE, generator, window=2, dbow=request.param)
+    network = VectorNetwork(N_WORDS, 3, SIZE, generator, window=2, dbow=request.param)
+    network.build_tree(counts)
     network.inputs.normal_(generator=generator)
     network.nodes.normal_(generator=generator)
     return network
@@ -40,7 +41,7 @@ def network(request):
 
 def test_the_tree_is_as_short_as_gensims():
     counts = np.random.default_rng(0).zipf(1.5, 200).clip(max=10**6)
-    peer = Word2Vec(hs=1, negative=0, min_count=1, vector_size=2)
+    peer = gensim().models.Word2Vec(hs=1, negative=0, min_count=1, vector_size=2)
     peer.build_vocab_from_freq({f"w{i}": int(n) for i, n in enumerate(counts)})
     depths = [len(peer.wv.get_vecattr(f"w{i}", "code")) for i in range(200)]
     assert counts @ np.abs(huffman_paths(counts)[1]).sum(axis=1) == counts @ depths

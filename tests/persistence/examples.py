@@ -1,4 +1,4 @@
-"""A tiny model of every estimator, which together use every class that a file names.
+"""A tiny model of every estimator, which together use every kind of weight.
 
 ``python -m tests.persistence.examples`` saves them as the fixtures of the current
 format. It leaves existing ones alone: those stand for files that users have.
@@ -55,11 +55,27 @@ def fit_params(model, table):
     return {"y": table.label, **tags}
 
 
-def fit_example(name, table):
+def fit_example(name, table, **params):
     quick = {"max_iter": 2, "negative_sampling": True, "device": "cpu"}
-    params = {"text_column": "text", "random_state": 0, **quick, **PARAMS[name]}
+    params = {
+        "text_column": "text",
+        "random_state": 0,
+        **quick,
+        **PARAMS[name],
+        **params,
+    }
     model = getattr(sktopic, name)(3, **params)
     return model.fit(table, **fit_params(model, table))
+
+
+def public_attributes(model):
+    return sorted(name for name in vars(model) if name[0] != "_" and name[-1] == "_")
+
+
+def train_on(model, table):
+    for _ in range(3):
+        model.partial_fit(table, **fit_params(model, table))
+    return model
 
 
 def write_fixtures():
@@ -81,6 +97,9 @@ def write_fixtures():
                 "top_words": model.top_words(3),
             }
         sktopic.save(model, file)
+        if name != "TopicVectorizer":
+            expected["attributes"] = public_attributes(model)
+            expected["loss_curve"] = train_on(model, table).loss_curve_
         file.with_suffix(".json").write_text(json.dumps(expected) + "\n")
 
 

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import pickle
+import re
 import struct
 
 import numpy as np
@@ -16,7 +17,7 @@ import sktopic
 from sktopic._utils import container
 from tests.persistence.examples import FIXTURES
 
-GOOD = FIXTURES / "format-1" / "GSM.safetensors"
+GOOD = FIXTURES / "format-2" / "GSM.safetensors"
 
 
 @pytest.fixture
@@ -67,10 +68,12 @@ def test_absurd_sizes(header_size, path):
         sktopic.load(path)
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize(
     "model",
     [
         {"estimator": ["pathlib.Path", {"dict": [[], []]}]},
+        {"fields": {"class": "load", "params": {"fields": {}}}},
         {"record": ["Popen", {"dict": [[], []]}]},
         {"activation": "eval"},
         {"pickle": ""},
@@ -79,9 +82,28 @@ def test_absurd_sizes(header_size, path):
     ],
     ids=str,
 )
-def test_a_file_can_name_only_our_classes(model, path):
+def test_a_file_can_name_only_our_classes(model, version, path, monkeypatch):
+    monkeypatch.setattr(container, "FORMAT_VERSION", version)
     container.write(path, "model", {"slots": [], "model": model}, {})
     with pytest.raises(ValueError, match="is damaged"):
+        sktopic.load(path)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("dtype", [b"F64", b"F32"])
+def test_another_type_in_the_header(version, dtype, path):
+    content = (FIXTURES / f"format-{version}/GSM.safetensors").read_bytes()
+    for place in re.finditer(rb'(?<="dtype":")' + dtype, content):
+        path.write_bytes(content[: place.start()] + b"I" + content[place.start() + 1 :])
+        with pytest.raises(ValueError, match="is damaged"):
+            sktopic.load(path)
+
+
+def test_another_shape_in_the_header(path):
+    arrays, metadata = load_file(GOOD), safe_open(GOOD, "numpy").metadata()
+    arrays["components"] = arrays["components"].reshape(-1, 3)
+    save_file(arrays, path, metadata)
+    with pytest.raises(ValueError, match=r"damaged.*checksum"):
         sktopic.load(path)
 
 

@@ -1,11 +1,13 @@
 import json
 import pickle
+import re
 import warnings
 
 import joblib
 import numpy as np
 import pandas as pd
 import pytest
+import sklearn
 import torch
 from safetensors.numpy import load_file
 from sklearn.base import clone, is_classifier
@@ -17,13 +19,15 @@ from skorch.callbacks import GradientNormClipping
 
 import sktopic
 from sktopic import ETM, GSM, SCHOLAR, ProdLDA, TopicVec, TopicVectorizer, ZeroShotTM
-from tests.helpers import PUBLIC_MODELS, same_weights
+from sktopic._utils.container import FORMAT_VERSION
+from tests.helpers import MODELS, VARIANTS, same_weights, variant_id, weights
 from tests.persistence.examples import (
     FIXTURES,
     PARAMS,
     fit_example,
     fit_params,
     make_table,
+    train_on,
 )
 
 QUICK = {"max_iter": 1, "random_state": 0}
@@ -49,9 +53,10 @@ def assert_alike(loaded, model, X):
     assert loaded.top_words() == model.top_words()
 
 
-@pytest.mark.parametrize("name", [model.__name__ for model in PUBLIC_MODELS])
-def test_a_loaded_model_is_the_same_and_trains_on_alike(name, table, path):
-    model = fit_example(name, table)
+@pytest.mark.parametrize("variant", VARIANTS, ids=variant_id)
+def test_a_loaded_model_is_the_same_and_trains_on_alike(variant, table, path):
+    cls, strategy = variant
+    model = fit_example(cls.__name__, table, negative_sampling=strategy)
     loaded = reload(model, path)
     assert repr(loaded) == repr(model)
     assert vars(loaded).keys() == vars(model).keys()
@@ -65,7 +70,7 @@ def test_a_loaded_model_is_the_same_and_trains_on_alike(name, table, path):
     assert loaded.loss_curve_ == model.loss_curve_
 
 
-@pytest.mark.parametrize("model", PUBLIC_MODELS)
+@pytest.mark.parametrize("model", MODELS)
 def test_published_settings(model, table, path):
     X, side = CountVectorizer().fit_transform(table.text), {}
     if hasattr(model, "embedding_model"):
@@ -81,6 +86,7 @@ def test_published_settings(model, table, path):
     sorted(FIXTURES.glob("format-*/*.safetensors")),
     ids=lambda file: f"{file.parent.name}-{file.stem}",
 )
+@pytest.mark.filterwarnings("ignore:partial_fit cannot follow a change to batch_norm")
 def test_files_of_every_format_still_load(file):
     model, table = sktopic.load(file), pd.read_csv(FIXTURES / "documents.csv")
     expected = json.loads(file.with_suffix(".json").read_text())
@@ -90,19 +96,49 @@ def test_files_of_every_format_still_load(file):
         return
     assert np.allclose(model.transform(table[:3]), expected["transform"], atol=1e-4)
     assert model.top_words(3) == expected["top_words"]
-    assert model.partial_fit(table, **fit_params(model, table)).n_iter_ == 3
-    # An attribute that the code has gained since then needs a migration.
-    fresh = fit_example(file.stem, table)
-    assert {name for name in vars(fresh) if name.endswith("_")} <= vars(model).keys()
-
-
-def test_the_fixtures_name_every_class():
-    trees = b"".join(
-        load_file(file)["json"].tobytes() for file in FIXTURES.glob("*/*.safetensors")
+    assert set(expected["attributes"]) <= vars(model).keys()
+    # The losses of three more chunks need the same settings, moments and random draws.
+    assert train_on(model, table).loss_curve_ == pytest.approx(
+        expected["loss_curve"], rel=1e-3, abs=1e-5
     )
-    names = classes.ESTIMATORS | classes.RECORDS | classes.MODULES | classes.NETS
-    assert [name for name in names if f'["{name}",'.encode() not in trees] == []
-    assert PARAMS.keys() == {model.__name__ for model in PUBLIC_MODELS}
+
+
+def test_every_estimator_has_a_fixture_of_the_current_format():
+    stems = {file.stem for file in (FIXTURES / f"format-{FORMAT_VERSION}").iterdir()}
+    assert stems == {*PARAMS, "TopicVectorizer"} == sktopic._CLASS_MODULES.keys()
+
+
+def test_a_format_1_file_keeps_parameters_that_were_set_after_fit(path):
+    old = sktopic.load(FIXTURES / "format-1/GSM-changed.safetensors")
+    for model in (old, reload(old, path)):
+        assert (model.n_components, model.decoder, model.dropout) == (5, "mlp", 0.9)
+        assert len(model.components_) == 3
+
+
+def test_parameters_that_were_set_after_fit(table, path):
+    model = fit_example("SCHOLAR", table).set_params(n_components=9, interactions=False)
+    model.notes = {"checked": [1, 2]}
+    loaded = reload(model, path)
+    assert (repr(loaded), loaded.notes) == (repr(model), model.notes)
+    assert_alike(loaded, model, table)
+
+
+def test_a_file_names_what_the_model_is(table, path):
+    sktopic.save(model := fit_example("GSM", table), path)
+    arrays = load_file(path)
+    np.testing.assert_array_equal(arrays["components"], model.components_)
+    for name, weight in weights(model).items():
+        np.testing.assert_array_equal(arrays[f"weights/{name}"], weight)
+    assert {"idf", "resume/word_moments/product"} <= arrays.keys()
+    assert not re.search(rb'"_\w+":|GSMModule|TopicNet', arrays["json"].tobytes())
+
+
+def test_metadata_requests(table, path):
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = TopicVec(3, **QUICK).set_fit_request(tags="labels").fit(table.text)
+    loaded = reload(model, path)
+    assert loaded.get_metadata_routing().fit.requests == {"tags": "labels"}
+    assert str(loaded.get_metadata_routing()) == str(model.get_metadata_routing())
 
 
 @pytest.mark.parametrize(
@@ -233,7 +269,8 @@ def test_what_only_training_needs_is_optional(planted, path):
 def test_a_model_from_a_gpu_opens_without_one(way, planted, path, monkeypatch):
     model = GSM(4, **QUICK).fit(planted.data)
     expected = model.transform(planted.data)
-    model.device = model.device_ = model.net_.device = "cuda:7"
+    model.device = model._params_["device"] = "cuda:7"
+    model.device_ = model.net_.device = "cuda:7"
     with monkeypatch.context() as patch:
         # Torch notes each tensor's device in this way.
         patch.setattr(torch.serialization, "location_tag", lambda _: "cuda:7")

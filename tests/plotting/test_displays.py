@@ -142,6 +142,7 @@ def test_map_is_a_sample_on_the_callers_index(planted):
         assert label.get_text().startswith(f"{under['topic'].iloc[0]}:")
 
 
+@pytest.mark.slow
 def test_umap_keeps_topics_together_and_extras_load_late():
     code = """
 import sys, warnings

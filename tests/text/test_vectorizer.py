@@ -153,6 +153,7 @@ def test_retweets_and_formulaic_reports_are_content(lee):
     assert {"police", "government", "forces"} <= set(analyze(reports[0]))
 
 
+@pytest.mark.slow
 def test_reuters_earnings_reports_keep_their_words():
     corpus = real_corpus("r8")
     ours, unfiltered = (
@@ -260,6 +261,7 @@ def test_losing_most_of_the_text_warns():
         TopicVectorizer().fit(texts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["r8", "webkb", "dbpedia-it", "gn"])
 def test_real_corpora_transform_as_they_were_fitted(name):
     texts = real_corpus(name).data

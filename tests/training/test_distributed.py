@@ -2,14 +2,17 @@
 
 import pickle
 import socket
+from unittest.mock import Mock
 
 import joblib
 import numpy as np
 import pytest
+import torch
 from sklearn.model_selection import GridSearchCV
 
 import sktopic
 from sktopic import GSM, fit_distributed
+from sktopic._training.ranks import Ranks
 from sktopic.metrics import make_topic_scorer
 from tests.helpers import match_topics, run_python, same_weights
 from tests.training import two_ranks
@@ -33,6 +36,7 @@ def ranks(tmp_path_factory):
     return [pickle.loads((folder / f"{rank}.pkl").read_bytes()) for rank in (0, 1)]
 
 
+@pytest.mark.slow
 def test_ranks_end_with_one_model_that_has_the_topics(ranks):
     for case in ranks[0].keys() - FAILURES:
         first, second = (results[case] for results in ranks)
@@ -43,6 +47,7 @@ def test_ranks_end_with_one_model_that_has_the_topics(ranks):
         assert match_topics(found, CORPUS.topics)[1].min() >= 0.9, case
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", ["GSM", "random start"])
 def test_quality_matches_one_process(ranks, case):
     shared = ranks[0][case]
@@ -51,6 +56,7 @@ def test_quality_matches_one_process(ranks, case):
     assert shared.score(CORPUS.data) > alone.score(CORPUS.data) - 0.01
 
 
+@pytest.mark.slow
 def test_the_set_up_covers_all_ranks(ranks):
     names = ranks[0]["SCHOLAR"].topic_covariate_names_
     assert names == ["source=0", "source=1"]
@@ -58,12 +64,15 @@ def test_the_set_up_covers_all_ranks(ranks):
     assert ranks[1]["SCHOLARClassifier"].score(CORPUS.data, CORPUS.target) > 0.9
 
 
+@pytest.mark.slow
 def test_callbacks_see_the_module_itself(ranks):
+    assert ranks[0]["frozen"].net_.history[-1, "n_scored"] == 600
     decoder = ranks[0]["frozen"].net_.module_.decoder
     assert decoder.hidden.weight.requires_grad
     assert not decoder.output.weight.requires_grad
 
 
+@pytest.mark.slow
 def test_the_model_is_an_ordinary_one(ranks, tmp_path):
     sktopic.save(ranks[1]["GSM"], tmp_path / "model")
     model = sktopic.load(tmp_path / "model")
@@ -71,6 +80,7 @@ def test_the_model_is_an_ordinary_one(ranks, tmp_path):
     assert model.partial_fit(CORPUS.data).n_iter_ == 11
 
 
+@pytest.mark.slow
 def test_bad_input_on_one_rank_raises_on_all(ranks):
     for results in ranks:
         assert "position 300 of X is missing" in results["missing"]
@@ -91,7 +101,9 @@ def test_parameters_that_cannot_be_honoured(params):
         fit_distributed(GSM(**params), CORPUS.data)
 
 
+@pytest.mark.slow
 def test_a_search_on_a_dask_cluster():
+    import dask
     from dask.distributed import Client, LocalCluster
 
     def search():
@@ -104,11 +116,23 @@ def test_a_search_on_a_dask_cluster():
             error_score="raise",
         ).fit(CORPUS.data)
 
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    )
-    with cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
-        spread = search()
+    # A worker that imports torch, or that the machine starves, must not count as lost.
+    patient = {
+        "distributed.comm.timeouts.connect": "300s",
+        "distributed.comm.timeouts.tcp": "300s",
+        "distributed.scheduler.worker-ttl": None,
+        "distributed.scheduler.work-stealing": False,
+        "distributed.scheduler.active-memory-manager.start": False,
+    }
+    local = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": None}
+    with (
+        dask.config.set(patient),
+        LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        Client(cluster) as client,
+    ):
+        client.run(lambda: sktopic.GSM.__name__)
+        with joblib.parallel_config(backend="dask"):
+            spread = search()
         executed = client.run(lambda dask_worker: dask_worker.state.executed_count)
     with joblib.parallel_config(backend="sequential"):
         serial = search()
@@ -116,3 +140,18 @@ def test_a_search_on_a_dask_cluster():
     np.testing.assert_allclose(
         spread.cv_results_["mean_test_score"], serial.cv_results_["mean_test_score"]
     )
+
+
+@pytest.mark.parametrize(
+    ("asked", "own", "expected"),
+    [
+        ("cuda", "cuda:1", "cuda:1"),
+        ("cuda:1", "cuda:1", "cuda:1"),
+        ("cuda:0", "cuda", "cuda"),
+    ],
+)
+def test_a_rank_takes_its_own_gpu_and_refuses_another(asked, own, expected):
+    rank = Mock(accelerator=Mock(device=torch.device(own)))
+    assert Ranks.place(rank, asked) == expected
+    with pytest.raises(ValueError, match=r"'cuda:2' is not this rank's.*device='cuda'"):
+        Ranks.place(rank, "cuda:2")

@@ -4,48 +4,43 @@ import gc
 import signal
 import subprocess
 import sys
-import tracemalloc
 import weakref
+from unittest.mock import Mock
 
 import numpy as np
+import psutil
 import pytest
 import torch
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
-from skorch.callbacks import Callback, EarlyStopping
+from skorch.callbacks import Callback, EarlyStopping, LRScheduler
 
-from sktopic import ETM, GSM, ProdLDA
+from sktopic import BAT, ETM, GSM, NQTM, NTM, SCHOLAR, ProdLDA, TopicVec
 from sktopic._data.corpus import Corpus
 from sktopic.metrics import npmi_score
-from tests.helpers import MODELS, match_topics, real_corpus, same_weights, weights
+from tests.helpers import (
+    FAMILIES,
+    MODELS,
+    StopAfter,
+    interrupt,
+    match_topics,
+    nmi,
+    real_corpus,
+    same_weights,
+    weights,
+)
+from tests.memory import peak_bytes
 
-AUTOENCODERS = [model for model in MODELS if hasattr(model, "early_stopping")]
 CONSTANT = {"learning_rate_schedule": "constant", "random_state": 0}
 
 
-class StopAfter(Callback):
-    def __init__(self, n_epochs=None):
-        self.n_epochs, self.epochs = n_epochs, []
-
-    def on_epoch_begin(self, net, **kwargs):
-        if len(net.history) - 1 == self.n_epochs:
-            raise KeyboardInterrupt
-        self.epochs.append(len(net.history))
-
-
-def interrupt(model, X, n_epochs):
-    with pytest.raises(KeyboardInterrupt):
-        model.set_params(net_callbacks=[StopAfter(n_epochs)]).fit(X)
-    return model.set_params(net_callbacks=[StopAfter()])
-
-
-@pytest.mark.parametrize("model", AUTOENCODERS)
+@pytest.mark.parametrize("model", [GSM, ProdLDA, SCHOLAR, NQTM])
 def test_early_stopping_restores_the_best_weights(model, planted):
     snapshots = []
 
     class Snapshots(Callback):
         def on_epoch_end(self, net, **kwargs):
-            snapshots.append(net.get_state()["module"])
+            snapshots.append(net.get_state()["weights"])
 
     fitted = model(
         4,
@@ -80,7 +75,7 @@ def test_what_early_stopping_refuses(planted):
             each.partial_fit(planted.counts)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", [*FAMILIES, SCHOLAR, NTM])
 def test_a_resumed_fit_equals_an_unbroken_one(model, planted, tmp_path):
     params = {"negative_sampling": True, "max_iter": 4, "device": "cpu"}
     expected = model(4, random_state=0, **params).fit(planted.data)
@@ -125,6 +120,33 @@ def test_a_checkpoint_goes_by_the_word_vectors_values(planted, tmp_path):
         assert log.epochs == epochs
 
 
+def test_fits_that_run_together_keep_their_own_checkpoints(planted, tmp_path):
+    def unseeded(*callbacks):
+        model = GSM(4, max_iter=3, checkpoint_dir=tmp_path, net_callbacks=callbacks)
+        return model.fit(planted.counts)
+
+    class FitsAnother(Callback):
+        def on_epoch_begin(self, net, **kwargs):
+            if len(net.history) == 3:
+                self.model = unseeded(StopAfter())
+
+    first = unseeded(second := FitsAnother())
+    assert second.model.net_callbacks[0].epochs == [1, 2, 3]
+    assert not same_weights(first, second.model)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_resumed_fit_keeps_to_a_schedulers_steps(planted, tmp_path):
+    def fitted(*callbacks):
+        halving = LRScheduler("StepLR", step_size=3, gamma=0.5)
+        model = GSM(4, max_iter=5, checkpoint_dir=tmp_path, **CONSTANT)
+        return model.set_params(net_callbacks=[halving, *callbacks]).fit(planted.counts)
+
+    with pytest.raises(KeyboardInterrupt):
+        fitted(StopAfter(2))
+    assert fitted().net_.history[:, "event_lr"] == [0.01] * 3 + [0.005] * 2
+
+
 def test_a_damaged_checkpoint(planted, tmp_path):
     model = interrupt(GSM(4, max_iter=2, checkpoint_dir=tmp_path), planted.counts, 1)
     next(tmp_path.iterdir()).write_bytes(b"")
@@ -147,6 +169,7 @@ model.fit(datasets.load_lee().data)
 """
 
 
+@pytest.mark.slow
 def test_a_killed_process_resumes_in_another(lee, tmp_path):
     killed = subprocess.run([sys.executable, "-c", KILLED_FIT, tmp_path], check=False)
     assert killed.returncode == -signal.SIGKILL
@@ -155,9 +178,11 @@ def test_a_killed_process_resumes_in_another(lee, tmp_path):
     assert (log.epochs, model.n_iter_) == ([3, 4], 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [GSM, ProdLDA])
 def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
-    texts = real_corpus("20ng").data
+    corpus = real_corpus("20ng")
+    texts, labels = corpus.data, corpus.target
     tokens = [text.split() for text in texts]
     order = np.random.default_rng(0).permutation(len(texts))
     vectorizer = CountVectorizer(analyzer=str.split)
@@ -170,17 +195,31 @@ def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
         for start in range(0, X.shape[0], 2000):
             stream.partial_fit(X[start : start + 2000])
     scores = [npmi_score(m.top_words(10, words), tokens) for m in (stream, whole)]
-    assert scores[1] > 0.17
+    assert scores[1] > 0.19
+    assert nmi(stream, X, labels[order]) > 0.33
     assert scores[0] > scores[1] - 0.02
 
 
 @pytest.mark.parametrize(
-    "model", [m for m in MODELS if m.__module__ != "tests.helpers"]
+    ("model", "params", "n_words"),
+    [
+        *((model, {"n_components": 50_000}, 5_000_000) for model in MODELS),
+        (GSM, {"hidden_layer_sizes": (50_000, 50_000)}, 600),
+        (BAT, {"hidden_layer_sizes": (50_000, 50_000)}, 600),
+        (GSM, {"decoder_size": 10**7}, 600),
+        (ETM, {"vector_size": 10**7}, 600),
+        (TopicVec, {"vector_size": 10**8}, 600),
+        (ProdLDA, {"batch_size": 600, "hidden_layer_sizes": 1}, 4_000_000),
+    ],
 )
-def test_a_model_that_cannot_fit_is_refused(model):
-    X = sparse.eye_array(600, 5_000_000, format="csr")
-    with pytest.raises(MemoryError, match=r"need about [\d,]+ GB.*fewer words"):
-        model(50_000).fit(X)
+def test_a_model_that_cannot_fit_is_refused(model, params, n_words, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: Mock(total=16e9))
+    X, model = sparse.eye_array(600, n_words, format="csr"), model(**params)
+    inputs = {"embeddings": np.eye(600)} if hasattr(model, "embedding_model") else {}
+    culprit, *_ = params
+    message = rf"^{culprit}=.* need about [\d,]+ GB.*Lower {culprit}.*fewer words"
+    with pytest.raises(MemoryError, match=message):
+        model.fit(X, np.arange(600) % 2, **inputs)
 
 
 def test_chunks_change_no_result(planted, monkeypatch):
@@ -193,15 +232,18 @@ def test_chunks_change_no_result(planted, monkeypatch):
 
 
 def test_nothing_is_dense_but_a_batch():
-    X = sparse.random_array((20_000, 5_000), density=1e-3, format="csr", rng=0).ceil()
+    X = sparse.random_array((10_000, 5_000), density=1e-3, format="csr", rng=0).ceil()
     model = GSM(3, max_iter=1, hidden_layer_sizes=5, decoder_size=5).fit(X[:50])
     model.score(X[:50])  # Compiles the kernels.
-    tracemalloc.start()
-    model.fit(X).transform(X)
-    model.score(X)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert peak < 20_000 * 5_000 / 4
+
+    def work():
+        model.fit(X).transform(X)
+        model.score(X)
+
+    limit = 10_000 * 5_000 * 4 / 5
+    assert peak_bytes(work) < limit
+    model.set_params(batch_size=5_000)
+    assert peak_bytes(work) > limit
 
 
 def test_a_refit_frees_the_earlier_model(planted):

@@ -7,14 +7,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from skorch.callbacks import Freezer
+from skorch.callbacks import EpochScoring, Freezer
 
 import sktopic
-from sktopic import _distributed, fit_distributed
+from sktopic import fit_distributed
+from sktopic._training import ranks
 from sktopic.datasets import make_topic_corpus
 
 CORPUS = make_topic_corpus(900, 4, words_per_topic=30, random_state=0)
 EMBEDDINGS = CORPUS.counts @ np.random.default_rng(0).normal(size=(120, 24))
+
+
+def n_scored(net, X, y):
+    return len(net.predict(X))
 
 
 def run(rank):
@@ -32,6 +37,7 @@ def run(rank):
 
     texts, counts = shard(CORPUS.data), shard(CORPUS.counts)
     table = pd.DataFrame({"text": texts, "source": rank}).astype({"source": "category"})
+    scoring = EpochScoring(n_scored, on_train=True)
     results = {
         "missing": fit("GSM", [*texts, None] if rank else texts),
         "empty": fit("GSM", ["", ""] if rank else texts),
@@ -45,10 +51,12 @@ def run(rank):
         "ZeroShotTM": fit("ZeroShotTM", texts, embeddings=shard(EMBEDDINGS)),
         "CombinedTM": fit("CombinedTM", texts, embeddings=shard(EMBEDDINGS)),
         **{name: fit(name, texts) for name in ("CLNTM", "ETM", "NQTM", "NeuralLDA")},
-        "frozen": fit("GSM", texts, net_callbacks=[Freezer("decoder.output.*")]),
+        "frozen": fit(
+            "GSM", texts, net_callbacks=[Freezer("decoder.output.*"), scoring]
+        ),
         "random start": fit("GSM", texts, init="random", max_iter=40, random_state=0),
     }
-    _distributed._MAX_SAMPLE = 200
+    ranks._MAX_SAMPLE = 200
     return results | {"sampled matrix": fit("GSM", counts, batch_size=90)}
 
 

@@ -1,0 +1,106 @@
+"""Later calls of partial_fit: failures, and parameters that change in between."""
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from skorch.callbacks import EpochScoring
+
+from sktopic import ETM, GSM, TopicVec, TopicVectorizer
+from sktopic._topics.calibration import Calibration
+from sktopic._topics.word_ranking import Moments
+from sktopic._training.net import TopicNet
+from tests.helpers import inputs_for, same_weights, with_embeddings
+
+
+def assert_same_model(model, expected, X):
+    assert vars(model).keys() == vars(expected).keys()
+    assert same_weights(model, expected)
+    assert model.loss_curve_ == expected.loss_curve_
+    assert len(model.net_.history) == len(expected.net_.history)
+    np.testing.assert_array_equal(model.components_, expected.components_)
+    np.testing.assert_array_equal(model.transform(X), expected.transform(X))
+
+
+@with_embeddings
+@pytest.mark.parametrize(
+    "stage",
+    [(TopicNet, "end_epoch"), (Moments, "word_weights"), (Calibration, "refit")],
+    ids=["training", "ranking", "calibration"],
+)
+def test_ctrl_c_in_a_later_chunk_changes_nothing(make, stage, planted, monkeypatch):
+    def interrupt(*args):
+        raise KeyboardInterrupt
+
+    model, expected = (make().fit(planted.data) for _ in range(2))
+    if stage[0] is Calibration and not isinstance(model, GSM):
+        pytest.skip("Only GSM calibrates.")
+    tags = {"tags": planted.target} if isinstance(model, TopicVec) else {}
+    changes = {"learning_rate": 0.003, "beta_1": 0.1, "batch_size": 99}
+    with monkeypatch.context() as patch:
+        patch.setattr(*stage, interrupt)
+        model.set_params(**changes)
+        with pytest.raises(KeyboardInterrupt):
+            model.partial_fit(planted.data, **tags)
+    assert_same_model(model, expected, planted.data)
+    model.set_params(**{name: getattr(expected, name) for name in changes})
+    for each in (model, expected):
+        each.partial_fit(planted.data)
+    assert_same_model(model, expected, planted.data)
+
+
+def test_negative_sampling_is_followed(make_with_negatives, planted):
+    X, model = planted.counts, make_with_negatives()
+    inputs = inputs_for(model, X)
+    model.partial_fit(X, **inputs)
+    model.set_params(negative_sampling=False).partial_fit(X, **inputs)
+    assert len(model.net_.history[1]) < len(model.net_.history[0])
+    with pytest.raises(ValueError, match="cannot honour"):
+        model.set_params(negative_sampling="nonsense").partial_fit(X, **inputs)
+
+
+def test_how_the_model_trains_is_followed(make, planted, capfd):
+    model = make().fit(planted.counts)
+    net, log = model.net_, EpochScoring(lambda *_: 1, on_train=True, name="one")
+    model.set_params(batch_size=100, beta_1=0.3, net_callbacks=[log], verbose=1)
+    assert model.partial_fit(planted.counts).net_ is net
+    assert model.batch_size_ == 100
+    assert net.history[-1, ["train_batch_count", "one"]] == [4, 1]
+    for optimizer in net.get_optimizers().values():
+        assert optimizer.param_groups[0]["betas"][0] == 0.3
+    assert "1/1" in capfd.readouterr().err
+    with pytest.raises(ValueError, match="'cuda:9' is not available"):
+        model.set_params(device="cuda:9").partial_fit(planted.counts)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"n_components": 1},
+        {"weighting": None},
+        {"word_ranking": "weight"},
+        {"random_state": 1},
+        {"vectorizer__max_features": 5},
+    ],
+    ids=str,
+)
+def test_what_cannot_be_followed_warns(make, change, planted):
+    model, expected = (
+        make(vectorizer=TopicVectorizer()).partial_fit(planted.data) for _ in range(2)
+    )
+    [(name, value)] = change.items()
+    with pytest.warns(UserWarning, match=f"a change to {name.partition('__')[0]},"):
+        model.set_params(**change).partial_fit(planted.data)
+    assert model.get_params()[name] == value
+    assert_same_model(model, expected.partial_fit(planted.data), planted.data)
+
+
+def test_equal_values_are_no_change(planted):
+    def params():
+        return {
+            "hidden_layer_sizes": np.array([5, 4]),
+            "vectorizer": CountVectorizer(stop_words=["a"]),
+            "word_vectors": dict.fromkeys(planted.vocabulary, np.ones(3)),
+        }
+
+    model = ETM(4, **params()).partial_fit(planted.data)
+    assert model.set_params(**params()).partial_fit(planted.data).n_iter_ == 2
