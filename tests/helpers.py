@@ -250,3 +250,7 @@ def interrupt(model, X, n_epochs):
     with pytest.raises(KeyboardInterrupt):
         model.set_params(net_callbacks=[StopAfter(n_epochs)]).fit(X)
     return model.set_params(net_callbacks=[StopAfter()])
+
+
+def n_scored(net, X, y):
+    return len(net.predict(X))

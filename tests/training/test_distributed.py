@@ -14,7 +14,7 @@ import sktopic
 from sktopic import GSM, fit_distributed
 from sktopic._training.ranks import Ranks
 from sktopic.metrics import make_topic_scorer
-from tests.helpers import match_topics, run_python, same_weights
+from tests.helpers import ROOT, match_topics, run_python, same_weights
 from tests.training import two_ranks
 from tests.training.two_ranks import CORPUS
 
@@ -31,6 +31,7 @@ def ranks(tmp_path_factory):
         *("-m", "torch.distributed.run", "--nproc-per-node=2"),
         *("--master-addr=127.0.0.1", f"--master-port={port}"),
         *(two_ranks.__file__, folder),
+        PYTHONPATH=str(ROOT),
         GLOO_SOCKET_IFNAME=socket.if_indextoname(1),
     )
     return [pickle.loads((folder / f"{rank}.pkl").read_bytes()) for rank in (0, 1)]

@@ -13,13 +13,10 @@ import sktopic
 from sktopic import fit_distributed
 from sktopic._training import ranks
 from sktopic.datasets import make_topic_corpus
+from tests.helpers import n_scored
 
 CORPUS = make_topic_corpus(900, 4, words_per_topic=30, random_state=0)
 EMBEDDINGS = CORPUS.counts @ np.random.default_rng(0).normal(size=(120, 24))
-
-
-def n_scored(net, X, y):
-    return len(net.predict(X))
 
 
 def run(rank):
