@@ -3,13 +3,12 @@
 import copy
 import math
 from abc import ABCMeta, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import reduce
 from numbers import Integral
 from os import PathLike
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import torch
@@ -28,30 +27,25 @@ from sktopic._data.corpus import Corpus
 from sktopic._data.readers.base import Given
 from sktopic._data.readers.words import Readers
 from sktopic._data.schema import Schema
-from sktopic._data.weighting import Weighting, warn_if_one_row_dominates
-from sktopic._models.checks import Needs, check_memory, check_params, held_out_share
-from sktopic._models.in_force import keep_fixed_params, params_in_force
+from sktopic._data.weighting import Weighting
+from sktopic._models.checks import Needs
+from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._models.in_force import params_in_force
 from sktopic._models.strategies import build_strategy
 from sktopic._nn.module import to_numpy
 from sktopic._topics.starts import nmf_log_lift
 from sktopic._topics.word_ranking import Moments
-from sktopic._training.checkpoint import open_checkpoint
 from sktopic._training.dataset import Preparation
-from sktopic._training.devices import cpu_by_default, resolve_device
 from sktopic._training.net import TopicNet
 from sktopic._training.objective import Objective
 from sktopic._training.plan import (
     Job,
     Plan,
-    Seeds,
     auto_batch_size,
     auto_epochs,
-    hold_out,
     resolve,
     resolve_init,
 )
-from sktopic._training.processes import OneProcess
-from sktopic._utils.atomic import atomic_fit
 from sktopic._utils.constraints import (
     COUNT,
     NON_NEGATIVE,
@@ -61,14 +55,9 @@ from sktopic._utils.constraints import (
     Interval,
     StrOptions,
 )
-from sktopic._utils.seeds import draw_seeds
 from sktopic._utils.tables import merged_set, merged_table
 from sktopic.metrics import npmi_scorer
 from sktopic.metrics._ranked_words import ranked_words
-
-ModelT = TypeVar("ModelT", bound="BaseTopicModel")
-
-_ALONE = OneProcess()
 
 
 @dataclass(eq=False, repr=False)
@@ -80,9 +69,10 @@ class BaseTopicModel(
 ):
     """A topic model that a skorch net trains on a document-term matrix.
 
-    ``_fit`` shows the steps. A model changes them through seven hooks: ``_readers``,
-    ``_plan``, ``_build_module``, ``_start``, ``_build_net``, ``_set_topics`` and
-    ``_infer``. It must be a keyword-only dataclass, or its fields are silently ignored.
+    ``fit_from_start`` shows the steps. A model changes them through seven hooks:
+    ``_readers``, ``_plan``, ``_build_module``, ``_start``, ``_build_net``,
+    ``_set_topics`` and ``_infer``. It must be a keyword-only dataclass, or its fields
+    are silently ignored.
     """
 
     n_components: int = 10
@@ -112,8 +102,8 @@ class BaseTopicModel(
     _auto_init: ClassVar[str] = "nmf"
     #: Whether ``fit_distributed`` can train the model.
     _distributable: ClassVar[bool] = False
-    #: Whether some weights get no gradient in some updates.
-    _skips_weights: ClassVar[bool] = False
+    #: Whether some updates give some weights no gradient, which ranks must be told.
+    _has_unused_weights: ClassVar[bool] = False
 
     # In the tables below, each class lists only what it adds.
     #: The parameters that ``published`` sets.
@@ -143,8 +133,8 @@ class BaseTopicModel(
         "checkpoint_dir",
         "verbose",
     }
-    #: The strategies' parameters that the module reads too.
-    _module_reads: ClassVar[set[str]] = set()
+    #: The strategies' parameters that the module's own loss uses too.
+    _used_without_negatives: ClassVar[set[str]] = set()
     #: The parameters that have no effect unless others are set.
     _needs: ClassVar[dict[str, Needs]] = {}
     _constraints: ClassVar[dict[str, Any]] = {
@@ -174,7 +164,8 @@ class BaseTopicModel(
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        cls._parameter_constraints = merged_table(cls, "_constraints")
+        own = vars(cls).get("_parameter_constraints", {})
+        cls._parameter_constraints = merged_table(cls, "_constraints") | own
 
     @classmethod
     def published(cls, n_components: int = 10, **params: Any) -> Self:
@@ -214,7 +205,7 @@ class BaseTopicModel(
             The fitted estimator.
         """
         with drafting(self) as draft:
-            draft._fit(Given(X))
+            fit_from_start(draft, Given(X))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float64]:
@@ -233,7 +224,7 @@ class BaseTopicModel(
             What ``fit(X).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            return draft._infer(draft._fit(Given(X)))
+            return draft._infer(fit_from_start(draft, Given(X)))
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Make one pass over a chunk of documents, at a constant learning rate.
@@ -255,7 +246,8 @@ class BaseTopicModel(
         self : object
             The updated estimator.
         """
-        return self._partial_fit(Given(X))
+        fit_chunk(self, Given(X))
+        return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         """Infer each document's mixture of topics, without sampling.
@@ -327,72 +319,10 @@ class BaseTopicModel(
                 f"Cannot set {nested[0]} while vectorizer is None. Pass "
                 "vectorizer=TopicVectorizer() to the model first."
             )
+        if params.get("word_vectors", 0) is None and hasattr(self, "_params_"):
+            # The module has the vectors that it needs, and the rest can be gigabytes.
+            self._params_: dict[str, Any] = self._params_ | {"word_vectors": None}
         return super().set_params(**params)
-
-    def _fit(
-        self, given: Given, *, stream: bool = False, processes: OneProcess = _ALONE
-    ) -> Corpus:
-        """Train from the start, and return the documents as they were read."""
-        self.device_ = processes.place(resolve_device(self.device))
-        check_params(self, stream=stream)
-        seeds = processes.agree(Seeds(*draw_seeds(self.random_state, 3)))
-        schema, corpus = processes.fit_read(self._readers(), given, stream=stream)
-        filled = corpus.without_empty_rows()
-        if not len(filled):
-            raise ValueError("Every document in X is empty. Pass some that have words.")
-
-        with ExitStack() as stack:
-            checkpoint = None
-            if self.checkpoint_dir is not None and not stream:
-                checkpoint = stack.enter_context(open_checkpoint(self, filled, seeds))
-                seeds = checkpoint.seeds
-            training, held_out = hold_out(filled, held_out_share(self), seeds.weights)
-            plan = self._plan(training, Job(processes.count(training), seeds, stream))
-            check_memory(self, schema, training, plan)
-            self._keep(schema, plan)
-            target = plan.weighting.weigh(training)
-            warn_if_one_row_dominates(target.matrix)
-            module = self._build_module(schema, plan).float()
-            self._start(module, training, target, plan)
-            self.net_ = processes.train(
-                self._build_net(module, plan),
-                target,
-                held_out=held_out and plan.weighting.weigh(held_out),
-                checkpoint=checkpoint,
-            )
-            self._set_topics(corpus, target)
-        return corpus
-
-    def _fit_chunk(self, given: Given) -> None:
-        """Train on a later chunk of a stream."""
-        keep_fixed_params(self)
-        if self.device != self._params_["device"]:
-            self.device_ = resolve_device(self.device)
-        check_params(self, stream=True)
-        schema, corpus = self._readers().read_chunk(given, self._schema_)
-        plan = self._plan_.following(self.batch_size, self.learning_rate)
-        self._keep(schema, plan)
-        target = plan.weighting.weigh(corpus.without_empty_rows())
-        self.net_.follow(self._build_net(self.net_.module_, replace(plan, stream=True)))
-        if len(target):
-            self.net_.partial_fit(target)
-        self._set_topics(corpus, target)
-
-    def _partial_fit(self, given: Given) -> Self:
-        if not hasattr(self, "net_"):
-            with drafting(self) as draft:
-                draft._fit(given, stream=True)
-            return self
-        # The draft shares the net, which trains in place.
-        attributes, restore_net = self.__dict__, self.net_.snapshot()
-        try:
-            with drafting(self, reset=False) as draft:
-                draft._fit_chunk(given)
-        except BaseException:
-            self.__dict__ = attributes
-            restore_net()
-            raise
-        return self
 
     def _readers(self) -> Readers:
         """Return the readers of the model's inputs."""
@@ -467,11 +397,22 @@ class BaseTopicModel(
 
     def _keep(self, schema: Schema, plan: Plan) -> None:
         """Keep what is in force, and show it in fitted attributes."""
-        self._schema_, self._plan_ = schema, plan
+        self._learned_, self._plan_ = schema, plan
         self._params_ = params_in_force(self)
         shown = self._readers().attributes(schema) | plan.attributes()
         for name, value in shown.items():
             setattr(self, name, value)
+
+    @property
+    def _schema_(self) -> Schema:
+        """The schema, with the public attributes that a user may have replaced."""
+        return replace(
+            self._learned_,
+            vectorizer=self.vectorizer_,
+            feature_names=getattr(self, "feature_names_in_", None),
+            classes=getattr(self, "classes_", ()),
+            tags=getattr(self, "tags_", []),
+        )
 
     def _net_settings(self, plan: Plan) -> dict[str, Any]:
         """Return the arguments that all nets take."""
@@ -534,10 +475,3 @@ class BaseTopicModel(
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = True
         return tags
-
-
-@contextmanager
-def drafting(model: ModelT, *, reset: bool = True) -> Iterator[ModelT]:
-    """Yield a copy to fit, whose results ``model`` takes over on success."""
-    with cpu_by_default(), atomic_fit(model, reset=reset) as draft:
-        yield draft

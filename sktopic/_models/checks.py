@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -13,14 +13,14 @@ from skorch.callbacks.scoring import ScoringBase
 from sktopic._data.corpus import Corpus
 from sktopic._data.schema import Schema
 from sktopic._models.strategies import (
+    all_strategy_params,
     check_strategy,
-    negative_only_params,
     strategy_class,
     strategy_params,
 )
 from sktopic._training.memory import module_bytes, ranking_bytes, total_memory
 from sktopic._training.plan import Job, Plan
-from sktopic._utils.tables import merged_table
+from sktopic._utils.tables import merged_set, merged_table
 
 # The parameters that decide how much memory a model takes.
 _SIZES = (
@@ -66,7 +66,6 @@ def check_params(model: Any, *, stream: bool) -> None:
             )
         if not validates:
             _check_without_validation(callback)
-    _warn_of_idle_params(model)
 
 
 def _check_without_validation(callback: Any) -> None:
@@ -90,22 +89,23 @@ def _check_without_validation(callback: Any) -> None:
         )
 
 
-def _warn_of_idle_params(model: Any) -> None:
-    """Warn of values that the user set in vain. A search over them would be flat."""
+def warn_of_idle_params(model: Any, names: Collection[str]) -> None:
+    """Warn of those of ``names`` that are set in vain. A search over them is flat."""
     cls = type(model)
     lacking = {
         name: needs.setting
         for name, needs in merged_table(cls, "_needs").items()
         if not needs.is_met(model)
     }
-    in_use = strategy_params(strategy_class(model))
-    for name in sorted(negative_only_params(model).difference(in_use)):
+    unused = all_strategy_params(model) - merged_set(cls, "_used_without_negatives")
+    unused -= set(strategy_params(strategy_class(model)))
+    for name in sorted(unused):
         users = [k for k, v in cls._strategies.items() if name in strategy_params(v)]
         lacking[name] = f"negative_sampling={users[0]!r}"
     published = merged_table(cls, "_published")
     for name, setting in lacking.items():
         value, default = getattr(model, name), getattr(cls, name)
-        if value not in (default, published.get(name, default)):
+        if name in names and value not in (default, published.get(name, default)):
             warnings.warn(
                 f"{name}={value!r} has no effect without {setting}. Set that too, or "
                 f"leave {name} out.",
@@ -121,8 +121,9 @@ def check_memory(model: Any, schema: Schema, corpus: Corpus, plan: Plan) -> None
             continue
         job, at_default = Job(plan.n_documents, plan.seeds, plan.stream), {}
         for name in filter(partial(hasattr, model), _SIZES):
-            other = copy.copy(model).set_params(init="random")
-            other.set_params(**{name: getattr(type(model), name)})
+            other = copy.copy(model)
+            other.init = "random"  # Any other can demand more documents.
+            setattr(other, name, getattr(type(model), name))
             smaller = other._plan(corpus, job)
             at_default[name] = _bytes_needed(other, schema, smaller, device)
         culprit = min(at_default, key=at_default.__getitem__)

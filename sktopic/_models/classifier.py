@@ -10,7 +10,8 @@ from sklearn.utils import Tags
 from sktopic._data.readers.base import Given
 from sktopic._data.readers.labels import LabelReader, check_labels
 from sktopic._data.readers.words import Readers
-from sktopic._models.base import BaseTopicModel, drafting
+from sktopic._models.base import BaseTopicModel
+from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 
 
 class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
@@ -40,7 +41,7 @@ class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
             The fitted estimator.
         """
         with drafting(self) as draft:
-            draft._fit(self._labelled(X, y))
+            fit_from_start(draft, self._labelled(X, y))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[np.float64]:
@@ -59,7 +60,7 @@ class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
             What ``fit(X, y).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            return draft._infer(draft._fit(self._labelled(X, y)))
+            return draft._infer(fit_from_start(draft, self._labelled(X, y)))
 
     def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> Self:
         """Make one pass over a chunk of documents, at a constant learning rate.
@@ -80,7 +81,8 @@ class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
         self : object
             The updated estimator.
         """
-        return self._partial_fit(self._labelled(X, y, classes))
+        fit_chunk(self, self._labelled(X, y, classes))
+        return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Return each document's probability of each label.

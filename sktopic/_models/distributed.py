@@ -6,8 +6,8 @@ from sklearn.base import is_classifier
 
 from sktopic._data.readers.base import Given
 from sktopic._data.readers.labels import check_labels
-from sktopic._models.base import drafting
 from sktopic._models.checks import held_out_share
+from sktopic._models.fitting import drafting, fit_from_start
 from sktopic._training.devices import resolve_device
 from sktopic._training.ranks import Ranks
 
@@ -48,11 +48,11 @@ def fit_distributed(model: Any, X: Any, y: Any = None, embeddings: Any = None) -
     ranks = Ranks(
         cpu=resolve_device(model.device) == "cpu",
         # A callback can freeze weights.
-        skips_weights=model._skips_weights or bool(model.net_callbacks),
+        has_unused_weights=model._has_unused_weights or bool(model.net_callbacks),
     )
     with ranks, drafting(model) as draft:
         y = check_labels(y, type(model).__name__) if is_classifier(model) else None
-        draft._fit(Given(X, y, embeddings=embeddings), processes=ranks)
+        fit_from_start(draft, Given(X, y, embeddings=embeddings), processes=ranks)
     return model
 
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from sktopic._negative_sampling.strategy import Strategy
-from sktopic._utils.tables import merged_set
 
 
 def strategy_class(model: Any) -> Any:
@@ -57,7 +56,6 @@ def check_strategy(model: Any) -> None:
         )
 
 
-def negative_only_params(model: Any) -> set[str]:
-    """Return the parameters that nothing but the model's strategies read."""
-    names = {n for cls in model._strategies.values() for n in strategy_params(cls)}
-    return names - merged_set(type(model), "_module_reads")
+def all_strategy_params(model: Any) -> set[str]:
+    """Return the parameters of all strategies that the model accepts."""
+    return {name for cls in model._strategies.values() for name in strategy_params(cls)}

@@ -20,7 +20,7 @@ from sktopic._persistence.format_1_modules import (
     word_table,
 )
 from sktopic._persistence.slots import kinds_with_slots
-from sktopic._persistence.state import public_class
+from sktopic._persistence.state import public_class, restore
 from sktopic._utils.container import Arrays
 from sktopic._utils.values import Codec, Kind
 
@@ -46,6 +46,10 @@ _FITTED = {
 }
 
 
+class _State(dict[str, Any]):
+    """The state of an estimator or a vectorizer, as opposed to a user's own dict."""
+
+
 def read_format_1(tree: Any, arrays: Arrays, supplied: Mapping[str, Any]) -> Any:
     """Return the state of the file's estimator, with its slots filled."""
 
@@ -68,24 +72,35 @@ def read_format_1(tree: Any, arrays: Arrays, supplied: Mapping[str, Any]) -> Any
 
 
 def _estimator(name: str, old: dict[str, Any]) -> dict[str, Any]:
-    public = {key: old[key] for key in old.keys() - _FITTED if key[0] != "_"}
-    params = {k: v for k, v in public.items() if hasattr(public_class(name), k)}
+    params = {
+        key: old[key] for key in public_class(name)._get_param_names() if key in old
+    }
+    # Our own private attributes begin and end with an underscore.
+    others = old.keys() - params - _FITTED - {"_sklearn_output_config"}
+    attributes = {key: old[key] for key in others if not key[0] == key[-1] == "_"}
     if name == "TopicVectorizer":
         state = {"params": params, "learned": _learned_rules(old)}
     else:
         state = _model(name, old, params)
-    return state | {
-        "class": name,
-        "output": old.get("_sklearn_output_config"),
-        "requests": {},
-        "user_attributes": {key: public[key] for key in public.keys() - params},
-    }
+    return _as_state(name, state, old.get("_sklearn_output_config"), attributes)
 
 
-def _sklearn_vectorizer(name: str, old: dict[str, Any]) -> dict[str, Any]:
+def _sklearn_vectorizer(name: str, old: dict[str, Any]) -> _State:
     words = old["words"]
     learned = None if words is None else {"words": words, "idf": _floats(old["idf"])}
-    return {"class": name, "params": old["params"], "learned": learned}
+    return _as_state(name, {"params": old["params"], "learned": learned}, None, {})
+
+
+def _as_state(
+    name: str, state: dict[str, Any], output: Any, attributes: dict[str, Any]
+) -> _State:
+    attached = {k: restore(v) for k, v in attributes.items() if isinstance(v, _State)}
+    extras = {
+        "output": output,
+        "requests": {},
+        "user_attributes": attributes | attached,
+    }
+    return _State({"class": name} | state | extras)
 
 
 def _learned_rules(old: dict[str, Any]) -> dict[str, Any] | None:
@@ -109,6 +124,9 @@ def _model(name: str, old: dict[str, Any], params: dict[str, Any]) -> dict[str, 
     module: OldModule = net["settings"]["module"]
     # The file has the parameters as they were at ``save``, perhaps after set_params.
     in_force = params | params_of_module(module, old, params)
+    strategy = params["negative_sampling"]
+    if strategy not in (None, False, True, *public_class(name)._strategies):
+        in_force["negative_sampling"] = False
     applies_idf = weighting["idf"] is not None
     results = {key: old[f"{key}_"] for key in _RESULTS if f"{key}_" in old}
     if "_word_rates_" in old:
@@ -128,6 +146,7 @@ def _model(name: str, old: dict[str, Any], params: dict[str, Any]) -> dict[str, 
         **{key: _floats(value) for key, value in results.items()},
         "calibration": _floats(old.get("_calibration_")),
         "weights": _weights(module),
+        "loss_curve": old["loss_curve_"],
         "history": _with_best_flags(net["history"]),
         "resume": {
             "optimizers": _optimizers(net["optimizers"], module),

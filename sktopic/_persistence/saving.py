@@ -8,8 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 import sktopic
 from sktopic._embeddings.cache import model_version
 from sktopic._persistence.format_1 import read_format_1
-from sktopic._persistence.slots import OPTIONAL, Slots, kinds_with_slots
-from sktopic._persistence.state import describe, restore
+from sktopic._persistence.slots import OPTIONAL, Slots
+from sktopic._persistence.state import describe, file_kinds, restore
 from sktopic._training.devices import available_device, cpu_by_default, resolve_device
 from sktopic._utils import container
 from sktopic._utils.files import AnyPath
@@ -52,7 +52,8 @@ def save(model: Any, path: AnyPath) -> None:
             "joblib.dump."
         )
     check_is_fitted(model)
-    slots, codec = Slots(), Codec(kinds_with_slots({}))
+    slots = Slots()
+    codec = Codec(file_kinds(slots, {}))
     try:
         tree = codec.encode(describe(model, slots))
     except NotDataError as error:
@@ -104,7 +105,7 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
         if version == 1:
             state = read_format_1(tree, arrays, params)
         else:
-            state = Codec(kinds_with_slots(params), arrays).decode(tree["model"])
+            state = Codec(file_kinds(Slots(), params), arrays).decode(tree["model"])
         embeds = "embedding_model" in state["params"]
     _check_supplied(path, slots, params, embeds)
     if "embedding_model" in params:

@@ -5,28 +5,33 @@ objects are laid out, so those are free to change. Changing a key here, or the n
 weight, needs a new format version and a reader for this one.
 """
 
+from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 import torch
 from sklearn import config_context
+from sklearn.base import BaseEstimator
 from skorch.history import History
 
 import sktopic
 from sktopic._data.covariates import Covariate
 from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
+from sktopic._models.base import BaseTopicModel
 from sktopic._models.in_force import changed_params
-from sktopic._persistence.slots import Slots, is_data
+from sktopic._persistence.slots import Slots, is_data, kinds_with_slots
 from sktopic._persistence.vectorizers import (
     VECTORIZER_ATTRIBUTES,
+    VECTORIZERS,
     describe_vectorizer,
     restore_vectorizer,
 )
-from sktopic._text.vectorizer import TopicVectorizer
 from sktopic._topics.calibration import Calibration
 from sktopic._topics.word_ranking import Moments
 from sktopic._training.plan import Plan, Seeds
+from sktopic._utils.values import Kind
 
 # What a fit has found, by its name in a file. Each model has some of these.
 _RESULTS = {
@@ -61,7 +66,7 @@ def public_class(name: str) -> Any:
 
 def describe(model: Any, slots: Slots) -> dict[str, Any]:
     """Return the state of a fitted estimator."""
-    if isinstance(model, TopicVectorizer):
+    if not isinstance(model, BaseTopicModel):
         state, own = describe_vectorizer(model, slots, ""), VECTORIZER_ATTRIBUTES
     else:
         state, own = _describe_model(model, slots), _own_attributes(model)
@@ -80,10 +85,7 @@ def describe(model: Any, slots: Slots) -> dict[str, Any]:
 
 def restore(state: dict[str, Any]) -> Any:
     """Return the estimator, on the CPU."""
-    if public_class(state["class"]) is TopicVectorizer:
-        model = restore_vectorizer(state)
-    else:
-        model = _restore_model(state)
+    model = restore_vectorizer(state) if "learned" in state else _restore_model(state)
     if state["output"] is not None:
         model._sklearn_output_config = state["output"]
     with config_context(enable_metadata_routing=True):
@@ -92,6 +94,12 @@ def restore(state: dict[str, Any]) -> Any:
                 getattr(model, f"set_{method}_request")(**requests)
     vars(model).update(state["user_attributes"])
     return model
+
+
+def file_kinds(slots: Slots, supplied: Mapping[str, Any]) -> dict[str, Kind]:
+    """Return the kinds of values in a file, with estimators that users attach."""
+    attached = Kind(BaseEstimator, partial(describe, slots=slots), restore)
+    return kinds_with_slots(supplied) | {"attached": attached}
 
 
 def _own_attributes(model: Any) -> set[str]:
@@ -135,6 +143,7 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
         **{key: getattr(model, n) for key, n in _RESULTS.items() if hasattr(model, n)},
         "calibration": _record(model, "_calibration_"),
         "weights": net["weights"],
+        "loss_curve": model.loss_curve_,
         "history": list(model.net_.history),
         "resume": {
             "optimizers": net["optimizers"],
@@ -169,13 +178,13 @@ def _restore_model(state: dict[str, Any]) -> Any:
         model._calibration_ = Calibration(**state["calibration"])
     if resume["word_moments"]:
         model._moments_ = Moments(**resume["word_moments"])
-    model.loss_curve_ = model.net_.history[:, "train_loss"]
+    model.loss_curve_ = state["loss_curve"]
     model.n_iter_ = len(model.loss_curve_)
     return model.set_params(**_restore_params(state["changed_params"]))
 
 
 def _is_storable(name: str, value: Any) -> bool:
-    return name == "vectorizer" or is_data(name, value)
+    return type(value) in VECTORIZERS.values() or is_data(name, value)
 
 
 def _record(model: Any, attribute: str) -> dict[str, Any] | None:

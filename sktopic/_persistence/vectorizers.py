@@ -12,12 +12,13 @@ from sktopic._text.vectorize import set_vocabulary
 from sktopic._text.vectorizer import TopicVectorizer
 from sktopic._utils.values import NotDataError
 
-_CLASSES = {
+VECTORIZERS = {
     cls.__name__: cls for cls in (TopicVectorizer, CountVectorizer, TfidfVectorizer)
 }
-#: The public attributes of a fitted ``TopicVectorizer``.
+#: The public attributes of a fitted vectorizer.
 VECTORIZER_ATTRIBUTES = {
     "vocabulary_",
+    "fixed_vocabulary_",
     "phrases_",
     "stop_words_",
     "common_words_",
@@ -30,7 +31,7 @@ def describe_vectorizer(vectorizer: Any, slots: Slots, prefix: str) -> Any:
     """Return its class, parameters and learned state. Slots get the ``prefix``."""
     if vectorizer is None:
         return None
-    if type(vectorizer) not in _CLASSES.values():
+    if type(vectorizer) not in VECTORIZERS.values():
         raise NotDataError(type(vectorizer).__name__)
     params = vectorizer.get_params(deep=False)
     learned: Any = None
@@ -56,7 +57,7 @@ def restore_vectorizer(state: Any) -> Any:
     params, learned = dict(state["params"]), state["learned"]
     if "dtype" in params:
         params["dtype"] = params["dtype"].type
-    vectorizer = _CLASSES[state["class"]](**params)
+    vectorizer = VECTORIZERS[state["class"]](**params)
     if learned and isinstance(vectorizer, TopicVectorizer):
         _restore_rules(vectorizer, learned)
     elif learned:

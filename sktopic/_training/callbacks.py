@@ -101,9 +101,11 @@ class CatchDivergence(Callback):
         matrix = dataset_train.X.matrix
         if loss > limit * matrix.sum() / matrix.shape[0] / length:
             self.has_warned_ = True
+            drift = " If the documents have changed in kind, call fit." * net.streaming
             warnings.warn(
                 f"The loss exploded, from {first:.3g} at the start to {loss:.3g} in "
-                f"epoch {row['epoch']}, so the topics may be poor. {net.remedy()}",
+                f"epoch {row['epoch']}, so the topics may be poor. {net.remedy()}"
+                + drift,
                 ConvergenceWarning,
                 stacklevel=2,
             )

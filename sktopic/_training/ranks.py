@@ -32,12 +32,12 @@ class Ranks(OneProcess):
     If one rank fails before training, all raise, so that none is left waiting.
     """
 
-    def __init__(self, *, cpu: bool, skips_weights: bool) -> None:
+    def __init__(self, *, cpu: bool, has_unused_weights: bool) -> None:
         """Join the others, through gloo on a CPU and NCCL on a GPU."""
         accelerate = import_extra("accelerate", "distributed")
         wrapping = accelerate.DistributedDataParallelKwargs(
             broadcast_buffers=False,  # The first rank's shard may be the smallest.
-            find_unused_parameters=skips_weights,
+            find_unused_parameters=has_unused_weights,
         )
         self.accelerator = accelerate.Accelerator(
             cpu=cpu,

@@ -68,11 +68,15 @@ class StatefulNet(NeuralNet):
     def snapshot(self) -> Callable[[], None]:
         """Return a function that puts the net back as it is now."""
         attributes, state = dict(vars(self)), self.get_state()
-        history = list(self.history)
+        history, settings = list(self.history), dict(vars(self.module_))
+        trained = {weight: weight.requires_grad for weight in self.module_.parameters()}
 
         def restore() -> None:
             self.__dict__ = attributes
+            vars(self.module_).update(settings)
             self.module_.to(self.device)
+            for weight, is_trained in trained.items():  # A callback may freeze some.
+                weight.requires_grad_(is_trained)
             self.set_state(state)
             self.history[:] = history
 

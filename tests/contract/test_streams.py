@@ -1,15 +1,18 @@
 """Later calls of partial_fit: failures, and parameters that change in between."""
 
+import pickle
+
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
-from skorch.callbacks import EpochScoring
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.pipeline import make_pipeline
+from skorch.callbacks import EpochScoring, Freezer
 
-from sktopic import ETM, GSM, TopicVec, TopicVectorizer
+from sktopic import ETM, GSM, NTM, ProdLDA, TopicVec, TopicVectorizer
 from sktopic._topics.calibration import Calibration
 from sktopic._topics.word_ranking import Moments
 from sktopic._training.net import TopicNet
-from tests.helpers import inputs_for, same_weights, with_embeddings
+from tests.helpers import StopAfter, inputs_for, same_weights, with_embeddings
 
 
 def assert_same_model(model, expected, X):
@@ -104,3 +107,43 @@ def test_equal_values_are_no_change(planted):
 
     model = ETM(4, **params()).partial_fit(planted.data)
     assert model.set_params(**params()).partial_fit(planted.data).n_iter_ == 2
+
+
+def test_a_failed_chunk_leaves_no_weight_frozen(planted):
+    model = GSM(4, max_iter=1).fit(planted.counts)
+    model.set_params(net_callbacks=[Freezer("encoder*", at=2), StopAfter(1)])
+    with pytest.raises(KeyboardInterrupt):
+        model.partial_fit(planted.counts)
+    assert all(w.requires_grad for w in model.net_.module_.encoder.parameters())
+
+
+def test_ntm_follows_its_margin(planted):
+    model = NTM(4, max_iter=5, random_state=0).fit(planted.counts)
+    history = model.set_params(margin=0.01).partial_fit(planted.counts).net_.history
+    assert history[-1, "train_match"] < 0.01 < history[-2, "train_match"]
+
+
+def test_a_change_within_a_pipeline_warns(planted):
+    vectorizer = make_pipeline(CountVectorizer(), TfidfTransformer())
+    model = GSM(4, vectorizer=vectorizer).partial_fit(planted.data)
+    model.partial_fit(planted.data).set_params(vectorizer__countvectorizer__min_df=5)
+    with pytest.warns(UserWarning, match="a change to vectorizer,"):
+        model.partial_fit(planted.data)
+
+
+def test_word_vectors_can_be_dropped_after_fit(planted):
+    vectors = {f"other{i}": np.ones(3) for i in range(5000)}
+    vectors |= dict.fromkeys(planted.vocabulary, np.ones(3))
+    model = ETM(4, word_vectors=vectors, freeze_word_vectors=False, max_iter=1)
+    model.fit(planted.data).set_params(word_vectors=None)
+    assert b"other4999" not in pickle.dumps(model.partial_fit(planted.data))
+
+
+def test_a_subclass_with_its_own_constructor(planted):
+    class Mine(ProdLDA):
+        def __init__(self, note=""):
+            super().__init__(4, max_iter=1)
+            self.note = note
+
+    model = Mine().fit(planted.data).set_params(note="more")
+    assert model.partial_fit(planted.data).n_iter_ == 2

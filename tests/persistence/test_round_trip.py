@@ -18,7 +18,16 @@ from sklearn.preprocessing import normalize
 from skorch.callbacks import GradientNormClipping
 
 import sktopic
-from sktopic import ETM, GSM, SCHOLAR, ProdLDA, TopicVec, TopicVectorizer, ZeroShotTM
+from sktopic import (
+    ETM,
+    GSM,
+    SCHOLAR,
+    ProdLDA,
+    SCHOLARClassifier,
+    TopicVec,
+    TopicVectorizer,
+    ZeroShotTM,
+)
 from sktopic._utils.container import FORMAT_VERSION
 from tests.helpers import MODELS, VARIANTS, same_weights, variant_id, weights
 from tests.persistence.examples import (
@@ -121,6 +130,32 @@ def test_parameters_that_were_set_after_fit(table, path):
     loaded = reload(model, path)
     assert (repr(loaded), loaded.notes) == (repr(model), model.notes)
     assert_alike(loaded, model, table)
+
+
+@pytest.mark.parametrize("name", PARAMS)
+def test_a_new_fit_gives_the_topics_of_the_first_release(name):
+    old = sktopic.load(FIXTURES / f"format-1/{name}.safetensors")
+    new = fit_example(name, pd.read_csv(FIXTURES / "documents.csv"))
+    assert new.loss_curve_ == pytest.approx(old.loss_curve_, rel=1e-3, abs=1e-5)
+    np.testing.assert_allclose(new.components_, old.components_, atol=0.01)
+
+
+def test_what_users_do_to_a_fitted_model(table, path):
+    counter = CountVectorizer().fit(table.text)
+    model = SCHOLARClassifier(3, vectorizer=make_pipeline(counter), **QUICK)
+    model.fit(counter.transform(table.text), table.label).set_params(vectorizer=None)
+    model.vectorizer_ = model.spare = counter
+    model.classes_ = np.array(["x", "y", "z"])
+    model.net_.history.clear()
+    loaded = reload(model, path)
+    assert loaded.predict(table.text).tolist() == model.predict(table.text).tolist()
+    assert (loaded.spare.vocabulary_, loaded.n_iter_) == (counter.vocabulary_, 1)
+
+
+def test_what_users_did_to_a_model_of_format_1(table):
+    model = sktopic.load(FIXTURES / "unusual-format-1.safetensors")
+    assert (model.negative_sampling, model._note, model.n_iter_) == ("words", "mine", 2)
+    assert model.transform(model.spare.transform(table.text)).shape == (30, 3)
 
 
 def test_a_file_names_what_the_model_is(table, path):

@@ -1,5 +1,6 @@
 """The adversarial-neural topic model."""
 
+import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -8,7 +9,12 @@ from torch import Tensor
 
 from sktopic._data.schema import Schema
 from sktopic._models.adversarial.base import BaseAdversarialModel
-from sktopic._models.adversarial.modules import AdversarialModule, Round, Sample
+from sktopic._models.adversarial.modules import (
+    AdversarialModule,
+    DocumentGenerator,
+    Round,
+    Sample,
+)
 from sktopic._negative_sampling.corrupted import CorruptedNegatives
 from sktopic._nn.batch import Batch
 from sktopic._training.plan import Plan
@@ -32,36 +38,42 @@ class ATMModule(AdversarialModule):
         This is mirror descent on the cross-entropy. Each document has its own step
         size, and keeps only the steps that help, so the rows are independent.
         """
-        logits = self.fold_in(batch).log()
-        loss, gradient = self.cross_entropy(batch, logits)
+        # Once in the batch's precision, and not in each of the steps.
+        decoder = copy.deepcopy(self.decoder).to(batch.values.dtype)
+        logits = _fold_in(decoder, batch).log()
+        loss, gradient = _cross_entropy(decoder, batch, logits)
         rates = torch.ones_like(loss)
         for _ in range(_N_DESCENT_STEPS):
             trial = logits - rates * gradient
-            trial_loss, trial_gradient = self.cross_entropy(batch, trial)
+            trial_loss, trial_gradient = _cross_entropy(decoder, batch, trial)
             better = trial_loss < loss
             logits, loss = trial.where(better, logits), trial_loss.where(better, loss)
             gradient = trial_gradient.where(better, gradient)
             rates = (1.5 * rates).where(better, rates / 3)
         return logits.softmax(dim=1)
 
-    def fold_in(self, batch: Batch) -> Tensor:
-        """Return a cheap start: the mixtures of LDA with the generator's topics."""
-        pure = torch.diag(batch.values.new_ones(self.decoder.n_topics))
-        topics = self.decoder(pure).T[batch.columns] + 1e-30
-        mixtures = topics.new_ones(len(batch), topics.shape[1])
-        for _ in range(_N_EM_STEPS):
-            joint = topics * mixtures[batch.rows]
-            joint *= batch.values[:, None] / joint.sum(dim=1, keepdim=True)
-            mixtures = torch.full_like(mixtures, 1e-4).index_add_(0, batch.rows, joint)
-        return mixtures
 
-    @torch.enable_grad()
-    def cross_entropy(self, batch: Batch, logits: Tensor) -> tuple[Tensor, Tensor]:
-        """Return each document's loss as a column, and its gradient by the mixture."""
-        mixtures = logits.softmax(dim=1).requires_grad_()
-        terms = batch.values * batch.pick(self.decoder.network(mixtures).log_softmax(1))
-        loss = -terms.new_zeros(len(batch)).index_add(0, batch.rows, terms)
-        return loss.detach()[:, None], torch.autograd.grad(loss.sum(), mixtures)[0]
+def _fold_in(decoder: DocumentGenerator, batch: Batch) -> Tensor:
+    """Return a cheap start: the mixtures of LDA with the generator's topics."""
+    pure = torch.diag(batch.values.new_ones(decoder.n_topics))
+    topics = decoder(pure).T[batch.columns] + 1e-30
+    mixtures = topics.new_ones(len(batch), topics.shape[1])
+    for _ in range(_N_EM_STEPS):
+        joint = topics * mixtures[batch.rows]
+        joint *= batch.values[:, None] / joint.sum(dim=1, keepdim=True)
+        mixtures = torch.full_like(mixtures, 1e-4).index_add_(0, batch.rows, joint)
+    return mixtures
+
+
+@torch.enable_grad()
+def _cross_entropy(
+    decoder: DocumentGenerator, batch: Batch, logits: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Return each document's loss as a column, and its gradient by the mixture."""
+    mixtures = logits.softmax(dim=1).requires_grad_()
+    terms = batch.values * batch.pick(decoder.network(mixtures).log_softmax(1))
+    loss = -terms.new_zeros(len(batch)).index_add(0, batch.rows, terms)
+    return loss.detach()[:, None], torch.autograd.grad(loss.sum(), mixtures)[0]
 
 
 @fill_docstring

@@ -13,7 +13,7 @@ from sktopic._data.readers.base import Given
 from sktopic._data.readers.words import Readers
 from sktopic._embeddings.readers import EmbeddingReader
 from sktopic._models.autoencoders.avitm import BaseAVITM
-from sktopic._models.base import drafting
+from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 from sktopic._topics.starts import cluster_log_lift
 from sktopic._training.plan import Plan
 from sktopic._utils.constraints import HasMethods, StrOptions
@@ -88,7 +88,7 @@ class BaseContextualModel(BaseAVITM):
             The fitted estimator.
         """
         with drafting(self) as draft:
-            draft._fit(Given(X, embeddings=embeddings))
+            fit_from_start(draft, Given(X, embeddings=embeddings))
         return self
 
     def fit_transform(
@@ -111,7 +111,7 @@ class BaseContextualModel(BaseAVITM):
             What ``fit(X).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            return draft._infer(draft._fit(Given(X, embeddings=embeddings)))
+            return draft._infer(fit_from_start(draft, Given(X, embeddings=embeddings)))
 
     def partial_fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
         """Make one pass over a chunk of documents, at a constant learning rate.
@@ -132,7 +132,8 @@ class BaseContextualModel(BaseAVITM):
         self : object
             The updated estimator.
         """
-        return self._partial_fit(Given(X, embeddings=embeddings))
+        fit_chunk(self, Given(X, embeddings=embeddings))
+        return self
 
     def transform(self, X: Any, embeddings: Any = None) -> NDArray[np.float64]:
         """Infer each document's mixture of topics, at the posterior mean.

@@ -106,7 +106,7 @@ class BaseSCHOLAR(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
     interaction_effects_ : ndarray of shape (n_topic_covariates, n_components, n_words)
         What it adds besides within each topic; None without ``interactions``.
     """
-    _skips_weights = True  # The decoder's batch norm fades out.
+    _has_unused_weights = True  # The decoder's batch norm fades out.
     _strategies = VAE_STRATEGIES
     _published: ClassVar[dict[str, Any]] = {
         "batch_size": 64,

@@ -14,6 +14,7 @@ from sktopic._embeddings.word2vec import train_word2vec
 from sktopic._models.checks import Needs
 from sktopic._models.matching.base import BaseMatchingModel
 from sktopic._models.matching.modules.ntm import NTMModule
+from sktopic._models.matching.net import MatchingNet
 from sktopic._models.parameters import (
     WITHOUT_WORD_VECTORS,
     WordVectorsMixin,
@@ -84,7 +85,7 @@ class NTM(WordVectorsMixin, BaseMatchingModel):
     max_ngram: int = 2
 
     _strategies: ClassVar[dict[str, Any]] = {"documents": AddedHinge}
-    _module_reads: ClassVar[set[str]] = {"margin"}
+    _used_without_negatives: ClassVar[set[str]] = {"margin"}
     _needs: ClassVar[dict[str, Needs]] = {"vector_size": WITHOUT_WORD_VECTORS}
     _published: ClassVar[dict[str, Any]] = {
         "init": "autoencoder",
@@ -126,6 +127,10 @@ class NTM(WordVectorsMixin, BaseMatchingModel):
             module.start_from(torch.from_numpy(log_lift))
         elif plan.init == "autoencoder":
             module.pretrain(Generator().manual_seed(plan.seeds.start))
+
+    def _build_net(self, module: Any, plan: Plan) -> MatchingNet:
+        module.margin = self.margin  # A stream changes both parts of the hinge.
+        return super()._build_net(module, plan)
 
     def _set_topics(self, corpus: Corpus, target: Corpus) -> None:
         if len(target):

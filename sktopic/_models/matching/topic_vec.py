@@ -14,7 +14,7 @@ from sktopic._data.readers.base import Given
 from sktopic._data.readers.tags import TagReader
 from sktopic._data.readers.words import Readers
 from sktopic._data.schema import Schema
-from sktopic._models.base import drafting
+from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 from sktopic._models.matching.base import BaseMatchingModel
 from sktopic._models.matching.modules.topic_vec import TopicVecModule
 from sktopic._models.matching.modules.vector_network import VectorNetwork
@@ -152,7 +152,7 @@ class TopicVec(VectorSpaceMixin, BaseMatchingModel):
             The fitted estimator.
         """
         with drafting(self) as draft:
-            draft._fit(Given(X, tags=tags))
+            fit_from_start(draft, Given(X, tags=tags))
         return self
 
     def fit_transform(
@@ -175,7 +175,7 @@ class TopicVec(VectorSpaceMixin, BaseMatchingModel):
             What ``fit(X, tags=tags).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            corpus = draft._fit(Given(X, tags=tags))
+            corpus = fit_from_start(draft, Given(X, tags=tags))
             return draft._infer(corpus.with_side(tags=corpus.side["tags"][:, :0]))
 
     def partial_fit(self, X: Any, y: Any = None, tags: Any = None) -> Self:
@@ -198,7 +198,8 @@ class TopicVec(VectorSpaceMixin, BaseMatchingModel):
         self : object
             The updated estimator.
         """
-        return self._partial_fit(Given(X, tags=tags))
+        fit_chunk(self, Given(X, tags=tags))
+        return self
 
     def embed(self, X: Any) -> NDArray[np.float32]:
         """Infer each document's vector, with all others fixed.
