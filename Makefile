@@ -17,7 +17,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(PYTEST) -m "not slow" $(ARGS)
 
-# Real corpora, downloads, other processes and a browser.
+# Long fits, real corpora, downloads, other processes and a browser.
 test-slow: $(INSTALLED)
 	$(PYTEST) -m slow $(ARGS)
 

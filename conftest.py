@@ -49,8 +49,10 @@ def pytest_runtest_call() -> Generator[None, object, object]:
     """Skip what needs gensim, where there is none."""
     try:
         return (yield)
-    except (ImportError, UnexpectedException) as error:
-        cause = error.exc_info[1] if isinstance(error, UnexpectedException) else error
+    except (AssertionError, ImportError, UnexpectedException) as error:
+        # Doctests and scikit-learn's checks wrap the error.
+        is_doctest = isinstance(error, UnexpectedException)
+        cause = error.exc_info[1] if is_doctest else error.__cause__ or error
         if getattr(cause, "name", None) == "gensim" and not find_spec("gensim"):
             pytest.skip("gensim is not installed")
         raise

@@ -6,10 +6,13 @@ import torch
 from entries import PUBLISHED
 from harness import Row, collect, seconds, show
 from joblib.externals.loky import get_reusable_executor
+from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.model_selection import GridSearchCV
 
 from sktopic import GSM, ProdLDA
+from sktopic._data.validation import as_matrix
+from sktopic._topics.starts import nmf_log_lift
 
 _N_EPOCHS = 4
 
@@ -56,6 +59,26 @@ def first_fit(X: np.ndarray, seed: int) -> tuple[float, float]:
     return seconds(model.fit, X[:128]), seconds(model.fit, X[:128])
 
 
+def one_row(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time the transform of one row, among 1,000 words and among 100,000."""
+
+    def median_time(n_words: int) -> float:
+        shape, density = (300, n_words), 50 / n_words
+        rows = sparse.random_array(shape, density=density, format="csr", rng=seed)
+        model = GSM(20, max_iter=1, random_state=seed).fit(rows.ceil())
+        return np.median([seconds(model.transform, rows[:1]) for _ in range(50)])
+
+    return median_time(1_000), median_time(100_000)
+
+
+def start(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time the NMF start for 20 topics and for 200."""
+    matrix = as_matrix(X)
+    nmf_log_lift(matrix[:100], 60, seed)  # Loads the kernel.
+    few, many = (seconds(nmf_log_lift, matrix, n, seed) for n in (20, 200))
+    return few, many
+
+
 def search(X: np.ndarray, seed: int) -> tuple[float, float]:
     """Time twelve fits with two jobs, their start-up included, and with one."""
     grid = {"n_components": [10, 20], "negative_sampling": [False, True]}
@@ -71,6 +94,8 @@ def search(X: np.ndarray, seed: int) -> tuple[float, float]:
 PAIRS = {
     "transform: GSM, scikit-learn's LDA": transform,
     "tiny fit: first in a process, second": first_fit,
+    "one row: 1,000 words, 100,000": one_row,
+    "NMF start: 20 topics, 200": start,
     "search: two jobs, one": search,
 }
 

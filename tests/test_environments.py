@@ -23,7 +23,7 @@ def test_the_demo_without_gensim(no_gensim, capsys):
     runpy.run_module("sktopic", run_name="__main__")
     output = capsys.readouterr().out
     assert "Python's manual" in output
-    assert re.search("lowercase.*uppercase|uppercase.*lowercase", output)
+    assert re.search("finally.*exception|exception.*finally", output)
 
 
 def test_what_needs_gensim_says_why(no_gensim, planted, tmp_path):

@@ -35,6 +35,7 @@ def test_the_reproduction_shows_the_results_on_file():
     assert filled == ascii((ROOT / "docs/reproduction.md").read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     ["README.md", "docs/migrating.md", "docs/callbacks.md", "docs/adding-a-model.md"],

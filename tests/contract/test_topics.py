@@ -61,6 +61,7 @@ def test_training_finds_planted_topics(make_variant, planted):
         assert model.loss_curve_[-1] < 0.95 * before.loss_curve_[0]
 
 
+@pytest.mark.slow
 @every_model
 def test_training_keeps_the_topics_of_the_default_start(make, planted):
     assert_recovered(fit(make(max_iter=20), planted.counts), planted.counts, planted)
@@ -77,6 +78,7 @@ def test_the_nmf_start_holds_the_topics_before_training(make, planted):
     assert overlap("random") < 0.7
 
 
+@pytest.mark.slow
 @makes([*FAMILIES, ProdLDA, ATM, NTM])
 def test_long_documents_that_hold_every_word(make):
     corpus = make_topic_corpus(

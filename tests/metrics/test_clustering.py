@@ -97,6 +97,7 @@ def test_tag_agreement(rng, monkeypatch, min_shared):
     )
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_pairs(rng):
     n = 8000
     topics, X = rng.integers(2, size=n), rng.normal(size=(n, 2))

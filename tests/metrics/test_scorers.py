@@ -156,6 +156,7 @@ def test_scores_are_finite(planted, name, reference):
     assert np.isfinite(make_topic_scorer(name)(one_word, reference))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_jobs", [1, 2])
 @pytest.mark.parametrize("vectorizer", [CountVectorizer, TopicVectorizer])
 def test_a_fixed_reference_is_tokenised_once(planted, tmp_path, vectorizer, n_jobs):

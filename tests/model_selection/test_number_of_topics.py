@@ -8,6 +8,7 @@ from sktopic.model_selection import compare_models
 from tests.helpers import ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shares", [None, [8, 6, 4, 4, 2, 2, 1, 1]])
 def test_the_manuals_recipe_finds_eight_planted_topics(shares):
     manual = (ROOT / "docs/evaluation.md").read_text("utf-8")

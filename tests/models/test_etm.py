@@ -21,6 +21,7 @@ def word2vec(planted):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("frozen", [True, False])
 @pytest.mark.parametrize("init", ["nmf", "random"])
 @pytest.mark.parametrize("model", [ETM, SCHOLAR])

@@ -94,6 +94,7 @@ def many():
 
 
 # The plots with a panel for each topic take seconds, and only repeat their panels.
+@pytest.mark.slow
 @pytest.mark.parametrize("plot", list(TOPIC_PLOTS)[2:])
 def test_120_topics_are_legible(plot, many, monkeypatch):
     drawn = legible_texts(

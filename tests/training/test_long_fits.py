@@ -254,6 +254,7 @@ def test_a_refit_frees_the_earlier_model(planted):
     assert earlier() is None
 
 
+@pytest.mark.slow
 def test_what_is_never_used_decays_to_zero_and_not_to_slow_subnormals():
     counts = np.random.default_rng(0).poisson(1, (16, 12))
     counts[:, -1] = 0
