@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 # The share of words that belong to no topic. Without it, each stray word would count
 # for some topic, and small themes would gain at the cost of large ones.
 _STRAY = 0.04
-# In a stream, the estimate so far weighs as much as this many documents at most.
+# In a stream, the earlier estimate counts as at most this many documents.
 _MEMORY = 2_000
 
 

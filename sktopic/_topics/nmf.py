@@ -11,8 +11,8 @@ from sktopic._utils.compiled import kernel
 
 Floats = NDArray[np.float32]
 
-# Up to here the topics must never change. The kernel rounds as scikit-learn does only
-# if that was built without fused multiply-adds, which depends on the platform.
+# Up to here scikit-learn is fast enough. The kernel would round differently from it on
+# a platform with fused multiply-adds, and so change the topics of a given seed.
 _FEW_TOPICS = 50
 # Rows that descend together. For hundreds of topics they still fit in the cache.
 _BLOCK = 32

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 Floats = NDArray[np.float64]
 
-# In a stream, mixtures inferred this many documents ago have lost most of their say.
+# In a stream, a document's weight in the sums falls by e over this many later ones.
 _MEMORY = 10_000
 
 
@@ -30,7 +30,7 @@ class Moments:
         """Sum over weighted documents and their mixtures."""
         # The root acts like presence in short documents, yet long ones do not saturate.
         use = normalize(matrix, norm="l1").power(0.25)
-        # The square gives the say to the documents that a topic dominates.
+        # The square gives most weight to the documents that a topic dominates.
         weights = np.square(mixtures)
         return cls(
             n_documents=matrix.shape[0],

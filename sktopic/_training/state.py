@@ -73,7 +73,7 @@ class StatefulNet(NeuralNet):
 
         def restore() -> None:
             self.__dict__ = attributes
-            vars(self.module_).update(settings)
+            self.module_.__dict__.update(settings)
             self.module_.to(self.device)
             for weight, is_trained in trained.items():  # A callback may freeze some.
                 weight.requires_grad_(is_trained)

@@ -120,7 +120,7 @@ class Readers:
         return matrix
 
     def _check_names(self, X: Any, schema: Schema | None = None) -> Any:
-        """Return the columns' names, checked against ``schema`` by scikit-learn."""
+        """Check the columns' names against ``schema``, or without one return them."""
         # Its check reads an estimator's attributes, and names its class in messages.
         estimator = _named_estimator(self.model)()
         if schema is not None and schema.feature_names is not None:

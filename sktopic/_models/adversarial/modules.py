@@ -102,7 +102,7 @@ class Critic(Perceptron):
 
 
 class DocumentGenerator(Decoder):
-    """Turns mixtures into word shares, and knows the Dirichlet that they come from."""
+    """Turn mixtures into word shares, and draw mixtures from their Dirichlet prior."""
 
     def __init__(
         self,

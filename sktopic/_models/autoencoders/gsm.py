@@ -138,7 +138,7 @@ class GSM(EncoderNegativesMixin, BaseVAE):
 
     def _start(self, module: Any, corpus: Corpus, target: Corpus, plan: Plan) -> None:
         if self.batch_norm or plan.init == "nmf":
-            # A random map would scramble the topics that these set apart.
+            # A random map would mix the topics that batch norm or NMF has separated.
             torch.nn.init.eye_(module.projection.weight)
         super()._start(module, corpus, target, plan)
 
