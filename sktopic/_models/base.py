@@ -32,7 +32,7 @@ from sktopic._models.checks import Needs
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 from sktopic._models.in_force import params_in_force
 from sktopic._models.strategies import build_strategy
-from sktopic._nn.module import to_numpy
+from sktopic._nn.module import start_decoder, to_numpy
 from sktopic._topics.starts import nmf_log_lift
 from sktopic._topics.word_ranking import Moments
 from sktopic._training.dataset import Preparation
@@ -319,10 +319,11 @@ class BaseTopicModel(
                 f"Cannot set {nested[0]} while vectorizer is None. Pass "
                 "vectorizer=TopicVectorizer() to the model first."
             )
+        super().set_params(**params)
         if params.get("word_vectors", 0) is None and hasattr(self, "_params_"):
             # The module has the vectors that it needs, and the rest can be gigabytes.
             self._params_: dict[str, Any] = self._params_ | {"word_vectors": None}
-        return super().set_params(**params)
+        return self
 
     def _readers(self) -> Readers:
         """Return the readers of the model's inputs."""
@@ -351,9 +352,7 @@ class BaseTopicModel(
         """Start the module from the data. ``target`` is ``corpus``, weighted."""
         if plan.init == "nmf":
             log_lift = nmf_log_lift(corpus.matrix, self.n_components, plan.seeds.start)
-            module.decoder.start_from(
-                torch.from_numpy(log_lift), torch.from_numpy(target.log_frequencies())
-            )
+            start_decoder(module.decoder, log_lift, target)
 
     def _build_net(self, module: Any, plan: Plan) -> TopicNet:
         """Return the uninitialised net."""
@@ -426,7 +425,6 @@ class BaseTopicModel(
             # A stream keeps to the cycle's mean. At its peak, no topic would settle.
             "lr": plan.learning_rate / (2 if cycles and plan.stream else 1),
             "optimizer__betas": (float(self.beta_1), float(self.beta_2)),
-            "optimizer__weight_decay": float(getattr(self, "alpha", 0)),
             "optimizer__fused": True,
             "max_epochs": 1 if plan.stream else plan.n_epochs,
             "batch_size": plan.batch_size,

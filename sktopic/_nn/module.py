@@ -10,6 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Generator, Tensor, nn
 
+from sktopic._data.corpus import Corpus
 from sktopic._nn.batch import Batch
 from sktopic._nn.reconstruction import as_probabilities
 
@@ -109,3 +110,12 @@ class TopicModule(nn.Module, metaclass=ABCMeta):
 def to_numpy(tensor: torch.Tensor) -> NDArray[np.float64]:
     """Return a copy in double precision, from any device."""
     return tensor.detach().cpu().numpy().astype(np.float64)
+
+
+def start_decoder(
+    decoder: Decoder, log_lift: NDArray[np.float64], target: Corpus
+) -> None:
+    """Start a decoder from topics, given as log lifts over the words of ``target``."""
+    decoder.start_from(
+        torch.from_numpy(log_lift), torch.from_numpy(target.log_frequencies())
+    )

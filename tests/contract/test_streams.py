@@ -147,3 +147,17 @@ def test_a_subclass_with_its_own_constructor(planted):
 
     model = Mine().fit(planted.data).set_params(note="more")
     assert model.partial_fit(planted.data).n_iter_ == 2
+
+
+def test_alpha_is_weight_decay_only_where_it_is_our_parameter(planted):
+    def decay(model):
+        return model.net_.optimizer_.param_groups[0]["weight_decay"]
+
+    class Mine(ProdLDA):
+        alpha = 0.5
+
+    assert decay(Mine(4, max_iter=1).fit(planted.counts)) == 0
+    for cls in (ETM, TopicVec):
+        model = cls(4, max_iter=1, alpha=0.1).fit(planted.counts)
+        assert decay(model) == 0.1
+        assert decay(model.set_params(alpha=0.2).partial_fit(planted.counts)) == 0.2

@@ -144,7 +144,10 @@ class BaseAdversarialModel(BaseTopicModel):
 
     def _plan(self, corpus: Corpus, job: Job) -> Plan:
         plan = super()._plan(corpus, job)
-        weighting = Weighting.learn(corpus.matrix, self.weighting and "tfidf")
+        weighting = plan.weighting
+        if self.weighting and weighting.row_sum is None:
+            # Short texts get their idf too, which other models leave unapplied.
+            weighting = Weighting(idf=weighting.unapplied_idf)
         n_updates = 600 if plan.init == "random" else 300
         n_epochs = max(math.ceil(n_updates * self.n_critic_steps / plan.n_batches), 2)
         # The low rate keeps the NMF start, but is too slow for weights that have none.

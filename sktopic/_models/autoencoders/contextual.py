@@ -5,7 +5,6 @@ from os import PathLike
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from sktopic._data.corpus import Corpus
@@ -14,6 +13,7 @@ from sktopic._data.readers.words import Readers
 from sktopic._embeddings.readers import EmbeddingReader
 from sktopic._models.autoencoders.avitm import BaseAVITM
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._nn.module import start_decoder
 from sktopic._topics.starts import cluster_log_lift
 from sktopic._training.plan import Plan
 from sktopic._utils.constraints import HasMethods, StrOptions
@@ -172,6 +172,4 @@ class BaseContextualModel(BaseAVITM):
             return super()._start(module, corpus, target, plan)
         n_topics, seed = self.n_components, plan.seeds.start
         log_lift = cluster_log_lift(corpus.matrix, vectors, n_topics, seed)
-        module.decoder.start_from(
-            torch.from_numpy(log_lift), torch.from_numpy(target.log_frequencies())
-        )
+        start_decoder(module.decoder, log_lift, target)

@@ -22,6 +22,7 @@ from sktopic._models.parameters import (
     pretrained_table,
 )
 from sktopic._nn.module import to_numpy
+from sktopic._training.net import TopicNet
 from sktopic._training.plan import Plan
 from sktopic._utils.constraints import COUNT, NON_NEGATIVE
 from sktopic._utils.docstrings import fill_docstring
@@ -113,6 +114,11 @@ class ETM(WordVectorsMixin, EncoderNegativesMixin, BaseVAE):
     def _start(self, module: Any, corpus: Corpus, target: Corpus, plan: Plan) -> None:
         fill_pretrained_table(module.decoder.words, corpus, plan)
         super()._start(module, corpus, target, plan)
+
+    def _build_net(self, module: Any, plan: Plan) -> TopicNet:
+        net = super()._build_net(module, plan)
+        net.optimizer__weight_decay = float(self.alpha)
+        return net
 
     def _set_topics(self, corpus: Corpus, target: Corpus) -> None:
         super()._set_topics(corpus, target)

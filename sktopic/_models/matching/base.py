@@ -72,6 +72,7 @@ class BaseMatchingModel(BaseTopicModel):
         return self._net(
             module,
             criterion=Objective(build_strategy(self)),
+            optimizer__weight_decay=float(self.alpha),
             vector_lr=float(self.vector_learning_rate),
             n_threads=effective_n_jobs(getattr(self, "n_jobs", 1)),
             **self._net_settings(plan),

@@ -78,7 +78,9 @@ class MatchingNet(TopicNet):
 
     def embed(self, corpus: Corpus, n_threads: int) -> Tensor:
         """Infer documents' vectors on the CPU, whose sums have a fixed order."""
-        return embed_corpus(self._cpu_module(), corpus, n_threads)
+        module = self._cpu_module()
+        batches = (b.to("cpu", torch.float32) for b in OrderedBatches(corpus, "cpu"))
+        return torch.cat([module.embed(batch, n_threads) for batch in batches])
 
     def infer_mixtures(self, batch: Batch) -> Tensor:
         """Return the mixtures of the batch's "vectors", or of inferred ones."""
@@ -161,9 +163,3 @@ class TopicVecNet(MatchingNet):
         terms["prediction"] = loss / len(tokens.columns)
         terms["loss"] = terms["loss"] + terms["prediction"]
         return match, terms
-
-
-def embed_corpus(module: MatchingModule, corpus: Corpus, n_threads: int) -> Tensor:
-    """Infer each document's vector, with a module that is on the CPU."""
-    batches = (b.to("cpu", torch.float32) for b in OrderedBatches(corpus, "cpu"))
-    return torch.cat([module.embed(batch, n_threads) for batch in batches])
