@@ -90,6 +90,8 @@ def _is_missing(value: Any) -> bool:
 
 def _is_numeric(rows: list[Any]) -> bool:
     """Tell whether the rows are equally long, and all start with a number."""
+    if isinstance(rows[0], str):  # Spares a corpus the passes below.
+        return False
     if len({len(row) for row in rows if isinstance(row, _SEQUENCES)}) > 1:
         return False
     firsts = [next(iter(r), None) if isinstance(r, _SEQUENCES) else r for r in rows]

@@ -9,6 +9,7 @@ document stays: copies, retweets, and reports written to a formula.
 
 from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -29,11 +30,12 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 def learn_passages(tokens: Tokens, min_documents: int) -> Hashes:
     """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
-    documents = np.split(tokens.ids, tokens.offsets[1:-1])
+    documents = (tokens.ids[start:stop] for start, stop in pairwise(tokens.offsets))
     is_copy = pd.Index([ids.tobytes() for ids in documents]).duplicated()
     tokens = tokens.keep(~is_copy[tokens.document_of_each()])
 
-    shared = _shared_runs(tokens, min_documents)
+    word_hashes = _hash_words(tokens.words)
+    shared = _shared_runs(tokens, word_hashes, min_documents)
     is_own = np.ones(len(tokens.ids), dtype=bool)
     is_own[_positions(shared["start"].to_numpy(), _RUN_LENGTH)] = False
     n_own = np.diff(tokens.keep(is_own).offsets)
@@ -41,7 +43,7 @@ def learn_passages(tokens: Tokens, min_documents: int) -> Hashes:
 
     runs = _attached_runs(tokens, shared, n_own, mostly_own)
     originals = tokens.keep(mostly_own[tokens.document_of_each()])
-    return np.union1d(runs, _learn_sign_offs(originals, min_documents))
+    return np.union1d(runs, _learn_sign_offs(originals, word_hashes, min_documents))
 
 
 def mark_passages(tokens: Tokens, passages: Hashes) -> NDArray[np.bool_]:
@@ -49,14 +51,14 @@ def mark_passages(tokens: Tokens, passages: Hashes) -> NDArray[np.bool_]:
     marked = np.zeros(len(tokens.ids), dtype=bool)
     if not len(passages):
         return marked
-    token_hashes = _hash_tokens(tokens)
+    token_hashes = _hash_words(tokens.words)[tokens.ids]
     for length in range(2, _RUN_LENGTH + 1):
         if length == _RUN_LENGTH:
-            starts = _run_starts(tokens, length)
+            starts, hashes = _full_runs(tokens, token_hashes)
         else:
             starts = tokens.offsets[1:][np.diff(tokens.offsets) >= length] - length
-        starts = starts[_is_in(_hash_runs(token_hashes, starts, length), passages)]
-        marked[_positions(starts, length)] = True
+            hashes = _hash_runs(token_hashes, starts, length)
+        marked[_positions(starts[_is_in(hashes, passages)], length)] = True
     return marked
 
 
@@ -70,10 +72,11 @@ def spell_passages(tokens: Tokens, marked: NDArray[np.bool_]) -> Iterator[str]:
             yield " ".join(tokens.words[i] for i in stretch)
 
 
-def _shared_runs(tokens: Tokens, min_documents: int) -> pd.DataFrame:
+def _shared_runs(
+    tokens: Tokens, word_hashes: Hashes, min_documents: int
+) -> pd.DataFrame:
     """Return a row for each occurrence of a run that enough documents hold."""
-    starts = _run_starts(tokens, _RUN_LENGTH)
-    hashes = _hash_runs(_hash_tokens(tokens), starts, _RUN_LENGTH)
+    starts, hashes = _full_runs(tokens, word_hashes[tokens.ids])
     frequent = _is_in(hashes, _frequent(hashes, min_documents)[0])
     runs = pd.DataFrame({"run": hashes[frequent], "start": starts[frequent]})
     runs["document"] = tokens.document_of_each()[runs["start"]]
@@ -91,7 +94,7 @@ def _attached_runs(
     # A signature can outweigh a short post. Unlike a formula, it then gives itself away
     # by a word that is seldom used elsewhere.
     words = tokens.ids[_positions(shared["start"].to_numpy(), _RUN_LENGTH)]
-    rarest = tokens.to_matrix().getnnz(axis=0)[words].min(axis=1)
+    rarest = tokens.document_frequencies()[words].min(axis=1)
     has_own_word = rarest <= 2 * shared["n_documents"]
     documents = shared["document"]
     attached = mostly_own[documents] | (
@@ -101,12 +104,16 @@ def _attached_runs(
     return share.index[share >= 0.5].to_numpy(dtype=np.uint64)
 
 
-def _learn_sign_offs(tokens: Tokens, min_documents: int) -> Hashes:
-    token_hashes = _hash_tokens(tokens)
+def _learn_sign_offs(tokens: Tokens, word_hashes: Hashes, min_documents: int) -> Hashes:
+    token_hashes = word_hashes[tokens.ids]
     documents = tokens.document_of_each()
-    stops = np.flatnonzero(np.diff(tokens.offsets)[documents] >= _MIN_SIGNED_LENGTH) + 1
+    is_long = np.diff(tokens.offsets) >= _MIN_SIGNED_LENGTH
+    # A sign-off grows backwards from a word that closes enough documents.
+    last_words = token_hashes[tokens.offsets[1:][is_long] - 1]
+    can_close = _is_in(word_hashes, _frequent(last_words, min_documents)[0])
+    stops = np.flatnonzero(can_close[tokens.ids] & is_long[documents]) + 1
     found = []
-    for length in range(1, _RUN_LENGTH):
+    for length in range(2, _RUN_LENGTH):
         stops = stops[stops - length >= tokens.offsets[documents[stops - 1]]]
         hashes = _hash_runs(token_hashes, stops - length, length)
         closes = stops == tokens.offsets[documents[stops - 1] + 1]
@@ -114,33 +121,35 @@ def _learn_sign_offs(tokens: Tokens, min_documents: int) -> Hashes:
         # Only these can grow into a longer sign-off.
         candidates = _is_in(hashes, runs)
         stops = stops[candidates]
-        if length > 1:
-            _, n_anywhere = np.unique(hashes[candidates], return_counts=True)
-            found.append(runs[2 * n_closing > n_anywhere])
+        _, n_anywhere = np.unique(hashes[candidates], return_counts=True)
+        found.append(runs[2 * n_closing > n_anywhere])
     return np.concatenate(found)
 
 
-def _run_starts(tokens: Tokens, length: int) -> NDArray[np.intp]:
-    """Return where a run can start without crossing into the next document."""
+def _full_runs(tokens: Tokens, token_hashes: Hashes) -> tuple[NDArray[np.intp], Hashes]:
+    """Return the start and the hash of each run of full length within a document."""
     documents = tokens.document_of_each()
-    return np.flatnonzero(documents[: 1 - length] == documents[length - 1 :])
+    within = documents[: 1 - _RUN_LENGTH] == documents[_RUN_LENGTH - 1 :]
+    # Slices are so much cheaper than indices that it pays to hash the other runs too.
+    hashes = _hash_runs(token_hashes, slice(len(within)), _RUN_LENGTH)[within]
+    return np.flatnonzero(within), hashes
 
 
 def _positions(starts: NDArray[np.integer], length: int) -> NDArray[np.integer]:
     return starts[:, None] + np.arange(length)
 
 
-def _hash_tokens(tokens: Tokens) -> Hashes:
-    encoded = (word.encode(errors="replace") for word in tokens.words)
+def _hash_words(words: list[str]) -> Hashes:
+    encoded = (word.encode(errors="replace") for word in words)
     digests = b"".join(blake2b(word, digest_size=8).digest() for word in encoded)
-    return np.frombuffer(digests, dtype="<u8")[tokens.ids]
+    return np.frombuffer(digests, dtype="<u8")
 
 
 def _hash_runs(
-    token_hashes: Hashes, starts: NDArray[np.integer], length: int
+    token_hashes: Hashes, starts: NDArray[np.integer] | slice, length: int
 ) -> Hashes:
-    hashes = np.zeros(len(starts), dtype=np.uint64)
-    for shift in range(length):
+    hashes = token_hashes[starts].astype(np.uint64)
+    for shift in range(1, length):
         hashes *= _MULTIPLIER
         hashes += token_hashes[shift:][starts]
     return hashes

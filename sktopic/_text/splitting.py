@@ -5,8 +5,9 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import chain, filterfalse
+from functools import cached_property
+from itertools import filterfalse
+from string import punctuation
 
 import regex
 
@@ -52,7 +53,10 @@ _ADDRESS_HINT = re.compile(r"@|[.:]\S|\S{40}")
 
 def normalize(word: str, *, lowercase: bool) -> str:
     """Give one spelling to composed accents, ligatures and apostrophes."""
-    word = _plain_apostrophes(unicodedata.normalize("NFKC", word))
+    word = unicodedata.normalize("NFKC", word)
+    if word.isascii():  # Most words are, and have nothing to replace.
+        return word.lower() if lowercase else word
+    word = _plain_apostrophes(word)
     # Lower-casing Turkish İ leaves a second dot on the i.
     return word.lower().replace("i\u0307", "i") if lowercase else word
 
@@ -83,10 +87,8 @@ class Splitter:
                 self._tokenize(text, self.tokenizer) for text in texts
             )
         # Most chunks recur, so the patterns see each only once.
-        words_of = cache(self._words_of_chunk)
-        return Tokens.from_lists(
-            chain.from_iterable(map(words_of, text.split())) for text in texts
-        )
+        chunks = Tokens.from_lists(map(str.split, texts))
+        return chunks.split(self._words_of_chunk)
 
     def addresses(self, texts: Iterable[str]) -> Iterator[str]:
         """Yield what ``remove_addresses`` takes out of the texts."""
@@ -119,14 +121,18 @@ class Splitter:
     def _is_kept(self, text: str) -> bool:
         return normalize(text, lowercase=self.lowercase) in self.keep_words
 
+    def _pieces_of_chunk(self, chunk: str) -> list[str]:
+        if chunk.isalpha():
+            return [chunk]
+        chunk = self._without_addresses(chunk)
+        # One word amid punctuation needs no pattern, unless it may be one like "c++".
+        if not self.keep_words and (word := chunk.strip(punctuation)).isalpha():
+            return [word]
+        return self._word_pattern.findall(chunk)
+
     def _words_of_chunk(self, chunk: str) -> list[str]:
         words = []
-        pieces = (
-            [chunk]
-            if chunk.isalpha()
-            else self._word_pattern.findall(self._without_addresses(chunk))
-        )
-        for word in pieces:
+        for word in self._pieces_of_chunk(chunk):
             word = normalize(word, lowercase=self.lowercase)
             if "'" in word and word not in self.keep_words:
                 word = _CLITIC.sub("", word)

@@ -1,7 +1,8 @@
 """A tokenised corpus, held as one integer array."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Self
@@ -23,12 +24,13 @@ class Tokens:
     def from_lists(cls, documents: Iterable[Iterable[str]]) -> Self:
         """Encode token lists, one at a time."""
         index: dict[str, int] = defaultdict(count().__next__)
-        encoded = [
-            np.fromiter(map(index.__getitem__, document), np.int32)
-            for document in documents
-        ]
-        offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-        return cls(np.concatenate(encoded), offsets, [str(word) for word in index])
+        # Python converts to unsigned items faster than to signed ones.
+        ids, offsets = array("I"), array("Q", [0])
+        for document in documents:
+            ids.extend(map(index.__getitem__, document))
+            offsets.append(len(ids))
+        words = list(map(str, index))
+        return cls(np.array(ids, np.int32), np.array(offsets, np.int64), words)
 
     @property
     def n_documents(self) -> int:
@@ -43,6 +45,22 @@ class Tokens:
     def word_counts(self) -> NDArray[np.int64]:
         """Return how often each word occurs."""
         return np.bincount(self.ids, minlength=len(self.words))
+
+    def document_frequencies(self) -> NDArray[np.integer]:
+        """Return how many documents hold each word."""
+        # Stored by word, repeats lie side by side, so no document has to be sorted.
+        by_word = self._entries().tocsc()
+        by_word.sum_duplicates()
+        return by_word.getnnz(axis=0)
+
+    def split(self, split_word: Callable[[str], Iterable[str]]) -> Self:
+        """Replace each token by its parts, splitting each distinct word only once."""
+        parts = self.from_lists(map(split_word, self.words))
+        # Selecting rows keeps their entries in order, and needs half the memory of an
+        # array of positions.
+        rows = parts._entries()[self.ids]
+        offsets = rows.indptr[self.offsets].astype(np.int64)
+        return type(self)(rows.indices, offsets, parts.words)
 
     def keep(self, mask: NDArray[np.bool_]) -> Self:
         """Drop the tokens where ``mask`` is false."""
@@ -76,3 +94,10 @@ class Tokens:
         )
         matrix.sum_duplicates()
         return matrix
+
+    def _entries(self) -> sparse.csr_matrix:
+        """Return a row for each document with an entry for each token, unsummed."""
+        return sparse.csr_matrix(
+            (np.ones(len(self.ids), dtype=bool), self.ids, self.offsets),
+            shape=(self.n_documents, len(self.words)),
+        )

@@ -308,7 +308,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def _select_words(self, tokens: Tokens) -> list[str]:
         words = np.array(tokens.words, dtype=object)
-        frequency = tokens.to_matrix().getnnz(axis=0)
+        frequency = tokens.document_frequencies()
         kept = np.array([word in self._kept_ for word in words], dtype=bool)
         stopped = np.array([self._is_stop_word(word) for word in words], dtype=bool)
         common = ~kept & ~stopped & (frequency > self.max_df_)

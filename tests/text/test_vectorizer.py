@@ -74,6 +74,15 @@ def test_languages(language, text, expected, form):
     )
 
 
+def test_words_within_chunks_keep_their_order_repeats_and_document():
+    texts = ["", "ale rye/ale/rye --", "12 ...", "(tea), rye/ale/rye"]
+    vectorizer = TopicVectorizer()
+    X = vectorizer.fit_transform(texts)
+    assert X.toarray().tolist() == [[0, 0, 0], [2, 2, 0], [0, 0, 0], [1, 2, 1]]
+    assert vectorizer.build_analyzer()(texts[1]) == ["ale", "rye", "ale", "rye"]
+    assert vectorizer.transform(["12 ..."]).nnz == 0
+
+
 def test_options():
     assert words("The WHO Report", lowercase=False) == ["WHO", "Report"]
     assert words("bob@example.shop", remove_addresses=False) == ["bob", "shop"]
