@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sktopic._models.autoencoders.scholar import SCHOLAR
     from sktopic._models.autoencoders.scholar_classifier import SCHOLARClassifier
     from sktopic._models.autoencoders.zero_shot_tm import ZeroShotTM
+    from sktopic._models.contrast.contrast_tm import ContrastTM
     from sktopic._models.distributed import fit_distributed
     from sktopic._models.matching.ntm import NTM
     from sktopic._models.matching.topic_vec import TopicVec
@@ -37,6 +38,7 @@ __all__ = [
     "NTM",
     "SCHOLAR",
     "CombinedTM",
+    "ContrastTM",
     "NeuralLDA",
     "ProdLDA",
     "SCHOLARClassifier",
@@ -61,6 +63,7 @@ _CLASS_MODULES = {
     "BAT": "_models.adversarial.bat",
     "CLNTM": "_models.autoencoders.clntm",
     "CombinedTM": "_models.autoencoders.combined_tm",
+    "ContrastTM": "_models.contrast.contrast_tm",
     "ETM": "_models.autoencoders.etm",
     "GSM": "_models.autoencoders.gsm",
     "NQTM": "_models.autoencoders.nqtm",

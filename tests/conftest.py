@@ -3,7 +3,14 @@ import gc
 import pytest
 
 from sktopic.datasets import load_lee, make_topic_corpus
-from tests.helpers import FAMILIES, STRATEGIES, VARIANTS, Hasher, variant_id
+from tests.helpers import (
+    FAMILIES,
+    STRATEGIES,
+    VARIANTS,
+    Hasher,
+    needs_embeddings,
+    variant_id,
+)
 
 
 def pytest_collection_finish():
@@ -24,7 +31,7 @@ def lee():
 def _maker(model, strategy):
     def make(n_components=4, **params):
         quick = {"negative_sampling": strategy, "max_iter": 2, "random_state": 0}
-        if hasattr(model, "embedding_model"):
+        if needs_embeddings(model):
             quick["embedding_model"] = Hasher()
         if not hasattr(model, "topic_dropout"):
             params.pop("topic_dropout", None)

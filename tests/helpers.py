@@ -27,7 +27,7 @@ from sktopic._models.base import BaseTopicModel
 from sktopic._nn.batch import Batch
 from sktopic._nn.module import Step
 from sktopic.datasets import load_octis_corpus
-from tests import dense, dense_adversarial, dense_matching
+from tests import dense, dense_adversarial, dense_contrast, dense_matching
 
 ROOT = Path(__file__).parent.parent
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -37,7 +37,7 @@ MODELS = [
     if issubclass(member, BaseTopicModel)
 ]
 #: One model of each family, for what the base class does.
-FAMILIES = [sktopic.GSM, sktopic.BAT, sktopic.TopicVec]
+FAMILIES = [sktopic.ContrastTM, sktopic.GSM, sktopic.BAT, sktopic.TopicVec]
 STRATEGIES = [(model, name) for model in MODELS for name in model._strategies]
 VARIANTS = [(model, False) for model in MODELS] + STRATEGIES
 #: Whether the running test is marked slow. conftest.py sets it.
@@ -50,6 +50,7 @@ def makes(models):
 
 
 every_model = makes(MODELS)
+PAPERS_MODELS = [model for model in MODELS if model is not sktopic.ContrastTM]
 #: For tests on text, which these two models embed.
 with_embeddings = makes([*FAMILIES, sktopic.CombinedTM, sktopic.ZeroShotTM])
 
@@ -70,9 +71,14 @@ def is_matrix(X):
     return sparse.issparse(X) or isinstance(X, np.ndarray)
 
 
+def needs_embeddings(model):
+    """Tell whether a model, or its class, cannot do without sentence embeddings."""
+    return getattr(model, "embedding_model", None) is not None
+
+
 def embeddings_for(model, X):
     """Return the argument that a model with embeddings needs beside a matrix."""
-    if not (hasattr(model, "embedding_model") and is_matrix(X)):
+    if not (needs_embeddings(model) and is_matrix(X)):
         return {}
     projection = np.random.default_rng(0).normal(size=(X.shape[1], 48))
     return {"embeddings": normalize(X) @ projection}
@@ -168,6 +174,15 @@ def is_adversarial(model):
     return hasattr(model, "n_critic_steps")
 
 
+def is_contrastive(model):
+    return isinstance(model, sktopic.ContrastTM)
+
+
+def n_splits(model):
+    """Return how often a young stream goes through each chunk."""
+    return 10 if is_contrastive(model) else 1
+
+
 def reads_word_order(model):
     return hasattr(model, "n_contexts")
 
@@ -223,6 +238,7 @@ def assert_dense_formulas_hold(model, X, progress=1.0, **side):
         given["idf"] = torch.tensor(TfidfTransformer().fit(corpus.matrix).idf_)
     x = torch.tensor(corpus.matrix[:50].toarray())
     papers = vars(dense) | vars(dense_adversarial) | vars(dense_matching)
+    papers |= vars(dense_contrast)
     formulas = papers[type(model).__name__](model, x, given, make_step(progress))
     expected = formulas.terms()
 

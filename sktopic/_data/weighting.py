@@ -28,6 +28,8 @@ class Weighting:
     unapplied_idf: NDArray[np.float64] | None = None
     #: Without a ``row_sum``, only rows that sum to more are scaled, down to this.
     max_row_sum: float | None = None
+    #: Whether counts become 1 + their logarithm, so that repeating a word adds little.
+    sublinear: bool = False
 
     @classmethod
     def learn(cls, matrix: sparse.csr_array, weighting: str | None) -> Self:
@@ -59,6 +61,8 @@ class Weighting:
         if self.row_sum is None:
             return _cap_rows(matrix, self.max_row_sum) if self.max_row_sum else matrix
         matrix = matrix.copy()
+        if self.sublinear:
+            np.copyto(matrix.data, 1 + np.log(matrix.data), where=matrix.data > 1)
         if self.idf is not None:
             matrix.data *= self.idf[matrix.indices]
         matrix = normalize(matrix, norm="l1", copy=False)

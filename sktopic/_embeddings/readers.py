@@ -39,6 +39,8 @@ class EmbeddingReader(SideReader):
     ) -> tuple[Schema, Corpus]:
         """Learn where embeddings come from, and their length."""
         if source.given.embeddings is None and not self.columns():
+            if self.embedding_model is None:
+                return schema, corpus
             # Kept, so that later changes to the parameters cannot mix two models.
             embedder = {
                 "source": self.embedding_model,
@@ -51,7 +53,14 @@ class EmbeddingReader(SideReader):
         return schema, corpus.with_side(embeddings=vectors)
 
     def read(self, source: Source, schema: Schema, corpus: Corpus) -> Corpus:
-        """Add the embeddings."""
+        """Add the embeddings, if the model was fitted with any."""
+        if not schema.embedding_size:
+            if source.given.embeddings is not None:
+                raise ValueError(
+                    f"This {self.model} was fitted without embeddings. Leave them out, "
+                    "or fit it again with them."
+                )
+            return corpus
         vectors = self._vectors(source, schema)
         if vectors.shape[1] != schema.embedding_size:
             raise ValueError(

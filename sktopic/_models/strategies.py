@@ -48,6 +48,7 @@ def check_strategy(model: Any) -> None:
         )
     elif (
         "n_masked_topics" in strategy_params(cls)
+        and model.n_components != "auto"
         and model.n_masked_topics >= model.n_components
     ):
         raise ValueError(

@@ -17,7 +17,7 @@ _KINDS = ("word", "topic", "document", "tag")
 
 
 class VectorSpaceMixin:
-    """For a model with ``<kind>_vectors_`` of each kind, in one space."""
+    """For a model with ``<kind>_vectors_`` of words, topics and more, in one space."""
 
     tags_: list[Any]
     word_vectors_: NDArray[np.float32]
@@ -41,6 +41,7 @@ class VectorSpaceMixin:
 
         A term is a word, a vector, or a pair such as ``("topic", 3)``,
         ``("document", 17)`` or ``("tag", "sport")``. Each is scaled to length 1.
+        Only ``TopicVec`` keeps documents and tags; otherwise pass a row of ``embed``.
 
         Parameters
         ----------
@@ -95,7 +96,7 @@ class VectorSpaceMixin:
         check_is_fitted(self)
         gensim = import_gensim("to_keyed_vectors", "use most_similar")
         names, tables = [], []
-        for kind in _KINDS:
+        for kind in (k for k in _KINDS if hasattr(self, f"{k}_vectors_")):
             keys, table = self._keys(kind), self._table(kind)
             rows = np.flatnonzero(table.any(axis=1) | (kind != "document")).tolist()
             is_plain = kind == "word" and not isinstance(keys, range)
@@ -112,12 +113,18 @@ class VectorSpaceMixin:
         return vectors
 
     def _table(self, kind: str) -> NDArray[np.float32]:
+        if not hasattr(self, f"{kind}_vectors_"):
+            raise ValueError(
+                f"{type(self).__name__} keeps no vector for each {kind}. Compute the "
+                "documents' vectors with embed(X), and pass or search those."
+            )
         return getattr(self, f"{kind}_vectors_")
 
     def _keys(self: Any, kind: str) -> Sequence[Hashable]:
         if kind == "word" and (words := self._schema_.words()) is not None:
             return list(map(str, words))
-        return self.tags_ if kind == "tag" else range(len(self._table(kind)))
+        rows = range(len(self._table(kind)))
+        return self.tags_ if kind == "tag" else rows
 
     def _look_up(self, term: Any) -> tuple[NDArray[Any], str | None, int]:
         """Return a term's vector and, if it is one of the model's, its kind and row."""

@@ -20,6 +20,7 @@ from sktopic._data.covariates import Covariate
 from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.base import BaseTopicModel
+from sktopic._models.contrast.usage import Usage
 from sktopic._models.in_force import changed_params
 from sktopic._persistence.slots import Slots, is_data, kinds_with_slots
 from sktopic._persistence.vectorizers import (
@@ -138,10 +139,12 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
             "applies_idf": weighting.idf is not None,
             "row_sum": weighting.row_sum,
             "max_row_sum": weighting.max_row_sum,
+            "sublinear": weighting.sublinear,
         },
         "input": _describe_schema(model._schema_, slots),
         **{key: getattr(model, n) for key, n in _RESULTS.items() if hasattr(model, n)},
         "calibration": _record(model, "_calibration_"),
+        "usage": _record(model, "_usage_"),
         "weights": net["weights"],
         "loss_curve": model.loss_curve_,
         "history": list(model.net_.history),
@@ -176,6 +179,8 @@ def _restore_model(state: dict[str, Any]) -> Any:
         setattr(model, _RESULTS[key], state[key])
     if state["calibration"]:
         model._calibration_ = Calibration(**state["calibration"])
+    if state.get("usage"):
+        model._usage_ = Usage(**state["usage"])
     if resume["word_moments"]:
         model._moments_ = Moments(**resume["word_moments"])
     model.loss_curve_ = state["loss_curve"]
@@ -214,6 +219,7 @@ def _restore_plan(state: dict[str, Any]) -> Plan:
         unapplied_idf=None if rules["applies_idf"] else idf,
         row_sum=rules["row_sum"],
         max_row_sum=rules["max_row_sum"],
+        sublinear=rules.get("sublinear", False),
     )
     seeds = Seeds(**state["plan"]["seeds"])
     return Plan(**state["plan"] | {"seeds": seeds}, weighting=weighting)

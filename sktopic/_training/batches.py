@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 import torch
@@ -70,6 +70,20 @@ class ShuffledBatches:
     def _resident(self) -> Batch | None:
         fits = _fits_on_gpu(self.corpus, self.device)
         return Batch.of(self.corpus, self.device) if fits else None
+
+
+@dataclass(frozen=True, eq=False)
+class Repeated:
+    """Several shuffles as one epoch."""
+
+    batches: ShuffledBatches
+    times: int
+
+    def __len__(self) -> int:
+        return self.times * len(self.batches)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return chain.from_iterable([self.batches] * self.times)
 
 
 def _fits_on_gpu(corpus: Corpus, device: str) -> bool:

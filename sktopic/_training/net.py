@@ -251,7 +251,7 @@ class TopicNet(StatefulNet):
     def train_step(self, batch: Pair, **fit_params: Any) -> dict[str, Any]:
         """Learn from a batch. Return the loss, its terms and the pass's mixtures."""
         output, terms = self.update(batch, self.run_.step)
-        mixtures = output.mixtures if self.callbacks else None
+        mixtures = getattr(output, "mixtures", None) if self.callbacks else None
         return {"loss": terms["loss"], "y_pred": mixtures, "terms": terms}
 
     @torch.no_grad()
@@ -277,6 +277,13 @@ class TopicNet(StatefulNet):
         groups = optimizer.param_groups
         weights = [w for group in groups for w in group["params"] if w.requires_grad]
         self.weigh_loss(loss, len(batch[0])).backward(inputs=weights)
+        self.show_gradients(batch)
+        optimizer.step()
+        for weight in weights:
+            weight.grad = None
+
+    def show_gradients(self, batch: Pair) -> None:
+        """Let the user's callbacks read or change the gradients."""
         if self.callbacks:
             named = self.get_all_learnable_params()
             self.notify(
@@ -285,11 +292,8 @@ class TopicNet(StatefulNet):
                 batch=batch,
                 training=True,
             )
-        optimizer.step()
-        for weight in weights:
-            weight.grad = None
 
-    def weigh_loss(self, loss: Tensor, n_documents: int) -> Tensor:
+    def weigh_loss(self, loss: Any, n_documents: int) -> Any:
         """Scale a small batch's loss down, so that all documents weigh the same."""
         is_small = 2 * n_documents < self.batch_size
         return loss * (n_documents / self.batch_size) if is_small else loss

@@ -7,7 +7,15 @@ from sklearn.base import clone
 
 import sktopic
 from sktopic import GSM
-from tests.helpers import fit, inputs_for, interrupt, same_weights, transform
+from tests.helpers import (
+    fit,
+    inputs_for,
+    interrupt,
+    is_contrastive,
+    needs_embeddings,
+    same_weights,
+    transform,
+)
 from tests.pretend_gpu import PretendGPU, is_on_gpu
 
 
@@ -24,7 +32,8 @@ def X(planted):
 
 def place_of(model):
     moments = model.net_.optimizer_.state.values()
-    tensors = [*model.net_.module_.parameters(), *(m["exp_avg"] for m in moments)]
+    key = "squares" if is_contrastive(model) else "exp_avg"
+    tensors = [*model.net_.module_.parameters(), *(m[key] for m in moments)]
     (on_gpu,) = set(map(is_on_gpu, tensors))
     return "cuda" if on_gpu else "cpu"
 
@@ -43,7 +52,7 @@ def test_the_pretend_gpu_refuses_what_cuda_does(gpu):
 
 def test_a_whole_life_on_the_gpu(make_variant, X, tmp_path, monkeypatch):
     model = make_variant(topic_dropout=0.1)
-    if hasattr(model, "embedding_model"):
+    if needs_embeddings(model):
         model.set_params(embedding_model="unused")
     inputs, on_cpu = inputs_for(model, X), fit(clone(model), X)
     with PretendGPU(monkeypatch):

@@ -19,6 +19,7 @@ from tests.helpers import (
     fit,
     fitted_attributes,
     inputs_for,
+    is_contrastive,
     reads_word_order,
     same_weights,
     transform,
@@ -124,6 +125,7 @@ def test_x_is_unchanged(make, planted, dtype, weighting):
         np.testing.assert_array_equal(array, original)
 
 
+@pytest.mark.filterwarnings("ignore:The documents are no more alike")
 def test_the_corpus_is_never_dense(make):
     X = sparse.random_array((6000, 5000), density=0.002, format="csr", rng=0)
     model = make(max_iter=1, batch_size=200, init="random").fit(X[:10])
@@ -216,6 +218,8 @@ def test_input_that_does_not_match_the_fit(make, planted):
 def test_bad_parameters(make, planted, params, message):
     if not set(params) <= set(make().get_params()):
         pytest.skip("This model has no such parameter.")
+    if "init" in params and is_contrastive(make()):
+        message = "among.*'svd'"
     model = make(**params)
     with pytest.raises(ValueError, match=message):
         model.fit(planted.counts)
@@ -245,13 +249,13 @@ def test_cuda_without_cuda(make, planted):
 
 
 def test_m_matters_only_to_a_strategy_that_uses_it(make, planted):
-    if "decoder" not in make()._strategies:
+    if not hasattr(make(), "n_masked_topics"):
         pytest.skip("This model masks no topics.")
     with pytest.warns(UserWarning, match="n_masked_topics=4 has no effect"):
         model = make(negative_sampling=False, n_masked_topics=4).fit(planted.counts)
     assert same_weights(model, make(negative_sampling=False).fit(planted.counts))
     with pytest.raises(ValueError, match="below n_components=4"):
-        model.set_params(negative_sampling="decoder").fit(planted.counts)
+        model.set_params(negative_sampling=True).fit(planted.counts)
 
 
 def test_a_single_topic_skips_negatives(make_with_negatives, planted):

@@ -13,6 +13,7 @@ from tests.helpers import (
     Hasher,
     is_adversarial,
     makes,
+    needs_embeddings,
     reads_word_order,
     real_corpus,
 )
@@ -32,7 +33,7 @@ def test_search_with_a_classifier(make, titles):
     topics = make(
         10, max_iter=8, batch_size=125, vectorizer=TfidfVectorizer(max_features=300)
     )
-    if hasattr(topics, "embedding_model"):
+    if needs_embeddings(topics):
         topics.set_params(embedding_model=Hasher(512))
     if reads_word_order(topics):
         topics.set_params(max_iter=20)

@@ -13,7 +13,15 @@ import sktopic
 from sktopic import NTM, SCHOLARClassifier, ToMCATClassifier
 from sktopic._data.validation import as_matrix
 from sktopic._utils.tables import merged_table
-from tests.helpers import FAMILIES, MODELS, fit, makes, same_weights, with_embeddings
+from tests.helpers import (
+    FAMILIES,
+    MODELS,
+    fit,
+    makes,
+    needs_embeddings,
+    same_weights,
+    with_embeddings,
+)
 
 
 class PassesEmbeddings:
@@ -46,7 +54,7 @@ class ZeroShotTM(PassesEmbeddings, sktopic.ZeroShotTM):
 
 
 def checked(model):
-    return globals()[model.__name__] if hasattr(model, "embedding_model") else model
+    return globals()[model.__name__] if needs_embeddings(model) else model
 
 
 # Each family, and each kind of further input.
@@ -165,13 +173,15 @@ def test_pandas_output_keeps_the_index(make, planted):
         ("NQTM", "words", {"decoder"}),
         ("TopicVec", "documents", set()),
         ("NTM", "documents", set()),
+        ("ContrastTM", "documents", set()),
     ],
 )
 def test_strategies_of_each_model(name, own, others):
     model = getattr(sktopic, name)
     first, *rest = model._strategies
     assert (first, set(rest)) == (own, others)
-    assert model().negative_sampling is (name in ("CLNTM", "NQTM", "TopicVec", "NTM"))
+    on_by_default = ("CLNTM", "NQTM", "TopicVec", "NTM", "ContrastTM")
+    assert model().negative_sampling is (name in on_by_default)
     assert hasattr(model(), "hardness") == ("encoder" in model._strategies)
 
 

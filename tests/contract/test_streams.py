@@ -9,10 +9,18 @@ from sklearn.pipeline import make_pipeline
 from skorch.callbacks import EpochScoring, Freezer
 
 from sktopic import ETM, GSM, NTM, ProdLDA, TopicVec, TopicVectorizer
+from sktopic._models.contrast.usage import Usage
 from sktopic._topics.calibration import Calibration
 from sktopic._topics.word_ranking import Moments
 from sktopic._training.net import TopicNet
-from tests.helpers import StopAfter, inputs_for, same_weights, with_embeddings
+from tests.helpers import (
+    StopAfter,
+    inputs_for,
+    is_contrastive,
+    n_splits,
+    same_weights,
+    with_embeddings,
+)
 
 
 def assert_same_model(model, expected, X):
@@ -37,6 +45,8 @@ def test_ctrl_c_in_a_later_chunk_changes_nothing(make, stage, planted, monkeypat
     model, expected = (make().fit(planted.data) for _ in range(2))
     if stage[0] is Calibration and not isinstance(model, GSM):
         pytest.skip("Only GSM calibrates.")
+    if stage[0] is Moments and is_contrastive(model):
+        stage = Usage, "word_weights"
     tags = {"tags": planted.target} if isinstance(model, TopicVec) else {}
     changes = {"learning_rate": 0.003, "beta_1": 0.1, "batch_size": 99}
     with monkeypatch.context() as patch:
@@ -67,9 +77,11 @@ def test_how_the_model_trains_is_followed(make, planted, capfd):
     model.set_params(batch_size=100, beta_1=0.3, net_callbacks=[log], verbose=1)
     assert model.partial_fit(planted.counts).net_ is net
     assert model.batch_size_ == 100
-    assert net.history[-1, ["train_batch_count", "one"]] == [4, 1]
-    for optimizer in net.get_optimizers().values():
-        assert optimizer.param_groups[0]["betas"][0] == 0.3
+    assert net.history[-1, ["train_batch_count", "one"]] == [4 * n_splits(model), 1]
+    betas = [o.param_groups[0].get("betas") for o in net.get_optimizers().values()]
+    if is_contrastive(model):
+        betas = [net.criterion_.settings.betas]
+    assert {first for first, _ in betas} == {0.3}
     assert "1/1" in capfd.readouterr().err
     with pytest.raises(ValueError, match="'cuda:9' is not available"):
         model.set_params(device="cuda:9").partial_fit(planted.counts)

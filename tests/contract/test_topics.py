@@ -15,14 +15,17 @@ from sktopic.metrics import npmi_score
 from tests.helpers import (
     FAMILIES,
     MODELS,
+    PAPERS_MODELS,
     as_trained_on,
     every_model,
     fit,
     inputs_for,
     is_adversarial,
+    is_contrastive,
     loss_terms,
     makes,
     match_topics,
+    needs_embeddings,
     same_weights,
     transform,
     untrained,
@@ -47,6 +50,8 @@ def assert_recovered(model, X, corpus, accuracy=0.9):
 def test_training_finds_planted_topics(make_variant, planted):
     # Neither a start nor the ranking by correlation may do the work.
     model = make_variant(init="random", word_ranking="weight")
+    if is_contrastive(model):
+        pytest.skip("Clusters find these topics in any space. See test_contrast.py.")
     model.set_params(max_iter="auto" if is_adversarial(model) else 90)
     X = TfidfTransformer().fit_transform(planted.counts)
     before = fit(untrained(model), X)
@@ -67,7 +72,7 @@ def test_training_keeps_the_topics_of_the_default_start(make, planted):
     assert_recovered(fit(make(max_iter=20), planted.counts), planted.counts, planted)
 
 
-@every_model
+@makes(PAPERS_MODELS)
 def test_the_nmf_start_holds_the_topics_before_training(make, planted):
     def overlap(init):
         model = make(init=init, max_iter=1, learning_rate=1e-9, word_ranking="weight")
@@ -133,7 +138,8 @@ def test_zero_weight_is_the_vanilla_model(make_with_negatives, planted):
 
     vanilla = fitted(negative_sampling=False)
     assert same_weights(fitted(negative_sampling=None), vanilla)
-    assert same_weights(fitted(negative_weight=0), vanilla)
+    # ContrastTM's weight is that of its triplet alone.
+    assert same_weights(fitted(negative_weight=0), vanilla) != is_contrastive(vanilla)
     assert not same_weights(fitted(negative_weight=0.5), vanilla)
 
 
@@ -158,7 +164,7 @@ def test_components_order_the_words(make, planted, word_ranking):
 def test_transform_is_row_by_row(make, planted):
     texts = ["", *planted.data, "unheard words"]
     model = make()
-    blank = [0] if hasattr(model, "embedding_model") else [0, -1]
+    blank = [0] if needs_embeddings(model) else [0, -1]
     mixtures = model.fit_transform(texts, **inputs_for(model, texts))
     np.testing.assert_allclose(mixtures.sum(axis=1), 1)
     np.testing.assert_array_equal(mixtures[blank], 0.25)

@@ -21,6 +21,8 @@ from tests.helpers import (
     fitted_attributes,
     gensim,
     inputs_for,
+    n_splits,
+    needs_embeddings,
     run_python,
     same_weights,
     transform,
@@ -52,7 +54,7 @@ def test_processes_agree_and_write_nothing(tmp_path):
         for model, strategy in VARIANTS
     ]
     for model in models:
-        if hasattr(model, "embedding_model"):
+        if needs_embeddings(model):
             model.set_params(embedding_model=Hasher())
     folders = {"cwd": tmp_path, "HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
     first, second = (
@@ -103,7 +105,7 @@ def test_a_model_is_independent_of_torchs_global_modes(make, planted, tmp_path):
 
     def result():
         model = make(max_iter=1)
-        if hasattr(model, "embedding_model"):
+        if needs_embeddings(model):
             model.set_params(embedding_model="unused")
         sktopic.save(fit(model, X), tmp_path / "model")
         model = sktopic.load(tmp_path / "model")
@@ -190,7 +192,7 @@ def test_batches_and_rates(make, planted):
     assert rates[-1] < 0.0005
     model.partial_fit(planted.counts)
     model.set_params(learning_rate=0.002).partial_fit(planted.counts)
-    assert rates[14:] == [0.005] * 7 + [0.001] * 7
+    assert rates[14:] == [0.005] * 7 * n_splits(model) + [0.001] * 7 * n_splits(model)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import MODELS, fit
+from tests.helpers import PAPERS_MODELS, fit
 
 # Epochs, batch size, Adam's rate, betas and decay; shapes of the larger matrices.
 PRODLDA = (100, 64, 2e-3, (0.99, 0.99), 0)
@@ -50,7 +50,7 @@ SETTINGS = {
 }
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", PAPERS_MODELS)
 def test_published_settings(model, planted):
     fitted = fit(model.published(4, max_iter=1), planted.counts)
     adam = fitted.net_.optimizer_.param_groups[0]

@@ -25,6 +25,7 @@ PARAMS = {
     "BAT": {"vectorizer": TfidfVectorizer(sublinear_tf=True), **_SMALL},
     "CLNTM": _SMALL,
     "CombinedTM": _EMBEDDED,
+    "ContrastTM": {"vector_size": 4},
     "ETM": {"vector_size": 4, "vectorizer": CountVectorizer(min_df=2), **_SMALL},
     "GSM": {"decoder_size": 4, "triplet": "logits", **_SMALL},
     "NQTM": _SMALL,

@@ -29,7 +29,14 @@ from sktopic import (
     ZeroShotTM,
 )
 from sktopic._utils.container import FORMAT_VERSION
-from tests.helpers import MODELS, VARIANTS, same_weights, variant_id, weights
+from tests.helpers import (
+    MODELS,
+    VARIANTS,
+    needs_embeddings,
+    same_weights,
+    variant_id,
+    weights,
+)
 from tests.persistence.examples import (
     FIXTURES,
     PARAMS,
@@ -82,7 +89,7 @@ def test_a_loaded_model_is_the_same_and_trains_on_alike(variant, table, path):
 @pytest.mark.parametrize("model", MODELS)
 def test_published_settings(model, table, path):
     X, side = CountVectorizer().fit_transform(table.text), {}
-    if hasattr(model, "embedding_model"):
+    if needs_embeddings(model):
         side = {"embeddings": table[["e0", "e1"]]}
     fitted = model.published(3, max_iter=1).fit(X, table.label, **side)
     np.testing.assert_array_equal(
@@ -132,7 +139,7 @@ def test_parameters_that_were_set_after_fit(table, path):
     assert_alike(loaded, model, table)
 
 
-@pytest.mark.parametrize("name", PARAMS)
+@pytest.mark.parametrize("name", [name for name in PARAMS if name != "ContrastTM"])
 def test_a_new_fit_gives_the_topics_of_the_first_release(name):
     old = sktopic.load(FIXTURES / f"format-1/{name}.safetensors")
     new = fit_example(name, pd.read_csv(FIXTURES / "documents.csv"))

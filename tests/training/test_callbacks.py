@@ -41,6 +41,7 @@ from sktopic import (
     ZeroShotTM,
 )
 from sktopic._models.adversarial.net import AdversarialNet
+from sktopic._models.contrast.net import ContrastNet
 from sktopic._models.matching.net import TopicVecNet
 from sktopic._training.distributed import DistributedNet
 from sktopic._training.net import TopicNet
@@ -60,7 +61,9 @@ def sharpness(net, X, y=None):
     return net.predict(X).max(axis=1).mean()
 
 
-@pytest.mark.parametrize("net", [TopicNet, AdversarialNet, TopicVecNet, DistributedNet])
+@pytest.mark.parametrize(
+    "net", [TopicNet, ContrastNet, AdversarialNet, TopicVecNet, DistributedNet]
+)
 def test_overrides_keep_skorchs_signatures(net):
     for name, method in inspect.getmembers(NeuralNet, inspect.isfunction):
         if name[0] != "_" and name not in ("save_params", "load_params"):

@@ -24,6 +24,7 @@ from tests.helpers import (
     StopAfter,
     interrupt,
     match_topics,
+    needs_embeddings,
     nmi,
     real_corpus,
     same_weights,
@@ -215,7 +216,7 @@ def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
 def test_a_model_that_cannot_fit_is_refused(model, params, n_words, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: Mock(total=16e9))
     X, model = sparse.eye_array(600, n_words, format="csr"), model(**params)
-    inputs = {"embeddings": np.eye(600)} if hasattr(model, "embedding_model") else {}
+    inputs = {"embeddings": np.eye(600)} if needs_embeddings(model) else {}
     culprit, *_ = params
     message = rf"^{culprit}=.* need about [\d,]+ GB.*Lower {culprit}.*fewer words"
     with pytest.raises(MemoryError, match=message):

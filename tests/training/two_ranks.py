@@ -40,6 +40,10 @@ def run(rank):
         "empty": fit("GSM", ["", ""] if rank else texts),
         "columns": fit("GSM", counts[:, rank:]),
         "GSM": fit("GSM", texts, random_state=0, negative_sampling=True),
+        "ContrastTM": fit("ContrastTM", texts, max_iter=20, random_state=0),
+        "ContrastTM with embeddings": fit(
+            "ContrastTM", texts, embeddings=shard(EMBEDDINGS)
+        ),
         "tiny first shard": fit("ProdLDA", shard(CORPUS.data, 1)),
         "SCHOLAR": fit("SCHOLAR", table, text_column="text", topic_covariates="source"),
         "SCHOLARClassifier": fit(

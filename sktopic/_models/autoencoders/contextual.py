@@ -1,61 +1,31 @@
 """What CombinedTM and ZeroShotTM share: ProdLDA, fed with sentence embeddings."""
 
 from dataclasses import dataclass
-from os import PathLike
-from typing import Any, ClassVar, Self
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, ClassVar
 
 from sktopic._data.corpus import Corpus
-from sktopic._data.readers.base import Given
-from sktopic._data.readers.words import Readers
-from sktopic._embeddings.readers import EmbeddingReader
 from sktopic._models.autoencoders.avitm import BaseAVITM
-from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._models.with_embeddings import BaseEmbeddingModel
 from sktopic._nn.module import start_decoder
 from sktopic._topics.starts import cluster_log_lift
 from sktopic._training.plan import Plan
-from sktopic._utils.constraints import HasMethods, StrOptions
+from sktopic._utils.constraints import StrOptions
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class BaseContextualModel(BaseAVITM):
+class BaseContextualModel(BaseAVITM, BaseEmbeddingModel):
     """ProdLDA whose first layer reads a frozen embedding of the document."""
 
-    embedding_model: Any = "sentence-transformers/all-MiniLM-L6-v2"
-    embedding_columns: Any = None
-    long_documents: str = "truncate"
     standardize_embeddings: bool = True
-    memory: Any = None
 
     _parameter_docs = """
     init : {"auto", "nmf", "kmeans", "random"}
         How the topics start. "auto" is "nmf", unless there are fewer documents or
         words than topics. "kmeans" starts from clusters of the embeddings, which gives
         mixtures that classify better, and less coherent words.
-    embedding_model : str, path or object with ``encode``
-        A sentence-transformers model, its name or its folder. It gets the raw text, and
-        token lists joined by spaces. A name is loaded at ``fit``, once in a process,
-        and only if there is text to encode. Clones share the object.
-    embedding_columns : list of str, str or None
-        Columns of ``X`` that hold precomputed embeddings, one for each dimension, or a
-        single column of vectors. ``embedding_model`` is then not used.
-    long_documents : {"truncate", "chunk"}
-        "truncate" embeds as much of a document as the model takes, and warns of what
-        is cut off. "chunk" embeds all of it in pieces, and averages them.
     standardize_embeddings : bool
         Whether embeddings are centred and brought to a common scale.
-    memory : str, path, joblib.Memory or None
-        A folder in which processes and later runs share embeddings. Without it, each
-        process keeps up to 256 MB of them for each of its last three models.
     """
-    _attribute_docs = """
-    embedding_size_ : int
-        Length of the embeddings.
-    """
-    _shared: ClassVar[set[str]] = {"embedding_model"}
-    _adjustable: ClassVar[set[str]] = {"embedding_columns", "memory"}
     _published: ClassVar[dict[str, Any]] = {
         "embedding_model": "sentence-transformers/paraphrase-distilroberta-base-v2",
         "long_documents": "truncate",
@@ -63,106 +33,8 @@ class BaseContextualModel(BaseAVITM):
     }
     _constraints: ClassVar[dict[str, Any]] = {
         "init": [StrOptions({"auto", "nmf", "kmeans", "random"})],
-        "embedding_model": [str, PathLike, HasMethods(["encode"])],
-        "embedding_columns": [str, "array-like", None],
-        "long_documents": [StrOptions({"truncate", "chunk"})],
         "standardize_embeddings": ["boolean"],
-        "memory": [str, PathLike, HasMethods(["cache"]), None],
     }
-
-    def fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
-        """Learn topics. If that fails, the estimator stays as it was.
-
-        Parameters
-        ----------
-        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
-            Strings or lists of tokens. A matrix needs ``embeddings``.
-        y : None
-            Ignored.
-        embeddings : array-like of shape (n_documents, size), default=None
-            Precomputed embeddings, in place of those of ``embedding_model``.
-
-        Returns
-        -------
-        self : object
-            The fitted estimator.
-        """
-        with drafting(self) as draft:
-            fit_from_start(draft, Given(X, embeddings=embeddings))
-        return self
-
-    def fit_transform(
-        self, X: Any, y: Any = None, embeddings: Any = None
-    ) -> NDArray[np.float64]:
-        """Learn topics and return the documents' mixtures, reading the text once.
-
-        Parameters
-        ----------
-        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
-            Strings or lists of tokens. A matrix needs ``embeddings``.
-        y : None
-            Ignored.
-        embeddings : array-like of shape (n_documents, size), default=None
-            Precomputed embeddings, in place of those of ``embedding_model``.
-
-        Returns
-        -------
-        mixtures : ndarray of shape (n_documents, n_components)
-            What ``fit(X).transform(X)`` gives.
-        """
-        with drafting(self) as draft:
-            return draft._infer(fit_from_start(draft, Given(X, embeddings=embeddings)))
-
-    def partial_fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
-        """Make one pass over a chunk of documents, at a constant learning rate.
-
-        The first call fixes the vocabulary, the weighting, the start and the network.
-
-        Parameters
-        ----------
-        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
-            Strings or lists of tokens. A matrix needs ``embeddings``.
-        y : None
-            Ignored.
-        embeddings : array-like of shape (n_documents, size), default=None
-            Precomputed embeddings, in place of those of ``embedding_model``.
-
-        Returns
-        -------
-        self : object
-            The updated estimator.
-        """
-        fit_chunk(self, Given(X, embeddings=embeddings))
-        return self
-
-    def transform(self, X: Any, embeddings: Any = None) -> NDArray[np.float64]:
-        """Infer each document's mixture of topics, at the posterior mean.
-
-        Parameters
-        ----------
-        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
-            Strings or lists of tokens. A matrix needs ``embeddings``.
-        embeddings : array-like of shape (n_documents, size), default=None
-            Precomputed embeddings, from the same model as those seen in ``fit``.
-
-        Returns
-        -------
-        mixtures : ndarray of shape (n_documents, n_components)
-            Rows sum to 1. No known word is needed. A blank text gets equal shares.
-        """
-        return self._infer(self._read(Given(X, embeddings=embeddings)))
-
-    def _readers(self) -> Readers:
-        embeddings = EmbeddingReader(
-            type(self).__name__,
-            self.embedding_model,
-            self.embedding_columns,
-            chunk=self.long_documents == "chunk",
-            device=self.device_,
-            memory=self.memory,
-            verbose=bool(self.verbose),
-        )
-        return super()._readers().plus(embeddings)
 
     def _start(self, module: Any, corpus: Corpus, target: Corpus, plan: Plan) -> None:
         vectors = corpus.side["embeddings"]

@@ -1,0 +1,1 @@
+"""ContrastTM: topics from telling documents' halves apart."""

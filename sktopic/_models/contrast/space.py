@@ -1,0 +1,144 @@
+"""The one space of words, documents and topics."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Generator, Tensor, nn
+from torch.nn.functional import embedding_bag, normalize
+
+from sktopic._models.contrast import kernel
+from sktopic._nn.batch import Batch
+from sktopic._nn.module import Step
+
+# Cosines are divided by this to give a document's topics.
+_TOPIC_TEMPERATURE = 0.1
+# Flatter mixtures keep more of a document's place, for a classifier.
+_FEATURE_TEMPERATURE = 0.5
+# The lengths of a document's three parts: trained, start and sentence embedding.
+_LENGTHS = (1.0, 0.9, 2.5)
+
+
+class Halves(NamedTuple):
+    """What the training pass gives."""
+
+    #: Unit vectors, of shape (2, documents, size).
+    vectors: Tensor
+    #: Which documents have words in both halves.
+    is_whole: Tensor
+
+
+class Space(nn.Module):
+    """A document is the sum of its words' vectors, and a topic is a direction.
+
+    A word has a trained vector and keeps its start beside it. Training learns which
+    words go together, but forgets that two texts hold the very same word.
+    """
+
+    start: Tensor
+    spread: Tensor
+    mean: Tensor
+    topics: Tensor
+    log_sizes: Tensor
+
+    def __init__(
+        self, n_words: int, size: int, embedding_size: int, n_topics: int
+    ) -> None:
+        super().__init__()
+        self.sizes = [size, size, embedding_size][: 3 if embedding_size else 2]
+        self.vectors = nn.Parameter(torch.zeros(n_words, size))
+        self.register_buffer("start", torch.zeros(n_words, size))
+        # The documents' second moments along the start, which a stream adds to.
+        self.register_buffer("spread", torch.zeros(size, size))
+        self.register_buffer("mean", torch.zeros(sum(self.sizes)))
+        self.register_buffer("topics", torch.zeros(n_topics, sum(self.sizes)))
+        self.register_buffer("log_sizes", torch.zeros(n_topics))
+
+    def forward(self, batch: Batch, step: Step) -> Halves:
+        """Split each document at random, and return the halves' trained vectors."""
+        sides = draw_sides(batch, step.generator)
+        sums = [_sum(batch, self.vectors, side) for side in (~sides, sides)]
+        is_whole = batch.offsets.new_zeros(len(batch)).index_add_(
+            0, batch.rows, sides.long()
+        )
+        return Halves(normalize(torch.stack(sums), dim=2), is_whole > 0)
+
+    def load_state_dict(self, state_dict: Any, *args: Any, **kwargs: Any) -> Any:
+        """Load weights. A checkpoint can be from before or after topics were found."""
+        for name in state_dict.keys() & {"topics", "log_sizes"}:
+            shape = len(state_dict[name]), *getattr(self, name).shape[1:]
+            setattr(self, name, self.mean.new_zeros(shape))
+        return super().load_state_dict(state_dict, *args, **kwargs)
+
+    def end_epoch(self) -> None:
+        """Do nothing."""
+
+    @torch.no_grad()
+    def parts(self, batch: Batch, words: Tensor | None = None) -> list[Tensor]:
+        """Return the documents' parts at length 1, from the non-zeros ``words``."""
+        parts = [_sum(batch, table, words) for table in (self.vectors, self.start)]
+        if "embeddings" in batch.side:
+            parts.append(batch.side["embeddings"])
+        return [normalize(part.to(batch.values.dtype)) for part in parts]
+
+    def place(self, parts: list[Tensor]) -> Tensor:
+        """Centre the parts, and join them at length 1. One that is zero stays so."""
+        joined = [
+            normalize(part - mean) * (length * part.norm(dim=1, keepdim=True))
+            for part, mean, length in zip(
+                parts, self.mean.split(self.sizes), _LENGTHS, strict=False
+            )
+        ]
+        return normalize(torch.cat(joined, dim=1))
+
+    def embed(self, batch: Batch, words: Tensor | None = None) -> Tensor:
+        """Return the documents' places."""
+        return self.place(self.parts(batch, words))
+
+    def word_places(self) -> Tensor:
+        """Return the place of each word, as a document without an embedding."""
+        parts = [normalize(self.vectors.detach()), normalize(self.start)]
+        parts += [parts[0].new_zeros(len(self.start), n) for n in self.sizes[2:]]
+        return self.place(parts)
+
+    def logits(self, places: Tensor, topics: Tensor | None = None) -> Tensor:
+        """Return the log odds of ``topics``, by default the space's own."""
+        topics = self.topics.to(places.dtype) if topics is None else topics
+        return places @ topics.T / _TOPIC_TEMPERATURE + self.log_sizes
+
+    def mixtures(self, batch: Batch) -> Tensor:
+        """Return the features."""
+        if not len(self.topics):
+            raise ValueError(
+                "This net has no topics yet: ContrastTM finds them after the last "
+                "epoch. Use the fitted model instead."
+            )
+        logits = self.logits(self.embed(batch))
+        return (logits * (_TOPIC_TEMPERATURE / _FEATURE_TEMPERATURE)).softmax(dim=1)
+
+
+def memberships(logits: Tensor) -> Tensor:
+    """Return how far documents count toward each topic's words and centre."""
+    # Sharper than the odds, or each topic would take in its neighbours' words.
+    return (2 * logits).softmax(dim=1)
+
+
+def draw_sides(batch: Batch, generator: Generator) -> Tensor:
+    """Mark a random half of each document's non-zeros, rounded down."""
+    device = batch.values.device
+    draws = torch.rand(
+        len(batch.values), generator=generator, device=device, dtype=torch.float32
+    )
+    if device.type == "cpu":
+        return torch.from_numpy(kernel.pick_half(batch.bounds, draws.numpy()))
+    # Shuffle within each document, and take every second word.
+    order = (batch.rows + draws.double()).argsort()
+    ranks = torch.arange(len(order), device=device) - batch.offsets[batch.rows]
+    return torch.empty_like(order).scatter_(0, order, ranks) % 2 == 1
+
+
+def _sum(batch: Batch, table: Tensor, words: Tensor | None) -> Tensor:
+    # In the table's precision, which converts none of it. No row affects another.
+    weights = (batch.values if words is None else batch.values * words).to(table.dtype)
+    return embedding_bag(
+        batch.columns, table, batch.offsets, mode="sum", per_sample_weights=weights
+    )

@@ -1,0 +1,61 @@
+"""The words' first vectors: the top right singular vectors of the weighted matrix."""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from sktopic._models.contrast.space import Space
+from sktopic._nn.module import to_numpy
+
+_MAX_DOCUMENTS = 50_000
+_DEVIATION = 0.1
+
+
+def start_from_svd(space: Space, matrix: sparse.csr_array, seed: int) -> None:
+    """Set both of each word's vectors from a sample of the documents."""
+    rng, size = np.random.default_rng(seed), space.sizes[0]
+    rows = _unit_rows(
+        matrix[np.sort(rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS])]
+    )
+    _, values, basis = randomized_svd(rows, size, n_iter=3, random_state=seed)
+    moments = np.zeros((matrix.shape[1], size))
+    moments[:, : len(values)] = basis.T * values**2
+    _set_start(space, moments)
+    space.vectors.detach().copy_(space.start)
+
+
+def start_at_random(space: Space, generator: torch.Generator) -> None:
+    """Draw the trained vectors, and leave no start beside them."""
+    space.vectors.detach().normal_(0, _DEVIATION, generator=generator)
+
+
+def update_start(space: Space, matrix: sparse.csr_array) -> None:
+    """Take in further documents, by one step of power iteration."""
+    rows, basis = _unit_rows(matrix), to_numpy(space.start) / _scale(space)
+    _set_start(space, basis @ to_numpy(space.spread) + rows.T @ (rows @ basis))
+
+
+def _set_start(space: Space, moments: NDArray[np.float64]) -> None:
+    """Split XᵀX times a basis into the nearest orthonormal basis, and the rest.
+
+    Unlike QR, this polar form does not turn the basis, so the topics stay valid.
+    """
+    squares, axes = np.linalg.eigh(moments.T @ moments)
+    # A corpus can have fewer independent documents than the vectors have entries.
+    is_used = squares > 1e-10 * squares[-1]
+    values, axes = np.sqrt(squares[is_used]), axes[:, is_used]
+    basis = moments @ (axes / values @ axes.T)
+    space.start.copy_(torch.from_numpy(basis * _scale(space)))
+    space.spread.copy_(torch.from_numpy(axes * values @ axes.T))
+
+
+def _scale(space: Space) -> float:
+    """Return the length of a column whose entries have the standard deviation."""
+    return _DEVIATION * len(space.start) ** 0.5
+
+
+def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    return normalize(matrix).astype(np.float32)

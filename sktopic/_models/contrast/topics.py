@@ -1,0 +1,160 @@
+"""Find the topics' vectors in a trained space, and keep up with it in a stream."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from sktopic._data.corpus import Corpus
+from sktopic._models.contrast.clusters import count_clusters, find_clusters, indicators
+from sktopic._models.contrast.space import Space, draw_sides, memberships
+from sktopic._negative_sampling.halves import HalfNegatives
+from sktopic._nn.batch import Batch
+from sktopic._nn.module import to_numpy
+from sktopic._training.callbacks import one_cycle
+
+_MAX_SAMPLE, _MAX_CLUSTERED = 12_000, 4_000
+# Documents of this many distinct words are long enough to be clustered in any corpus.
+_LONG_ENOUGH = 10
+_N_STEPS, _BATCH_SIZE, _RATE = 30, 1024, 0.05
+# A chunk stands for the corpus if it has this many documents for each topic, and if
+# the topics' shares of it are this near their sizes, in total variation.
+_ENOUGH, _NEAR = 20, 0.2
+
+
+class TopicSettings(NamedTuple):
+    """How to find topics."""
+
+    #: None finds their number.
+    n_topics: int | None
+    strategy: HalfNegatives | None
+    betas: tuple[float, float]
+    seed: int
+
+
+@dataclass(frozen=True, eq=False)
+class TopicFinder:
+    """Set a space's topics from a sample of weighted documents, in random order."""
+
+    space: Space
+    sample: Corpus
+    n_topics: int | None
+    strategy: HalfNegatives | None
+    betas: tuple[float, float]
+    seed: int
+
+    @classmethod
+    def of(cls, space: Space, target: Corpus, settings: TopicSettings) -> Self:
+        """Draw the sample from weighted documents."""
+        rows = np.random.default_rng(settings.seed).permutation(len(target))
+        return cls(space, target[rows[:_MAX_SAMPLE]], *settings)
+
+    def find(self) -> None:
+        """Start the topics from clusters, and train them."""
+        self._centre(1.0)
+        self.space.topics, self.space.log_sizes = self._clusters(self.n_topics)
+        self._train(1.0)
+
+    def follow(self, seen: NDArray[np.float64], *, anew: bool) -> bool:
+        """Take in a chunk, after ``seen`` documents of each topic.
+
+        With ``anew``, a chunk that stands for the corpus is clustered, and each cluster
+        replaces the topic that is nearest to it. Return whether that was done.
+        """
+        space, places = self.space, self._places(self.sample)
+        members = memberships(space.logits(places))
+        found = to_numpy(members.sum(dim=0))
+        distance = np.abs(found / found.sum() - seen / seen.sum()).sum() / 2
+        is_typical = len(places) >= _ENOUGH * len(seen) and distance < _NEAR
+        share = len(places) / (len(places) + seen.sum())
+        if anew and is_typical:
+            self._centre(1.0)
+            topics, log_sizes = self._clusters(len(seen))
+            cosines = to_numpy(space.topics @ topics.T)
+            _, order = linear_sum_assignment(cosines, maximize=True)
+            space.topics, space.log_sizes = topics[order], log_sizes[order]
+            self._train(1.0)
+            return True
+        earlier = space.topics * space.topics.new_tensor(seen)[:, None]
+        space.topics = normalize(earlier + members.T @ places)
+        if is_typical:
+            self._centre(share)
+            self._train(share)
+        return False
+
+    def loss(self, strategy: HalfNegatives, places: Tensor, topics: Tensor) -> Tensor:
+        """Return the loss, given the places of both halves and of whole documents."""
+        logits = self.space.logits(places, topics)
+        contrast = strategy.topic_contrast(logits[:2].softmax(dim=2))
+        triplet = strategy.triplet(places[2], logits[2], topics)
+        return contrast + strategy.negative_weight * triplet
+
+    def _centre(self, share: float) -> None:
+        """Move the space's origin by this share of the way to the documents' mean."""
+        parts = torch.cat(self.space.parts(self._batch(self.sample)), dim=1)
+        # Short of the mean, or documents that are all alike would have no direction.
+        self.space.mean.lerp_(0.999 * parts.mean(dim=0), share)
+
+    def _clusters(self, n_topics: int | None) -> tuple[Tensor, Tensor]:
+        """Return the clusters' centres and log sizes, the largest first."""
+        documents = self._to_cluster(n_topics or 0)
+        places = self._places(documents).cpu().numpy()
+        if n_topics is None:
+            least = self.strategy.n_masked_topics + 1 if self.strategy else 2
+            n_topics = max(count_clusters(places, documents.matrix, self.seed), least)
+        labels = find_clusters(places, documents.matrix, n_topics, self.seed)
+        members = indicators(labels, n_topics)
+        # A topic is empty only if there are fewer different documents than topics.
+        sizes = members.sum(axis=1) + 0.1
+        order, as_tensor = np.argsort(-sizes, kind="stable"), self.space.mean.new_tensor
+        centres = normalize(as_tensor((members @ places)[order]))
+        return centres, as_tensor(np.log(sizes[order] / sizes.sum()))
+
+    def _to_cluster(self, n_topics: int) -> Corpus:
+        """Leave out copies, which would be each other's only neighbours, and scraps."""
+        matrix = self.sample.matrix
+        fingerprints = matrix @ np.random.default_rng(self.seed).random(matrix.shape[1])
+        rows = np.sort(np.unique(fingerprints, return_index=True)[1])
+        lengths = np.diff(matrix.indptr)[rows]
+        is_long = lengths >= min(np.quantile(lengths, 0.25), _LONG_ENOUGH)
+        if is_long.sum() >= _ENOUGH * n_topics:
+            rows = rows[is_long]
+        return self.sample[rows[: max(_MAX_CLUSTERED, 2 * _ENOUGH * n_topics)]]
+
+    def _train(self, share: float) -> None:
+        """Turn the topics until a document's halves agree, and others' do not."""
+        space, sample = self.space, self.sample
+        sample = sample[np.diff(sample.matrix.indptr) > 1]
+        if self.strategy is None or len(sample) < 2:
+            return
+        batch = self._batch(sample)
+        generator = torch.Generator(space.mean.device).manual_seed(self.seed)
+        sides = draw_sides(batch, generator)
+        places = torch.stack([space.embed(batch, w) for w in (~sides, sides, None)])
+        n_batches = math.ceil(len(sample) / _BATCH_SIZE)
+        batches = [part.contiguous() for part in places.tensor_split(n_batches, dim=1)]
+
+        topics = space.topics.clone().requires_grad_()
+        optimizer = torch.optim.Adam([topics], betas=self.betas, fused=True)
+        n_steps = min(_N_STEPS, 10 * n_batches)
+        for step in range(n_steps):
+            rate = share * _RATE * one_cycle((step + 0.5) / n_steps)
+            optimizer.param_groups[0]["lr"] = rate
+            with torch.enable_grad():
+                units = normalize(topics)
+                loss = self.loss(self.strategy, batches[step % n_batches], units)
+                (topics.grad,) = torch.autograd.grad(loss, topics)
+            optimizer.step()
+        space.topics = normalize(topics.detach())
+
+    def _places(self, documents: Corpus) -> Tensor:
+        return self.space.embed(self._batch(documents))
+
+    def _batch(self, documents: Corpus) -> Batch:
+        return Batch.of(documents, self.space.mean.device)

@@ -1,0 +1,123 @@
+"""Which words each topic's documents use, and the shares that follow from that."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.preprocessing import normalize
+
+from sktopic._utils.compiled import kernel
+
+Floats = NDArray[np.float64]
+
+# The share of a topic's words that are drawn from the whole corpus.
+_STRAY = 0.05
+# A document counts for a topic's top words by its length, up to this many words.
+_FULL_LENGTH = 20
+# In a stream, a document's weight in the sums falls by e over this many later ones.
+_MEMORY = 10_000
+_N_STEPS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """Sums over documents, which chunks add to."""
+
+    #: Each topic's documents, and how often they use each word.
+    documents: Floats
+    counts: Floats
+    #: The weight of each topic's typical documents, and of those that hold each word.
+    typical: Floats
+    typical_holding: Floats
+    #: How many of all documents hold each word.
+    holding: Floats
+    #: Whether the documents have no themes, so that the topics are arbitrary.
+    is_noise: bool = False
+
+    @classmethod
+    def of(cls, counts: sparse.csr_array, members: Floats, cosines: Floats) -> Self:
+        """Sum over documents, given their membership of each topic and cosine to it."""
+        # A typical document lies near its topic, and not just by one or two words.
+        lengths = np.minimum(np.diff(counts.indptr), _FULL_LENGTH)[:, None]
+        typical = members * lengths**2 * np.maximum(cosines, 0.01) ** 4
+        holds = counts.sign().T
+        return cls(
+            documents=members.sum(axis=0),
+            counts=(counts.T @ members).T.copy(),
+            typical=typical.sum(axis=0),
+            typical_holding=(holds @ typical).T.copy(),
+            holding=holds.sum(axis=1),
+        )
+
+    def plus(self, other: Self, weight: float = 1.0) -> Self:
+        """Add the sums over other documents."""
+        sums = ("documents", "counts", "typical", "typical_holding", "holding")
+        return replace(
+            self, **{n: getattr(self, n) + weight * getattr(other, n) for n in sums}
+        )
+
+    def after(self, earlier: Self) -> Self:
+        """Add the sums of earlier documents, which fade as the model moves on."""
+        return self.plus(earlier, np.exp(-self.documents.sum() / _MEMORY))
+
+    def distribution(self) -> Floats:
+        """Return each topic's word probabilities."""
+        overall = normalize(self.counts.sum(axis=0, keepdims=True), norm="l1")
+        own = normalize(self.counts, norm="l1")
+        return normalize((1 - _STRAY) * own + _STRAY * overall, norm="l1")
+
+    def word_weights(self) -> Floats:
+        """Rank words that many of a topic's typical documents hold, and few others."""
+        overall = self.holding / self.documents.sum()
+        inside = self.typical_holding + 1e-9 * overall
+        inside /= self.typical[:, None] + 1e-9
+        lift = (inside + 1e-12) / (overall + 1e-12)
+        # Short texts hold few of a topic's words each, and rare ones by mere chance.
+        power = np.clip(14 / overall.sum(), 0.7, 2)
+        scores = inside**power * np.log(np.maximum(lift, 1))
+        # Words that are no likelier in the topic than elsewhere follow by frequency.
+        return normalize(scores + 1e-9 * inside, norm="l1")
+
+
+def word_shares(
+    counts: sparse.csr_array, topics: Floats, sizes: Floats, logits: Floats
+) -> Floats:
+    """Return each topic's share of the documents' words.
+
+    The prior weighs as much as two words: one drawn from the corpus, and one from the
+    topics near the document's place. So few words give little confidence.
+    """
+    prior = sizes / sizes.sum() + softmax(logits, axis=1)
+    used, columns = np.unique(counts.indices, return_inverse=True)
+    words = np.ascontiguousarray(topics[:, used].T)
+    bounds = counts.indptr.astype(np.intp)
+    sums = _assign_words(bounds, columns, counts.data, words, prior)
+    return sums / sums.sum(axis=1, keepdims=True)
+
+
+@kernel(fastmath=True)
+def _assign_words(
+    bounds: NDArray[np.intp],
+    columns: NDArray[np.intp],
+    values: Floats,
+    words: Floats,
+    prior: Floats,
+) -> Floats:
+    """Run EM with the topics fixed, and return their words plus the prior."""
+    mixtures, claims = prior.copy(), np.empty(prior.shape[1])
+    for i, mixture in enumerate(mixtures):
+        for _ in range(_N_STEPS):
+            claims[:] = 0
+            for j in range(bounds[i], bounds[i + 1]):
+                word, probability = words[columns[j]], 1e-300
+                for k in range(len(word)):
+                    probability += mixture[k] * word[k]
+                ratio = values[j] / probability
+                for k in range(len(word)):
+                    claims[k] += ratio * word[k]
+            for k in range(len(mixture)):
+                mixture[k] = mixture[k] * claims[k] + prior[i, k]
+    return mixtures

@@ -1,0 +1,150 @@
+"""The parameters and methods of a model that reads sentence embeddings."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sktopic._data.readers.base import Given
+from sktopic._data.readers.words import Readers
+from sktopic._embeddings.readers import EmbeddingReader
+from sktopic._models.base import BaseTopicModel
+from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._utils.constraints import HasMethods, StrOptions
+
+EMBEDDING_MODEL = [str, PathLike, HasMethods(["encode"])]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class BaseEmbeddingModel(BaseTopicModel):
+    """A topic model that takes a frozen embedding of each document beside its words."""
+
+    embedding_model: Any = "sentence-transformers/all-MiniLM-L6-v2"
+    embedding_columns: Any = None
+    long_documents: str = "truncate"
+    memory: Any = None
+
+    _parameter_docs = """
+    embedding_model : str, path or object with ``encode``
+        A sentence-transformers model, its name or its folder. It gets the raw text, and
+        token lists joined by spaces. A name is loaded at ``fit``, once in a process,
+        and only if there is text to encode. Clones share the object.
+    embedding_columns : list of str, str or None
+        Columns of ``X`` that hold precomputed embeddings, one for each dimension, or a
+        single column of vectors. ``embedding_model`` is then not used.
+    long_documents : {"truncate", "chunk"}
+        "truncate" embeds as much of a document as the model takes, and warns of what
+        is cut off. "chunk" embeds all of it in pieces, and averages them.
+    memory : str, path, joblib.Memory or None
+        A folder in which processes and later runs share embeddings. Without it, each
+        process keeps up to 256 MB of them for each of its last three models.
+    """
+    _attribute_docs = """
+    embedding_size_ : int
+        Length of the embeddings.
+    """
+    _shared: ClassVar[set[str]] = {"embedding_model"}
+    _adjustable: ClassVar[set[str]] = {"embedding_columns", "memory"}
+    _constraints: ClassVar[dict[str, Any]] = {
+        "embedding_model": EMBEDDING_MODEL,
+        "embedding_columns": [str, "array-like", None],
+        "long_documents": [StrOptions({"truncate", "chunk"})],
+        "memory": [str, PathLike, HasMethods(["cache"]), None],
+    }
+
+    def fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
+        """Learn topics. If that fails, the estimator stays as it was.
+
+        Parameters
+        ----------
+        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix, which cannot be embedded.
+        y : None
+            Ignored.
+        embeddings : array-like of shape (n_documents, size), default=None
+            Precomputed embeddings, in place of those of ``embedding_model``.
+
+        Returns
+        -------
+        self : object
+            The fitted estimator.
+        """
+        with drafting(self) as draft:
+            fit_from_start(draft, Given(X, embeddings=embeddings))
+        return self
+
+    def fit_transform(
+        self, X: Any, y: Any = None, embeddings: Any = None
+    ) -> NDArray[np.float64]:
+        """Learn topics and return the documents' mixtures, reading the text once.
+
+        Parameters
+        ----------
+        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix, which cannot be embedded.
+        y : None
+            Ignored.
+        embeddings : array-like of shape (n_documents, size), default=None
+            Precomputed embeddings, in place of those of ``embedding_model``.
+
+        Returns
+        -------
+        mixtures : ndarray of shape (n_documents, n_components)
+            What ``fit(X).transform(X)`` gives.
+        """
+        with drafting(self) as draft:
+            return draft._infer(fit_from_start(draft, Given(X, embeddings=embeddings)))
+
+    def partial_fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
+        """Make one pass over a chunk of documents, at a constant learning rate.
+
+        The first call fixes the vocabulary, the weighting, the start and the network.
+
+        Parameters
+        ----------
+        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix, which cannot be embedded.
+        y : None
+            Ignored.
+        embeddings : array-like of shape (n_documents, size), default=None
+            Precomputed embeddings, in place of those of ``embedding_model``.
+
+        Returns
+        -------
+        self : object
+            The updated estimator.
+        """
+        fit_chunk(self, Given(X, embeddings=embeddings))
+        return self
+
+    def transform(self, X: Any, embeddings: Any = None) -> NDArray[np.float64]:
+        """Infer each document's mixture of topics, without sampling.
+
+        Parameters
+        ----------
+        X : documents, DataFrame, or matrix of shape (n_documents, n_words)
+            Strings, lists of tokens, or a matrix, which cannot be embedded.
+        embeddings : array-like of shape (n_documents, size), default=None
+            Precomputed embeddings, from the same model as those seen in ``fit``.
+
+        Returns
+        -------
+        mixtures : ndarray of shape (n_documents, n_components)
+            Rows sum to 1. A document with neither a known word nor an embedding gets
+            equal shares.
+        """
+        return self._infer(self._read(Given(X, embeddings=embeddings)))
+
+    def _readers(self) -> Readers:
+        embeddings = EmbeddingReader(
+            type(self).__name__,
+            self.embedding_model,
+            self.embedding_columns,
+            chunk=self.long_documents == "chunk",
+            device=self.device_,
+            memory=self.memory,
+            verbose=bool(self.verbose),
+        )
+        return super()._readers().plus(embeddings)

@@ -1,0 +1,46 @@
+"""Tell documents with themes from words thrown together at random."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+
+# Fewer documents give no verdict, and more add only time.
+MIN_DOCUMENTS = 40
+_MAX_DOCUMENTS, _MAX_WORDS, _MAX_COUNT = 1_000, 200_000, 100
+
+
+def is_noise(matrix: sparse.csr_array, seed: int) -> bool:
+    """Tell whether documents are as alike as they are once their words are shuffled.
+
+    Any clustering finds groups in noise, and the groups then explain their own words
+    well. So this looks at pairs of documents, and at no model.
+    """
+    if matrix.shape[0] < MIN_DOCUMENTS:
+        return False
+    rng = np.random.default_rng(seed)
+    counts = matrix[rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS]].ceil()
+    counts = counts.minimum(_MAX_COUNT).astype(np.intp)
+    n_rows = np.searchsorted(counts.sum(axis=1).cumsum(), _MAX_WORDS)
+    counts = counts[: max(n_rows, 100)]
+    rows = np.repeat(np.arange(counts.shape[0]), counts.sum(axis=1))
+    columns = rng.permutation(np.repeat(counts.indices, counts.data))
+    shuffled = sparse.csr_array((np.ones(len(rows)), (rows, columns)), counts.shape)
+    (lead, pairs), (chance_lead, chance_pairs) = map(_likeness, (counts, shuffled))
+    # Real corpora have at least 1.08 times the lead, or twice the pairs.
+    same_lead = abs(lead - chance_lead) < 0.05 * chance_lead
+    return bool(same_lead and pairs <= 1.5 * chance_pairs)
+
+
+def _likeness(counts: sparse.csr_array) -> tuple[float, float]:
+    """Return two measures of how alike documents are, for long and for short ones.
+
+    One is how far the cosines of a document's ten nearest others lead the mean. The
+    other is the part of the squared cosines that comes from two different words.
+    """
+    rows = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
+    cosines = (rows @ rows.T).toarray().astype(np.float32)
+    np.fill_diagonal(cosines, 0)
+    nearest = np.partition(cosines, -10, axis=1)[:, -10:]
+    one_word = np.square(rows.power(2).sum(axis=0)).sum() - rows.power(4).sum()
+    pairs = np.square(cosines, dtype=float).sum() - one_word
+    return float(nearest.mean() - cosines.mean()), float(pairs)
