@@ -3,13 +3,14 @@
 import os
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from harness import RESULTS
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils import Bunch
 
-from sktopic import CombinedTM, datasets
+from sktopic import CombinedTM, TopicVectorizer, datasets
 
 #: The number of topics: that of the labels, where there are any.
 N_TOPICS = {
@@ -22,9 +23,11 @@ N_TOPICS = {
     "r52": 52,
     "r8": 8,
     "webkb": 4,
+    "stackoverflow": 20,
+    "dbpedia-it": 5,
     "synthetic": 4,
 }
-_PREPROCESSED = ("20ng", "m10", "gn", "wiki40b")
+_PREPROCESSED = ("20ng", "m10", "gn", "wiki40b", "dbpedia-it")
 _FETCHERS = {
     "20ng": datasets.fetch_20ng,
     "m10": datasets.fetch_m10,
@@ -60,12 +63,20 @@ def load(name: str, n_words: int = 2000) -> Bunch:
 
 
 @cache
+def load_as_users_do(name: str) -> Bunch:
+    """Return a corpus with its counts. A raw one meets the default vectorizer."""
+    return (
+        load(name) if name in _PREPROCESSED else count(fetch(name), TopicVectorizer())
+    )
+
+
+@cache
 def load_uncut(name: str) -> Bunch:
     """Return a corpus with all words but stop words and those of under 5 documents."""
     return count(fetch(name), CountVectorizer(stop_words="english", min_df=5))
 
 
-def count(corpus: Bunch, vectorizer: CountVectorizer) -> Bunch:
+def count(corpus: Bunch, vectorizer: Any) -> Bunch:
     """Add ``counts``, their ``words``, and the ``tokens`` that they count."""
     counts = vectorizer.fit_transform(corpus.data)
     known = vectorizer.vocabulary_

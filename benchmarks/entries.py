@@ -12,7 +12,7 @@ import sktopic
 AUTOENCODERS = ["GSM", "ProdLDA", "NeuralLDA", "ETM", "SCHOLAR", "CLNTM", "NQTM"]
 CONTEXTUAL = ["CombinedTM", "ZeroShotTM"]
 ADVERSARIAL = ["BAT", "ATM", "ToMCAT"]
-OURS = AUTOENCODERS + CONTEXTUAL + ADVERSARIAL
+OURS = ["ContrastTM", *AUTOENCODERS, *CONTEXTUAL, *ADVERSARIAL]
 
 
 def _vary(name: str, **params: Any) -> tuple[str, Callable[..., Any]]:
@@ -23,7 +23,6 @@ def _vary(name: str, **params: Any) -> tuple[str, Callable[..., Any]]:
 VARIATIONS = dict(
     [
         _vary("GSM", negative_sampling=True),
-        _vary("GSM", calibrate_mixtures=False),
         _vary("GSM", word_ranking="weight"),
         _vary("GSM", decoder="vectors"),
         _vary("GSM", init="random"),
@@ -33,12 +32,19 @@ VARIATIONS = dict(
         ("ProdLDA on tf-idf", partial(peers.OnTfidf, sktopic.ProdLDA)),
     ]
 )
+CONTRAST_VARIATIONS = dict(
+    [
+        _vary("ContrastTM", negative_sampling=False),
+        _vary("ContrastTM", negative_weight=0),
+        _vary("ContrastTM", negative_weight=10),
+        _vary("ContrastTM", negative_weight=10, n_masked_topics=3),
+    ]
+)
 CLUSTERED = dict(_vary(name, init="kmeans") for name in CONTEXTUAL)
 BASELINES = {
     # ATM has no encoder: it fits each mixture against the topics as they started.
     "NMF start, untrained": partial(sktopic.ATM, max_iter=1, learning_rate=1e-9),
     "NMF": peers.nmf,
-    "NMF, our ranking": peers.RerankedNMF,
     "tomotopy LDA": peers.GibbsLDA,
     "scikit-learn LDA": LatentDirichletAllocation,
 }
@@ -48,4 +54,4 @@ PUBLISHED = {
     "TopMost ProdLDA": peers.TopMostProdLDA,
 }
 ENTRIES = {name: getattr(sktopic, name) for name in OURS}
-ENTRIES |= VARIATIONS | CLUSTERED | BASELINES | PUBLISHED
+ENTRIES |= VARIATIONS | CONTRAST_VARIATIONS | CLUSTERED | BASELINES | PUBLISHED

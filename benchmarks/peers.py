@@ -17,9 +17,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.preprocessing import normalize
 
-from sktopic._topics.word_ranking import Moments
 from sktopic.inspection import top_words
 
 sys.path.append(str(Path(__file__).parent / ".peers"))
@@ -44,20 +42,6 @@ class OnTfidf:
 
 plain_nmf = partial(NMF, init="nndsvda", max_iter=100, tol=0)
 nmf = partial(OnTfidf, plain_nmf)
-
-
-class RerankedNMF(OnTfidf):
-    """NMF, with its words ranked by correlation as ours are."""
-
-    def __init__(self, *args: Any, **params: Any) -> None:
-        super().__init__(plain_nmf, *args, **params)
-
-    def fit(self, X: sparse.csr_matrix) -> Self:
-        """Learn topics, and rank their words."""
-        mixtures = normalize(super().fit(X).transform(X), norm="l1")
-        tfidf = sparse.csr_array(self.tfidf_.transform(X))
-        self.components_ = Moments.of(tfidf, mixtures).word_weights()
-        return self
 
 
 @dataclass(eq=False)

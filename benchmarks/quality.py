@@ -1,48 +1,93 @@
-"""Coherence, diversity and accuracy, beside NMF and LDA. Nothing here is timed."""
+"""How well ContrastTM and its peers group documents. Nothing here is timed."""
+
+import re
 
 import corpora
-from entries import BASELINES, CLUSTERED, CONTEXTUAL, ENTRIES, VARIATIONS
+import numpy as np
+import pandas as pd
+from embedding_peers import EMBEDDING_PEERS
+from entries import CLUSTERED, CONTEXTUAL, CONTRAST_VARIATIONS, ENTRIES, VARIATIONS
 from harness import Row, collect, grid, show
-from scores import scores, top_words
+from scores import accuracy, nmi, scores
 
-from sktopic.metrics import npmi_score
+from sktopic import ContrastTM
 
-CORPORA = ["20ng", "m10", "gn", "20ng-raw", "wiki", "ohsumed", "r52"]
-EMBEDDING = [*CONTEXTUAL, *CLUSTERED]
+CORPORA = ["20ng", "m10", "20ng-raw", "ohsumed", "wiki", "r8", "stackoverflow", "gn"]
+#: These had little say in the defaults.
+FURTHER_CORPORA = ["r52", "webkb", "dbpedia-it"]
+QUICK_PEERS = ["GSM", "NMF start, untrained", "NMF"]
+SLOW_PEERS = ["tomotopy LDA", *EMBEDDING_PEERS]
+WITH_MINILM = "ContrastTM with MiniLM"
+EMBEDDING = [WITH_MINILM, *CONTEXTUAL, *CLUSTERED]
 
 
-def on_all(corpus: str, model: str, seed: int) -> Row:
+def measure(corpus: str, model: str, seed: int) -> Row:
     """Fit on the whole corpus, and score on it."""
-    data = corpora.load(corpus)
+    data, n_topics = corpora.load_as_users_do(corpus), corpora.N_TOPICS[corpus]
+    if model in EMBEDDING_PEERS:
+        fit = EMBEDDING_PEERS[model]
+        weights, features, topics = fit(data, corpora.embed(corpus), n_topics, seed)
+        return scores(weights, features, data) | {"NMI": nmi(topics, data)}
     side = {"embeddings": corpora.embed(corpus)} if model in EMBEDDING else {}
-    fitted = ENTRIES[model](corpora.N_TOPICS[corpus], random_state=seed)
-    fitted.fit(data.counts, **side)
-    return scores(fitted.components_, fitted.transform(data.counts, **side), data)
+    make = ContrastTM if model == WITH_MINILM else ENTRIES[model]
+    fitted = make(n_topics, random_state=seed).fit(data.counts, **side)
+    row = scores(fitted.components_, fitted.transform(data.counts, **side), data)
+    if getattr(fitted, "calibrate_mixtures", False):
+        fitted.set_params(calibrate_mixtures=False)
+        features = fitted.transform(data.counts, **side)
+        row["accuracy of features"] = accuracy(features, data)
+    return row
 
 
-def held_out(corpus: str, model: str, seed: int) -> Row:
-    """Fit on every second document, and count co-occurrence in the others."""
-    data = corpora.load(corpus)
-    fitted = ENTRIES[model](corpora.N_TOPICS[corpus], random_state=seed)
-    topics = top_words(fitted.fit(data.counts[::2]).components_, data)
-    return {"held-out NPMI": npmi_score(topics, data.tokens[1::2])}
+def unseen(corpus: str, seed: int) -> Row:
+    """Fit ContrastTM without the test rows. The vocabulary is the whole corpus's."""
+    data = corpora.load_as_users_do(corpus)
+    model = ContrastTM(corpora.N_TOPICS[corpus], random_state=seed)
+    model.fit(data.counts[np.flatnonzero(data.partition != "test")])
+    return {
+        name: accuracy(
+            model.set_params(calibrate_mixtures=on).transform(data.counts), data
+        )
+        for name, on in {"accuracy": True, "accuracy of features": False}.items()
+    }
+
+
+def table(names: list[str], seeds: dict[str, int]) -> pd.DataFrame:
+    """Return each model's medians, over its number of seeds."""
+    return pd.concat(
+        collect(
+            "quality-" + re.sub(r"\W+", "-", model).strip("-"),
+            measure,
+            grid(corpus=filter(corpora.is_available, names), model=[model]),
+            timed=False,
+            n_seeds=n_seeds,
+        )
+        for model, n_seeds in seeds.items()
+    )
+
+
+def show_by_corpus(title: str, rows: pd.DataFrame) -> None:
+    """Print a table of models by corpora for each measure."""
+    for name in rows.columns.drop("IRBO"):
+        wide = rows[name].dropna().unstack("corpus", sort=False)
+        show(f"{title}: {name}", wide)
 
 
 def main() -> None:
     """Print the tables."""
-    available = filter(corpora.is_available, CORPORA)
-    cases = grid(corpus=available, model=["GSM", *BASELINES])
-    table = collect("quality", on_all, cases, timed=False)
-    table = table.join(collect("held-out", held_out, cases, timed=False))
-    show("The recommended model and the baselines", table)
-
-    for name in ("m10", "20ng-raw"):
+    available = list(filter(corpora.is_available, CORPORA))
+    for name in available:
         corpora.embed(name)  # Once, and not in each worker
-    for title, cases in {
-        "Variations": grid(corpus=["20ng"], model=VARIATIONS),
-        "Sentence embeddings": grid(corpus=["20ng-raw", "m10"], model=EMBEDDING),
-    }.items():
-        show(title, collect("quality", on_all, cases, timed=False))
+    quick = {"ContrastTM": 5} | dict.fromkeys(QUICK_PEERS, 3)
+    show_by_corpus("Peers", table(CORPORA, quick | dict.fromkeys(SLOW_PEERS, 1)))
+    show_by_corpus("Further corpora", table(FURTHER_CORPORA, quick))
+    labelled = [name for name in available if name != "gn"]
+    cases = grid(corpus=labelled)
+    show("Unseen documents", collect("unseen", unseen, cases, timed=False, n_seeds=5))
+    show_by_corpus("Negatives", table(labelled, dict.fromkeys(CONTRAST_VARIATIONS, 3)))
+    seeds = dict.fromkeys(EMBEDDING, 1) | {WITH_MINILM: 5}
+    show("Sentence embeddings", table(["20ng-raw", "m10"], seeds))
+    show("Variations", table(["20ng"], dict.fromkeys(VARIATIONS, 1)))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The yardstick of every quality figure."""
 
 import numpy as np
+from sklearn.metrics import normalized_mutual_info_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 from sklearn.svm import LinearSVC
@@ -20,11 +21,19 @@ def scores(
     """Score a model that was fitted on the whole corpus."""
     topics = top_words(components, corpus)
     return {
+        "NMI": nmi(mixtures.argmax(axis=1), corpus),
         "NPMI": npmi_score(topics, corpus.tokens),
         "diversity": diversity_score(topics),
         "IRBO": irbo_score(topics),
         "accuracy": accuracy(mixtures, corpus),
     }
+
+
+def nmi(topics: np.ndarray, corpus: Bunch) -> float:
+    """Score how well the documents' topics agree with their labels."""
+    if corpus.target is None:
+        return np.nan
+    return normalized_mutual_info_score(corpus.target, topics)
 
 
 def accuracy(mixtures: np.ndarray, corpus: Bunch) -> float:
