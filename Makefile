@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-PEERS := benchmarks/.peers/topmost
-BENCHMARKS ?= quality fits speed topic_vectors coherence scale
+PEERS := benchmarks/.peers/turftopic
+BENCHMARKS ?= quality shares fits speed topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 # One thread for each worker: more would fight over the cores.
@@ -62,5 +62,6 @@ $(INSTALLED): pyproject.toml constraints.txt | check-python
 
 # Without their dependencies, since OCTIS pins scikit-learn 1.1.
 $(PEERS): | $(INSTALLED)
-	$(BIN)/pip install -q --no-deps --target benchmarks/.peers \
-		octis==1.14.0 tomotopy==0.14.0 topmost==1.0.2
+	$(BIN)/pip install -q --no-deps --upgrade --target benchmarks/.peers \
+		octis==1.14.0 tomotopy==0.14.0 topmost==1.0.2 bertopic==0.17.4 hdbscan==0.8.44 \
+		plotly==7.3.0 turftopic==0.28.0 igraph texttable

@@ -1,16 +1,17 @@
-"""The time of an epoch, of transform, of loading kernels and of a search, on 20ng."""
+"""Times beside a peer's, and of single steps. The corpus is 20ng, unless named."""
 
 import corpora
 import numpy as np
 import torch
-from entries import PUBLISHED
+from entries import ENTRIES, PUBLISHED
 from harness import Row, collect, seconds, show
 from joblib.externals.loky import get_reusable_executor
 from scipy import sparse
 from sklearn.decomposition import LatentDirichletAllocation
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV
 
-from sktopic import GSM, ProdLDA
+from sktopic import GSM, ProdLDA, TopicVectorizer
 from sktopic._data.validation import as_matrix
 from sktopic._topics.starts import nmf_log_lift
 
@@ -41,6 +42,21 @@ def epochs(threads: int, seed: int) -> Row:
     row["times faster"] = row["OCTIS"] / row["ours"]
     row["negatives add"] = row["with negatives"] / row["ours"] - 1
     return row
+
+
+def raw_fit(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time ContrastTM and scikit-learn's NMF on the matrix of 20ng-raw."""
+    counts = corpora.load_as_users_do("20ng-raw").counts
+    ours, nmf = (ENTRIES[n](20, random_state=seed) for n in ("ContrastTM", "NMF"))
+    ours.fit(X[:300])  # Loads the kernels.
+    return seconds(ours.fit, counts), seconds(nmf.fit, counts)
+
+
+def vectorize(X: np.ndarray, seed: int) -> tuple[float, float]:
+    """Time our vectorizer and scikit-learn's on the text of 20ng-raw."""
+    texts = corpora.fetch("20ng-raw").data
+    ours, plain = TopicVectorizer(), CountVectorizer(stop_words="english")
+    return seconds(ours.fit_transform, texts), seconds(plain.fit_transform, texts)
 
 
 def transform(X: np.ndarray, seed: int) -> tuple[float, float]:
@@ -92,6 +108,8 @@ def search(X: np.ndarray, seed: int) -> tuple[float, float]:
 
 
 PAIRS = {
+    "fit of 20ng-raw: ContrastTM, NMF": raw_fit,
+    "20ng-raw: TopicVectorizer, CountVectorizer": vectorize,
     "transform: GSM, scikit-learn's LDA": transform,
     "tiny fit: first in a process, second": first_fit,
     "one row: 1,000 words, 100,000": one_row,

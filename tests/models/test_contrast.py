@@ -50,7 +50,7 @@ def posts():
 
 def test_negatives_do_the_learning():
     # Two documents on a theme seldom share a word, so a random space hides the themes.
-    X, labels = themed([400] * 4, 6, n_words=200)
+    X, labels = themed([400] * 4, 6, n_words=400)
     on, off = (
         ContrastTM(4, init="random", negative_sampling=value, random_state=0).fit(X)
         for value in (True, False)
@@ -205,7 +205,7 @@ def test_embeddings_tell_apart_what_the_words_cannot(tmp_path):
 
 def test_an_embedding_places_a_text_without_known_words(planted):
     words = [word for topic in planted.topics for word in topic[:10]]
-    vectorizer = TopicVectorizer(stop_words=words)
+    vectorizer = TopicVectorizer(extra_stop_words=words)
     model = ContrastTM(
         4, vectorizer=vectorizer, embedding_model=Hasher(512), random_state=0
     )

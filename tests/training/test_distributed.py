@@ -49,10 +49,10 @@ def test_ranks_end_with_one_model_that_has_the_topics(ranks):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["GSM", "random start"])
+@pytest.mark.parametrize("case", ["GSM", "random start", "ContrastTM"])
 def test_quality_matches_one_process(ranks, case):
     shared = ranks[0][case]
-    alone = GSM(**shared.get_params()).fit(CORPUS.data)
+    alone = clone(shared).fit(CORPUS.data)
     assert shared.loss_curve_[-1] == pytest.approx(alone.loss_curve_[-1], rel=0.01)
     assert shared.score(CORPUS.data) > alone.score(CORPUS.data) - 0.01
 
