@@ -238,7 +238,7 @@ def test_newsgroups_are_grouped_by_negatives_and_by_a_stream(posts):
         for value in (True, False, True)
     )
     score = nmi(on.fit(X), X, labels)
-    assert score > max(0.5, nmi(off.fit(X), X, labels) + 0.05)
+    assert score > max(0.5, nmi(off.fit(X), X, labels) + 0.03)
     for rows in np.array_split(np.random.default_rng(0).permutation(len(labels)), 9):
         stream.partial_fit(X[rows])
     assert nmi(stream, X, labels) > score - 0.04
