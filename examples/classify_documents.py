@@ -1,6 +1,6 @@
 """
-How well do twenty topic shares classify documents?
-===================================================
+How well do twenty topics classify documents?
+=============================================
 
 A topic model is a step in a Pipeline: ``TfidfVectorizer``, then topics, then
 ``LinearSVC``. All the words together classify better. What topics offer is a few
@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
-from sktopic import GSM
+from sktopic import ContrastTM
 from sktopic.datasets import fetch_20ng_raw
 from sktopic.inspection import top_words
 
@@ -23,7 +23,10 @@ posts = pd.DataFrame({"text": corpus.data, "group": corpus.target})
 train, test = posts[corpus.partition == "train"], posts[corpus.partition == "test"]
 
 features = {
-    "GSM": [GSM(20, random_state=0), StandardScaler()],
+    "ContrastTM": [
+        ContrastTM(20, calibrate_mixtures=False, random_state=0),
+        StandardScaler(),
+    ],
     "NMF": [NMF(20, tol=1e-3, random_state=0), StandardScaler()],
     "All words": [],
 }
@@ -39,6 +42,6 @@ for name, steps in features.items():
 # The topic model never sees the labels. The classifier's weights tell which topic
 # speaks most for each newsgroup.
 
-words, svc = top_words(pipelines["GSM"], 6), pipelines["GSM"][-1]
+words, svc = top_words(pipelines["ContrastTM"], 6), pipelines["ContrastTM"][-1]
 for group, weights in zip(svc.classes_, svc.coef_, strict=True):
     print(f"{group:25}", *words[weights.argmax()])

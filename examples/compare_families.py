@@ -12,7 +12,7 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import make_pipeline
 
-from sktopic import BAT, ETM, GSM, NQTM, SCHOLAR, ProdLDA, TopicVec, TopicVectorizer
+from sktopic import BAT, ETM, GSM, NQTM, ContrastTM, ProdLDA, TopicVec, TopicVectorizer
 from sktopic.datasets import fetch_20ng_raw
 from sktopic.model_selection import compare_models
 
@@ -22,7 +22,8 @@ posts = posts[posts["group"].str.startswith("sci.")]
 counts = TopicVectorizer(max_features=2000).fit_transform(posts["text"])
 
 models = [
-    *(GSM(), ProdLDA(), ETM(), SCHOLAR()),  # Variational autoencoders
+    ContrastTM(),  # Learns from negative documents
+    *(GSM(), ProdLDA(), ETM()),  # Variational autoencoders
     NQTM(),  # An autoencoder that gives each document one topic
     BAT(),  # Adversarial
     TopicVec(max_iter=5),  # Topics as vectors

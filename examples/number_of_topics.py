@@ -2,20 +2,26 @@
 How many topics should I ask for?
 =================================
 
-Too few topics still cohere. Too many repeat each other, which the "quality" score
-punishes. So take the largest count that scores within 5% of the best. On this generated
-corpus the answer is known: six.
+``ContrastTM`` finds a number itself, and a search finds one for any model. On this
+generated corpus the answer is known: six.
 """
 
 import matplotlib.pyplot as plt
 
-from sktopic import GSM
+from sktopic import GSM, ContrastTM
 from sktopic.datasets import make_topic_corpus
 from sktopic.metrics import make_topic_scorer
 from sktopic.model_selection import compare_models, topic_stability
 from sktopic.plotting import MetricCurveDisplay
 
 texts = make_topic_corpus(600, n_topics=6, random_state=0).data
+found = ContrastTM("auto", random_state=0).fit(texts).n_components_
+print("ContrastTM finds:", found)
+
+# %%
+# Too few topics still cohere. Too many repeat each other, which the "quality" score
+# punishes. So take the largest count that scores within 5% of the best.
+
 comparison = compare_models(
     GSM(),
     texts,

@@ -12,7 +12,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from sktopic import GSM
+from sktopic import ContrastTM
 from sktopic.datasets import load_lee
 from sktopic.inspection import document_table, top_documents, topic_report, topic_table
 from sktopic.plotting import TopWordsDisplay
@@ -33,7 +33,7 @@ path, column = Path(stand_in), "text"
 # For another language, pass ``vectorizer=TopicVectorizer(language="german")``.
 
 texts = pd.read_csv(path, dtype=str, keep_default_na=False)[column]
-model = GSM(8, random_state=0).fit(texts)
+model = ContrastTM(10, random_state=0).fit(texts)
 
 topics = topic_table(model, texts, n_words=6)
 print(topics[["words", "prevalence", "npmi"]].round(2).to_string())

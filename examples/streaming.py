@@ -18,17 +18,16 @@ folder = Path(tempfile.mkdtemp())
 posts_file, model_file = folder / "posts.csv", folder / "topics.safetensors"
 
 # %%
-# The first chunk fixes the vocabulary and the start, so it must stand for the whole
+# The first chunk fixes the vocabulary and the topics, so it must stand for the whole
 # corpus. Shuffle a file that is sorted by subject or date.
 
 posts = pd.DataFrame({"text": fetch_20ng_raw().data})
 posts.sample(frac=1, random_state=0).to_csv(posts_file, index=False)
 
-model = sktopic.GSM(12, random_state=0)
-for _ in range(2):
-    for chunk in pd.read_csv(posts_file, dtype=str, chunksize=5000):
-        model.partial_fit(chunk["text"].fillna(""))
-        sktopic.save(model, model_file)
+model = sktopic.ContrastTM(12, random_state=0)
+for chunk in pd.read_csv(posts_file, dtype=str, chunksize=2000):
+    model.partial_fit(chunk["text"].fillna(""))
+    sktopic.save(model, model_file)
 
 for words in model.top_words(8):
     print(*words)
@@ -42,4 +41,4 @@ nearest = loaded.top_words(8)[loaded.transform(news).argmax()]
 print(*nearest)
 
 loaded.partial_fit(news)
-print("Passes so far:", loaded.n_iter_)
+print("Chunks so far:", loaded.n_iter_)

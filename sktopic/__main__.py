@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from sktopic import GSM
+from sktopic import ContrastTM
 from sktopic.datasets import load_lee
 from sktopic.metrics import c_v_scorer, diversity_scorer, irbo_scorer, npmi_score
 
@@ -22,15 +22,16 @@ def _load_texts() -> tuple[list[str], str]:
 
 def _main() -> None:
     texts, kind = _load_texts()
-    print(f"Fitting GSM with negative sampling on {len(texts)} {kind}.\n")
-    model = GSM(10, negative_sampling=True, random_state=0).fit(texts)
+    print(f"Fitting ContrastTM on {len(texts)} {kind}.\n")
+    model = ContrastTM(10, random_state=0)
+    shares = model.fit_transform(texts).mean(axis=0)
 
     topics = model.top_words(10)
     reference = list(map(model.vectorizer_.build_analyzer(), texts))
     scores = np.asarray(npmi_score(topics, reference, average=False))
-    print(" NPMI  Top words")
-    for topic in np.argsort(-scores):
-        print(f"{scores[topic]:5.2f}  {' '.join(topics[topic])}")
+    print("Share   NPMI  Top words")
+    for topic in np.argsort(-shares):
+        print(f"{shares[topic]:5.0%}  {scores[topic]:5.2f}  {' '.join(topics[topic])}")
     print(
         f"\nNPMI {scores.mean():.3f}, C_V {c_v_scorer(model, texts):.3f}, "
         f"IRBO {irbo_scorer(model):.3f}, diversity {diversity_scorer(model):.3f}"

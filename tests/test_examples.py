@@ -66,7 +66,7 @@ def test_quickstart(run):
 @pytest.mark.slow
 def test_tune_negative_sampling(run):
     results = run("tune_negative_sampling").results
-    assert len(results) == 9
+    assert results["nmi"].nunique() == len(results) == 9
     # Random words have an NPMI near -0.47 on so few posts.
     assert (results[["npmi", "irbo", "accuracy"]].min() > [-0.05, 0.9, 0.25]).all()
 
@@ -81,7 +81,7 @@ def test_bayesian_search(run):
 @pytest.mark.slow
 def test_classify_documents(run):
     accuracy = run("classify_documents").accuracy
-    assert 0.3 < accuracy["GSM"] < accuracy["All words"]
+    assert 0.3 < accuracy["ContrastTM"] < accuracy["All words"]
 
 
 @pytest.mark.slow
@@ -101,7 +101,8 @@ def test_document_map(run):
 
 @pytest.mark.slow
 def test_number_of_topics(run):
-    assert run("number_of_topics").n_topics == 6
+    example = run("number_of_topics")
+    assert example.found == example.n_topics == 6
 
 
 @pytest.mark.slow

@@ -21,14 +21,14 @@ def fit_distributed(model: Any, X: Any, y: Any = None, embeddings: Any = None) -
     Parameters
     ----------
     model : estimator
-        An autoencoder, with the same parameters on every rank: any model but the
-        adversarial ones, ``TopicVec`` and ``NTM``. ``batch_size`` counts all ranks.
+        ``ContrastTM`` or an autoencoder, with the same parameters on every rank.
+        ``batch_size`` counts all ranks.
     X : documents, DataFrame, or matrix of shape (n_documents, n_words)
         This rank's shard. Shards can differ in size, but should be alike in content.
     y : array-like of shape (n_documents,), default=None
         The shard's labels, for a classifier.
     embeddings : array-like of shape (n_documents, size), default=None
-        The shard's embeddings, for ``CombinedTM`` and ``ZeroShotTM``.
+        The shard's embeddings, for a model that takes them.
 
     Returns
     -------
@@ -60,8 +60,8 @@ def _check_model(model: Any, embeddings: Any) -> None:
     name = type(model).__name__
     if not getattr(model, "_distributable", False):
         raise TypeError(
-            f"{name} cannot be trained on several ranks. Pass an autoencoder, such as "
-            "GSM or ProdLDA, or call fit or partial_fit in one process."
+            f"{name} cannot be trained on several ranks. Pass ContrastTM or an "
+            "autoencoder, such as GSM, or call fit or partial_fit in one process."
         )
     if held_out_share(model) or model.checkpoint_dir is not None:
         raise ValueError(

@@ -98,9 +98,10 @@ class BaseEmbeddingModel(BaseTopicModel):
             return draft._infer(fit_from_start(draft, Given(X, embeddings=embeddings)))
 
     def partial_fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
-        """Make one pass over a chunk of documents, at a constant learning rate.
+        """Learn from a chunk of documents, at a constant learning rate.
 
-        The first call fixes the vocabulary, the weighting, the start and the network.
+        The first call fixes the vocabulary, the weighting and the network. A call makes
+        one pass, but ``ContrastTM`` up to ten until it has made 1,000 updates.
 
         Parameters
         ----------

@@ -33,8 +33,8 @@ _MAX_CALIBRATION_DOCUMENTS = 10_000
 class GSM(EncoderNegativesMixin, BaseVAE):
     """The Gaussian softmax model: mixtures are a softmax of a mapped Gaussian sample.
 
-    This is the model to start with. Its mixtures classify well, and it has no batch
-    norm to push the topics toward equal sizes.
+    Of the autoencoders, its mixtures classify best. It has no batch norm to push the
+    topics toward equal sizes, but on real text it still splits a large theme.
 
     Miao et al. decode a mixture with topic and word vectors. Adhya et al. evaluate a
     variant that decodes it with a hidden layer, which is the default here too.
