@@ -38,7 +38,13 @@ def test_the_reproduction_shows_the_results_on_file():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/migrating.md", "docs/callbacks.md", "docs/adding-a-model.md"],
+    [
+        "README.md",
+        *(
+            f"docs/{n}.md"
+            for n in ("contrast", "migrating", "callbacks", "adding-a-model")
+        ),
+    ],
 )
 def test_the_code_of_a_page_finds_topics(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
