@@ -46,14 +46,16 @@ def check_strategy(model: Any) -> None:
             "topic. Raise n_components, or pass negative_sampling=False.",
             stacklevel=2,
         )
-    elif (
-        "n_masked_topics" in strategy_params(cls)
-        and model.n_components != "auto"
-        and model.n_masked_topics >= model.n_components
-    ):
+    elif "n_masked_topics" in strategy_params(cls) and model.n_components != "auto":
+        check_masked_topics(model.n_masked_topics, model.n_components)
+
+
+def check_masked_topics(n_masked_topics: int, n_components: int) -> None:
+    """Refuse to mask every topic."""
+    if n_masked_topics >= n_components:
         raise ValueError(
-            f"n_masked_topics={model.n_masked_topics} leaves no topic for the negative "
-            f"sample. Lower it below n_components={model.n_components}."
+            f"n_masked_topics={n_masked_topics} leaves no topic for the negative "
+            f"sample. Lower it below n_components={n_components}."
         )
 
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 # Fewer documents give no verdict, and more add only time.
-MIN_DOCUMENTS = 40
+_MIN_DOCUMENTS = 40
 _MAX_DOCUMENTS, _MAX_WORDS, _MAX_COUNT = 1_000, 200_000, 100
 
 
@@ -15,7 +15,7 @@ def is_noise(matrix: sparse.csr_array, seed: int) -> bool:
     Any clustering finds groups in noise, and the groups then explain their own words
     well. So this looks at pairs of documents, and at no model.
     """
-    if matrix.shape[0] < MIN_DOCUMENTS:
+    if matrix.shape[0] < _MIN_DOCUMENTS:
         return False
     rng = np.random.default_rng(seed)
     counts = matrix[rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS]].ceil()
@@ -25,8 +25,11 @@ def is_noise(matrix: sparse.csr_array, seed: int) -> bool:
     rows = np.repeat(np.arange(counts.shape[0]), counts.sum(axis=1))
     columns = rng.permutation(np.repeat(counts.indices, counts.data))
     shuffled = sparse.csr_array((np.ones(len(rows)), (rows, columns)), counts.shape)
+    # Real documents repeat their words. Shuffling spreads the repeats over other
+    # documents, which makes those more alike, and the comparison unfair.
+    if counts.nnz < 0.97 * shuffled.nnz:
+        return False
     (lead, pairs), (chance_lead, chance_pairs) = map(_likeness, (counts, shuffled))
-    # Real corpora have at least 1.08 times the lead, or twice the pairs.
     same_lead = abs(lead - chance_lead) < 0.05 * chance_lead
     return bool(same_lead and pairs <= 1.5 * chance_pairs)
 

@@ -8,6 +8,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import normalized_mutual_info_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import normalize
+from skorch.callbacks import Checkpoint
 
 import sktopic
 from sktopic import ContrastTM, TopicVectorizer
@@ -130,6 +131,43 @@ def test_a_stream_that_began_with_noise_recovers():
     assert_sizes_come_back(model.transform(X), labels, 0.05)
 
 
+def test_small_chunks_also_end_the_verdict_of_noise():
+    X, _ = themed([100] * 3, 20)
+    with pytest.warns(UserWarning, match="words shuffled"):
+        model = ContrastTM(3, random_state=0).partial_fit(
+            themed([60], 40, n_words=90)[0]
+        )
+    for rows in np.random.default_rng(0).permutation(300).reshape(10, 30):
+        model.partial_fit(X[rows])
+    assert model.transform(X).max(axis=1).mean() > 0.6
+
+
+@pytest.mark.parametrize("cuts", [[1], range(3, 600, 3)], ids=["then all", "all tiny"])
+def test_a_tiny_first_chunk_leaves_no_topic_empty(cuts):
+    X, labels = themed([100] * 6, 20)
+    model = ContrastTM(6, random_state=0)
+    for rows in np.split(np.random.default_rng(0).permutation(600), cuts):
+        model.partial_fit(X[rows])
+    assert len(set(model.transform(X).argmax(axis=1))) == 6
+    assert nmi(model, X, labels) > 0.7
+
+
+def test_a_stream_goes_on_from_a_checkpoint_without_topics(planted, tmp_path):
+    best = Checkpoint(monitor="train_loss_best", dirname=tmp_path, load_best=True)
+    model = ContrastTM(4, net_callbacks=[best], random_state=0).fit(planted.data)
+    for _ in range(3):
+        model.partial_fit(planted.data)
+    assert match_topics(model.top_words(), planted.topics)[1].min() == 1
+
+
+def test_long_documents_are_named_by_their_frequent_words():
+    # Every document holds the frequent words of both themes, and rare ones of its own.
+    rates = np.array([[30] * 10 + [3] * 10 + [0.5] * 50 + [0] * 50 + [10] * 100] * 60)
+    rates[30:, :120] = np.hstack([rates[30:, 19::-1], rates[30:, 119:19:-1]])
+    model = ContrastTM(2, random_state=0).fit(np.random.default_rng(0).poisson(rates))
+    assert np.argsort(-model.components_)[:, :10].max() < 20
+
+
 @pytest.mark.parametrize(
     ("sizes", "length", "n_words"),
     [([80] * 3, 4, 8), ([100] * 2, 30, 30), (SIZES, 30, 30), ([60] * 25, 10, 30)],
@@ -152,7 +190,10 @@ def test_auto_lasts_through_streams_and_files(planted, tmp_path):
 
 def test_auto_leaves_a_topic_for_the_negative():
     X, _ = themed([50] * 2, 20)
-    assert ContrastTM("auto", n_masked_topics=3).fit(X).n_components_ == 4
+    model = ContrastTM("auto", n_masked_topics=3).fit(X)
+    assert model.n_components_ == 4
+    with pytest.raises(ValueError, match="below n_components=4"):
+        model.set_params(n_masked_topics=4).partial_fit(X)
 
 
 @pytest.mark.parametrize("n_components", ["auto", 2, 9])
@@ -256,3 +297,13 @@ def test_uneven_newsgroups_keep_their_sizes(posts):
     labels = np.repeat(range(5), list(map(len, rows)))
     mixtures = ContrastTM(5, random_state=0).fit_transform(texts)
     assert_sizes_come_back(mixtures, labels, 0.07)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hundred_posts_are_not_taken_for_noise(posts, seed):
+    rows = np.random.default_rng(seed).choice(len(posts.data), 100)
+    mixtures = ContrastTM(4, random_state=0).fit_transform(
+        [posts.data[i] for i in rows]
+    )
+    assert mixtures.max() > 0.9

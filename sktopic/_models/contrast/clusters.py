@@ -23,7 +23,8 @@ _SPARE, _FEWEST = 3, 14
 _SIZE_POWER = 0.6
 # The search for a number of topics starts from at most this many clusters.
 _MOST = 100
-# What e times as many topics cost in modularity, if no neighbours share a topic.
+# Modularity favours many clusters in short texts. So it is lowered by this, times the
+# share of neighbours that are parted, times the logarithm of the number of clusters.
 _PRICE = 0.15
 # Clusters whose words have a higher cosine than this are parts of one theme.
 _SAME_THEME = 0.6

@@ -30,13 +30,17 @@ from sktopic._models.contrast.start import start_at_random, start_from_svd, upda
 from sktopic._models.contrast.topics import TopicSettings
 from sktopic._models.contrast.usage import Usage, word_shares
 from sktopic._models.parameters import DecoderNegativesMixin
-from sktopic._models.strategies import build_strategy, strategy_class
+from sktopic._models.strategies import (
+    build_strategy,
+    check_masked_topics,
+    strategy_class,
+)
 from sktopic._models.vector_space import VectorSpaceMixin
 from sktopic._models.with_embeddings import EMBEDDING_MODEL, BaseEmbeddingModel
 from sktopic._negative_sampling.halves import HalfNegatives
 from sktopic._nn.batch import Batch
 from sktopic._nn.module import to_numpy
-from sktopic._topics.noise import MIN_DOCUMENTS, is_noise
+from sktopic._topics.noise import is_noise
 from sktopic._training.devices import cpu_by_default
 from sktopic._training.plan import Job, Plan, auto_batch_size, resolve
 from sktopic._utils.constraints import COUNT, Interval, StrOptions
@@ -56,7 +60,7 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
 
     This is the model to start with. Words, documents and topics are vectors in one
     space, which the negative documents shape. The topics start from clusters in it,
-    and are numbered from the largest down.
+    and are numbered roughly from the largest down.
 
     Parameters
     ----------
@@ -238,10 +242,12 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
         earlier = getattr(self, "_usage_", None)
         are_new = self._find_topics(target, earlier)
         usage = reduce(Usage.plus, map(self._usage, corpus.chunks(8 * _CHUNK)))
+        if (earlier is None or earlier.is_noise) and self._is_noise(corpus):
+            usage = replace(usage, noise=float(len(corpus)))
         if earlier is not None:
             # New topics inherit a faint claim on words that only earlier chunks hold.
             usage = usage.plus(earlier, 0.3) if are_new else usage.after(earlier)
-        self._usage_: Usage = replace(usage, is_noise=self._is_noise(corpus, earlier))
+        self._usage_: Usage = usage
         self.topic_word_distribution_ = usage.distribution()
         by_lift = self.word_ranking_ == "lift"
         self.components_ = usage.word_weights() if by_lift else usage.distribution()
@@ -256,20 +262,25 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
             sizes = {"n_components": len(space.topics)}
             self._keep(self._schema_, replace(plan, sizes=sizes))
             return True
-        if finder.strategy is not None and plan.init == "svd":
-            update_start(space, target.matrix)
-        anew = plan.stream and self.n_iter_ in _ANEW
-        return finder.follow(earlier.documents, anew=anew)
+        if finder.strategy is not None:
+            # With "auto", the checks of the parameters did not know the number.
+            check_masked_topics(self.n_masked_topics, len(space.topics))
+            if plan.init == "svd":
+                update_start(space, target.matrix)
+        seen, is_due = earlier.documents, self.n_iter_ in _ANEW
+        if plan.stream and finder.is_better_basis(seen, is_due=is_due):
+            finder.find_again()
+            return True
+        finder.follow(seen)
+        return False
 
     def _usage(self, chunk: Corpus) -> Usage:
         space, places = self.net_.module_, self._places(chunk, torch.float32)
         members, cosines = memberships(space.logits(places)), places @ space.topics.T
         return Usage.of(self._counts(chunk), to_numpy(members), to_numpy(cosines))
 
-    def _is_noise(self, corpus: Corpus, earlier: Usage | None) -> bool:
-        """Warn if the words hold no themes. A stream may show some later."""
-        if earlier and not (earlier.is_noise and len(corpus) >= MIN_DOCUMENTS):
-            return earlier.is_noise
+    def _is_noise(self, corpus: Corpus) -> bool:
+        """Tell whether the words hold no themes, and warn if so."""
         if self.embedding_size_ or not is_noise(corpus.matrix, self._plan_.seeds.start):
             return False
         warnings.warn(
@@ -301,7 +312,7 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
         return mixtures
 
     def _counts(self, corpus: Corpus) -> sparse.csr_array:
-        """Return counts. Other values are scaled to count as the distinct words do."""
+        """Return counts, or scale a row of tf-idf to sum to its number of words."""
         weighting, matrix = self._plan_.weighting, corpus.matrix
         if weighting.idf is not None or weighting.unapplied_idf is not None:
             return matrix
@@ -311,6 +322,6 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
         return counts
 
     def _places(self, corpus: Corpus, dtype: torch.dtype = torch.float64) -> Tensor:
-        # Only negative words need the idf, which is as long as the vocabulary.
+        # The values are weighted already, and copying the idf would slow one row down.
         weighted = replace(self._plan_.weighting.weigh(corpus), idf=None)
         return self.net_.module_.embed(Batch.of(weighted, self.device_, dtype))

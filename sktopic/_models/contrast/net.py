@@ -67,8 +67,8 @@ class ContrastNet(TopicNet):
     """On the CPU, compiled loops take the place of autograd."""
 
     transient_attributes = (*TopicNet.transient_attributes, "_pending")
-    #: In a run that began without topics: its documents, and the epochs that were done
-    #: when a callback last needed topics.
+    #: A callback may predict before there are topics. So this holds the documents to
+    #: find some from, and the epoch in which that was last done.
     _pending: tuple[Corpus, int | None] | None = None
 
     def finder(self, target: Corpus) -> TopicFinder:

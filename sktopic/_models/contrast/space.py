@@ -31,7 +31,8 @@ class Space(nn.Module):
     """A document is the sum of its words' vectors, and a topic is a direction.
 
     A word has a trained vector and keeps its start beside it. Training learns which
-    words go together, but forgets that two texts hold the very same word.
+    words go together, but forgets that two texts hold the very same word. A
+    document's *place* joins those parts, and any embedding, into one unit vector.
     """
 
     start: Tensor
@@ -47,7 +48,7 @@ class Space(nn.Module):
         self.sizes = [size, size, embedding_size][: 3 if embedding_size else 2]
         self.vectors = nn.Parameter(torch.zeros(n_words, size))
         self.register_buffer("start", torch.zeros(n_words, size))
-        # The documents' second moments along the start, which a stream adds to.
+        # XᵀX in the basis of the start, so that a stream can update that basis.
         self.register_buffer("spread", torch.zeros(size, size))
         self.register_buffer("mean", torch.zeros(sum(self.sizes)))
         self.register_buffer("topics", torch.zeros(n_topics, sum(self.sizes)))
@@ -63,7 +64,10 @@ class Space(nn.Module):
         return Halves(normalize(torch.stack(sums), dim=2), is_whole > 0)
 
     def load_state_dict(self, state_dict: Any, *args: Any, **kwargs: Any) -> Any:
-        """Load weights. A checkpoint can be from before or after topics were found."""
+        """Load weights. Those from before topics were found leave the topics alone."""
+        if "topics" in state_dict and not len(state_dict["topics"]):
+            found = {n: getattr(self, n) for n in ("mean", "topics", "log_sizes")}
+            state_dict = {**state_dict, **found}
         for name in state_dict.keys() & {"topics", "log_sizes"}:
             shape = len(state_dict[name]), *getattr(self, name).shape[1:]
             setattr(self, name, self.mean.new_zeros(shape))
@@ -74,7 +78,7 @@ class Space(nn.Module):
 
     @torch.no_grad()
     def parts(self, batch: Batch, words: Tensor | None = None) -> list[Tensor]:
-        """Return the documents' parts at length 1, from the non-zeros ``words``."""
+        """Return the documents' parts at length 1. ``words`` masks the non-zeros."""
         parts = [_sum(batch, table, words) for table in (self.vectors, self.start)]
         if "embeddings" in batch.side:
             parts.append(batch.side["embeddings"])

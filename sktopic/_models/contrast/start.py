@@ -21,8 +21,11 @@ def start_from_svd(space: Space, matrix: sparse.csr_array, seed: int) -> None:
         matrix[np.sort(rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS])]
     )
     _, values, basis = randomized_svd(rows, size, n_iter=3, random_state=seed)
-    moments = np.zeros((matrix.shape[1], size))
-    moments[:, : len(values)] = basis.T * values**2
+    # Few documents span too few directions, and training could never add the others.
+    moments = rng.normal(0, 1e-3 * values[0] ** 2, (matrix.shape[1], size))
+    moments /= len(moments) ** 0.5
+    rank = np.count_nonzero(values > 0.01 * values[0])
+    moments[:, :rank] = basis[:rank].T * values[:rank] ** 2
     _set_start(space, moments)
     space.vectors.detach().copy_(space.start)
 
@@ -44,7 +47,7 @@ def _set_start(space: Space, moments: NDArray[np.float64]) -> None:
     Unlike QR, this polar form does not turn the basis, so the topics stay valid.
     """
     squares, axes = np.linalg.eigh(moments.T @ moments)
-    # A corpus can have fewer independent documents than the vectors have entries.
+    # A vocabulary can have fewer words than the vectors have entries.
     is_used = squares > 1e-10 * squares[-1]
     values, axes = np.sqrt(squares[is_used]), axes[:, is_used]
     basis = moments @ (axes / values @ axes.T)

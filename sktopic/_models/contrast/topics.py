@@ -6,13 +6,17 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from sktopic._data.corpus import Corpus
-from sktopic._models.contrast.clusters import count_clusters, find_clusters, indicators
+from sktopic._models.contrast.clusters import (
+    Floats,
+    count_clusters,
+    find_clusters,
+    indicators,
+)
 from sktopic._models.contrast.space import Space, draw_sides, memberships
 from sktopic._negative_sampling.halves import HalfNegatives
 from sktopic._nn.batch import Batch
@@ -61,32 +65,33 @@ class TopicFinder:
         self.space.topics, self.space.log_sizes = self._clusters(self.n_topics)
         self._train(1.0)
 
-    def follow(self, seen: NDArray[np.float64], *, anew: bool) -> bool:
-        """Take in a chunk, after ``seen`` documents of each topic.
+    def is_better_basis(self, seen: Floats, *, is_due: bool) -> bool:
+        """Tell whether to cluster this chunk, after ``seen`` documents a topic."""
+        outweighs = len(self.sample) > 2 * seen.sum()
+        return outweighs or (is_due and self._is_typical(seen))
 
-        With ``anew``, a chunk that stands for the corpus is clustered, and each cluster
-        replaces the topic that is nearest to it. Return whether that was done.
-        """
+    def find_again(self) -> None:
+        """Replace each topic by the cluster that is nearest to it."""
+        space = self.space
+        self._centre(1.0)
+        topics, log_sizes = self._clusters(len(space.topics))
+        cosines = to_numpy(space.topics @ topics.T)
+        _, order = linear_sum_assignment(cosines, maximize=True)
+        space.topics, space.log_sizes = topics[order], log_sizes[order]
+        self._train(1.0)
+
+    def follow(self, seen: Floats) -> None:
+        """Move the topics toward a chunk, after ``seen`` documents of each."""
         space, places = self.space, self._places(self.sample)
-        members = memberships(space.logits(places))
-        found = to_numpy(members.sum(dim=0))
-        distance = np.abs(found / found.sum() - seen / seen.sum()).sum() / 2
-        is_typical = len(places) >= _ENOUGH * len(seen) and distance < _NEAR
-        share = len(places) / (len(places) + seen.sum())
-        if anew and is_typical:
-            self._centre(1.0)
-            topics, log_sizes = self._clusters(len(seen))
-            cosines = to_numpy(space.topics @ topics.T)
-            _, order = linear_sum_assignment(cosines, maximize=True)
-            space.topics, space.log_sizes = topics[order], log_sizes[order]
-            self._train(1.0)
-            return True
+        is_typical = self._is_typical(seen)
+        if seen.sum() < _ENOUGH * len(seen):
+            self._fill_empty_topics(seen, places)
         earlier = space.topics * space.topics.new_tensor(seen)[:, None]
-        space.topics = normalize(earlier + members.T @ places)
+        space.topics = normalize(earlier + memberships(space.logits(places)).T @ places)
         if is_typical:
+            share = len(places) / (len(places) + seen.sum())
             self._centre(share)
             self._train(share)
-        return False
 
     def loss(self, strategy: HalfNegatives, places: Tensor, topics: Tensor) -> Tensor:
         """Return the loss, given the places of both halves and of whole documents."""
@@ -94,6 +99,22 @@ class TopicFinder:
         contrast = strategy.topic_contrast(logits[:2].softmax(dim=2))
         triplet = strategy.triplet(places[2], logits[2], topics)
         return contrast + strategy.negative_weight * triplet
+
+    def _is_typical(self, seen: Floats) -> bool:
+        """Tell whether the chunk stands for the corpus."""
+        if len(self.sample) < _ENOUGH * len(seen):
+            return False
+        members = memberships(self.space.logits(self._places(self.sample)))
+        found = to_numpy(members.mean(dim=0))
+        return bool(np.abs(found - seen / seen.sum()).sum() / 2 < _NEAR)
+
+    def _fill_empty_topics(self, seen: Floats, places: Tensor) -> None:
+        """Start topics that have no document yet from those that fit the rest worst."""
+        space, empty = self.space, np.flatnonzero(seen < 0.5)[: len(places)].tolist()
+        for topic in empty:
+            nearest = (places @ space.topics.T).amax(dim=1)
+            space.topics[topic] = places[nearest.argmin()]
+            space.log_sizes[topic] = space.log_sizes.max()
 
     def _centre(self, share: float) -> None:
         """Move the space's origin by this share of the way to the documents' mean."""
@@ -117,7 +138,7 @@ class TopicFinder:
         return centres, as_tensor(np.log(sizes[order] / sizes.sum()))
 
     def _to_cluster(self, n_topics: int) -> Corpus:
-        """Leave out copies, which would be each other's only neighbours, and scraps."""
+        """Leave out the shortest, and copies, which crowd out other neighbours."""
         matrix = self.sample.matrix
         fingerprints = matrix @ np.random.default_rng(self.seed).random(matrix.shape[1])
         rows = np.sort(np.unique(fingerprints, return_index=True)[1])

@@ -17,6 +17,8 @@ Floats = NDArray[np.float64]
 _STRAY = 0.05
 # A document counts for a topic's top words by its length, up to this many words.
 _FULL_LENGTH = 20
+# A longer document holds nearly every word, so it counts as a passage of this length.
+_PASSAGE = 100
 # In a stream, a document's weight in the sums falls by e over this many later ones.
 _MEMORY = 10_000
 _N_STEPS = 10
@@ -34,16 +36,23 @@ class Usage:
     typical_holding: Floats
     #: How many of all documents hold each word.
     holding: Floats
-    #: Whether the documents have no themes, so that the topics are arbitrary.
-    is_noise: bool = False
+    #: How many documents came in chunks that had no themes.
+    noise: float = 0.0
+
+    @property
+    def is_noise(self) -> bool:
+        """Whether most documents have no themes, so that the topics are arbitrary."""
+        return bool(self.noise > self.documents.sum() / 2)
 
     @classmethod
     def of(cls, counts: sparse.csr_array, members: Floats, cosines: Floats) -> Self:
         """Sum over documents, given their membership of each topic and cosine to it."""
         # A typical document lies near its topic, and not just by one or two words.
+        # The powers here and in word_weights were tuned on the benchmarks' corpora.
         lengths = np.minimum(np.diff(counts.indptr), _FULL_LENGTH)[:, None]
         typical = members * lengths**2 * np.maximum(cosines, 0.01) ** 4
-        holds = counts.sign().T
+        n_passages = np.maximum(counts.sum(axis=1) / _PASSAGE, 1)
+        holds = (sparse.diags_array(1 / n_passages) @ counts).minimum(1).T
         return cls(
             documents=members.sum(axis=0),
             counts=(counts.T @ members).T.copy(),
@@ -54,10 +63,8 @@ class Usage:
 
     def plus(self, other: Self, weight: float = 1.0) -> Self:
         """Add the sums over other documents."""
-        sums = ("documents", "counts", "typical", "typical_holding", "holding")
-        return replace(
-            self, **{n: getattr(self, n) + weight * getattr(other, n) for n in sums}
-        )
+        sums = {n: v + weight * getattr(other, n) for n, v in vars(self).items()}
+        return replace(self, **sums)
 
     def after(self, earlier: Self) -> Self:
         """Add the sums of earlier documents, which fade as the model moves on."""
@@ -76,7 +83,8 @@ class Usage:
         inside /= self.typical[:, None] + 1e-9
         lift = (inside + 1e-12) / (overall + 1e-12)
         # Short texts hold few of a topic's words each, and rare ones by mere chance.
-        power = np.clip(14 / overall.sum(), 0.7, 2)
+        mean_length = overall.sum()
+        power = np.clip(14 / mean_length, 0.7, 2)
         scores = inside**power * np.log(np.maximum(lift, 1))
         # Words that are no likelier in the topic than elsewhere follow by frequency.
         return normalize(scores + 1e-9 * inside, norm="l1")
