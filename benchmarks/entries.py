@@ -23,6 +23,7 @@ def _vary(name: str, **params: Any) -> tuple[str, Callable[..., Any]]:
 VARIATIONS = dict(
     [
         _vary("GSM", negative_sampling=True),
+        _vary("GSM", calibrate_mixtures=False),
         _vary("GSM", word_ranking="weight"),
         _vary("GSM", decoder="vectors"),
         _vary("GSM", init="random"),

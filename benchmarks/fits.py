@@ -2,7 +2,7 @@
 
 import corpora
 from entries import CONTEXTUAL, ENTRIES, OURS, PUBLISHED
-from harness import Row, collect, in_new_process, peak_gigabytes, seconds, show
+from harness import Row, collect, grid, in_new_process, peak_gigabytes, seconds, show
 from scores import scores
 
 MODELS = [*OURS, "NMF", "tomotopy LDA", "scikit-learn LDA", *PUBLISHED]
@@ -26,7 +26,7 @@ def measure(model: str, seed: int) -> Row:
 def main() -> None:
     """Print the table."""
     in_new_process(corpora.embed, name="20ng")
-    table = collect("fits", measure, ({"model": name} for name in MODELS), timed=True)
+    table = collect("fits", measure, grid(model=MODELS), timed=True, n_seeds=1)
     table["times faster than OCTIS"] = table.seconds["OCTIS ProdLDA"] / table.seconds
     show("20ng, 20 topics", table)
 

@@ -32,7 +32,7 @@ def measure(corpus: str, model: str, seed: int) -> Row:
     make = ContrastTM if model == WITH_MINILM else ENTRIES[model]
     fitted = make(n_topics, random_state=seed).fit(data.counts, **side)
     row = scores(fitted.components_, fitted.transform(data.counts, **side), data)
-    if getattr(fitted, "calibrate_mixtures", False):
+    if isinstance(fitted, ContrastTM):
         fitted.set_params(calibrate_mixtures=False)
         features = fitted.transform(data.counts, **side)
         row["accuracy of features"] = accuracy(features, data)
@@ -84,7 +84,8 @@ def main() -> None:
     labelled = [name for name in available if name != "gn"]
     cases = grid(corpus=labelled)
     show("Unseen documents", collect("unseen", unseen, cases, timed=False, n_seeds=5))
-    show_by_corpus("Negatives", table(labelled, dict.fromkeys(CONTRAST_VARIATIONS, 3)))
+    seeds = dict.fromkeys(["ContrastTM", *CONTRAST_VARIATIONS], 5)
+    show_by_corpus("Negatives", table(labelled, seeds))
     seeds = dict.fromkeys(EMBEDDING, 1) | {WITH_MINILM: 5}
     show("Sentence embeddings", table(["20ng-raw", "m10"], seeds))
     show("Variations", table(["20ng"], dict.fromkeys(VARIATIONS, 1)))
