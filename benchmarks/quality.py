@@ -79,14 +79,15 @@ def main() -> None:
     for name in available:
         corpora.embed(name)  # Once, and not in each worker
     quick = {"ContrastTM": 5} | dict.fromkeys(QUICK_PEERS, 3)
-    show_by_corpus("Peers", table(CORPORA, quick | dict.fromkeys(SLOW_PEERS, 1)))
+    seeds = quick | {WITH_MINILM: 5} | dict.fromkeys(SLOW_PEERS, 1)
+    show_by_corpus("Peers", table(CORPORA, seeds))
     show_by_corpus("Further corpora", table(FURTHER_CORPORA, quick))
     labelled = [name for name in available if name != "gn"]
     cases = grid(corpus=labelled)
     show("Unseen documents", collect("unseen", unseen, cases, timed=False, n_seeds=5))
     seeds = dict.fromkeys(["ContrastTM", *CONTRAST_VARIATIONS], 5)
     show_by_corpus("Negatives", table(labelled, seeds))
-    seeds = dict.fromkeys(EMBEDDING, 1) | {WITH_MINILM: 5}
+    seeds = dict.fromkeys([*CONTEXTUAL, *CLUSTERED], 1)
     show("Sentence embeddings", table(["20ng-raw", "m10"], seeds))
     show("Variations", table(["20ng"], dict.fromkeys(VARIATIONS, 1)))
 
