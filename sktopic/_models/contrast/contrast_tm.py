@@ -12,6 +12,7 @@ import torch
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
+from threadpoolctl import ThreadpoolController
 from torch import Tensor
 
 from sktopic._data.corpus import Corpus
@@ -50,6 +51,9 @@ _EPOCHS, _LEAST_UPDATES = 20, 100
 # The calls of partial_fit that find the topics anew, as the space improves.
 _ANEW = (2, 4, 8)
 _CHUNK = 4096
+# Steps that take turns with torch hold numpy to one thread, since its idle threads
+# keep spinning on the cores that torch needs.
+_one_blas_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 _WITH_MODEL = Needs("embedding_model", lambda m: m.embedding_model is not None)
 
 
@@ -216,6 +220,7 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
         n_topics, size = plan.sizes.get("n_components", 0), int(self.vector_size)
         return Space(schema.n_words, size, schema.embedding_size, n_topics)
 
+    @_one_blas_thread
     def _start(self, module: Any, corpus: Corpus, target: Corpus, plan: Plan) -> None:
         if plan.init == "random":
             start_at_random(module, plan.generator())
@@ -233,6 +238,7 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
             module, criterion=HalvesObjective(topics), optimizer=WordAdagrad, **settings
         )
 
+    @_one_blas_thread
     def _set_topics(self, corpus: Corpus, target: Corpus) -> None:
         if not len(target):
             return
