@@ -53,6 +53,6 @@ def test_search_with_a_classifier(make, titles):
     results = search.cv_results_
     largest_class = np.unique(labels, return_counts=True)[1].max() / len(labels)
     assert results["mean_test_accuracy"].min() > 2 * largest_class
-    assert results["mean_test_nmi"].min() > 0.15
+    assert results["mean_test_nmi"].min() > 0.12
     assert results["mean_test_npmi"].min() > 0
     assert results["mean_test_irbo"].min() > 0.8

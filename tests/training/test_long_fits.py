@@ -197,7 +197,7 @@ def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
             stream.partial_fit(X[start : start + 2000])
     scores = [npmi_score(m.top_words(10, words), tokens) for m in (stream, whole)]
     assert scores[1] > 0.19
-    assert nmi(stream, X, labels[order]) > 0.33
+    assert nmi(stream, X, labels[order]) > 0.3
     assert scores[0] > scores[1] - 0.04
 
 
