@@ -15,7 +15,7 @@ import sktopic
 from sktopic import GSM, fit_distributed
 from sktopic._training.ranks import Ranks
 from sktopic.metrics import make_topic_scorer
-from tests.helpers import ROOT, match_topics, run_python, same_weights
+from tests.helpers import ROOT, match_topics, nmi, run_python, same_weights
 from tests.training import two_ranks
 from tests.training.two_ranks import CORPUS
 
@@ -50,11 +50,20 @@ def test_ranks_end_with_one_model_that_has_the_topics(ranks):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["GSM", "random start", "ContrastTM"])
+@pytest.mark.parametrize("case", ["GSM", "random start"])
 def test_quality_matches_one_process(ranks, case):
     shared = ranks[0][case]
-    alone = clone(shared).fit(CORPUS.data)
+    alone = GSM(**shared.get_params()).fit(CORPUS.data)
     assert shared.loss_curve_[-1] == pytest.approx(alone.loss_curve_[-1], rel=0.01)
+    assert shared.score(CORPUS.data) > alone.score(CORPUS.data) - 0.01
+
+
+@pytest.mark.slow
+def test_contrast_groups_documents_as_one_process_does(ranks):
+    shared = ranks[0]["ContrastTM"]
+    alone = clone(shared).fit(CORPUS.data)
+    scores = [nmi(model, CORPUS.data, CORPUS.target) for model in (shared, alone)]
+    assert scores[0] > scores[1] - 0.02 > 0.7
     assert shared.score(CORPUS.data) > alone.score(CORPUS.data) - 0.01
 
 

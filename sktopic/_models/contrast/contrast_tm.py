@@ -187,7 +187,7 @@ class ContrastTM(VectorSpaceMixin, DecoderNegativesMixin, BaseEmbeddingModel):
         ----------
         X : documents, DataFrame, or matrix of shape (n_documents, n_words)
             Documents, or a matrix of the kind and with the columns seen in ``fit``.
-        embeddings : array-like of shape (n_documents, embedding_size_), default=None
+        embeddings : array-like of shape (n_documents, embedding_size), default=None
             Precomputed embeddings, if ``fit`` had them.
 
         Returns
