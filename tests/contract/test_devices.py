@@ -50,6 +50,7 @@ def test_the_pretend_gpu_refuses_what_cuda_does(gpu):
         there.numpy()
 
 
+@pytest.mark.slow
 def test_a_whole_life_on_the_gpu(make_variant, X, tmp_path, monkeypatch):
     model = make_variant(topic_dropout=0.1)
     if needs_embeddings(model):

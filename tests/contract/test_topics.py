@@ -47,6 +47,7 @@ def assert_recovered(model, X, corpus, accuracy=0.9):
     assert documents > accuracy
 
 
+@pytest.mark.slow
 def test_training_finds_planted_topics(make_variant, planted):
     # Neither a start nor the ranking by correlation may do the work.
     model = make_variant(init="random", word_ranking="weight")
