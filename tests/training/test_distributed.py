@@ -53,13 +53,14 @@ def test_ranks_end_with_one_model_that_has_the_topics(ranks):
 @pytest.mark.parametrize("case", ["GSM", "random start"])
 def test_quality_matches_one_process(ranks, case):
     shared = ranks[0][case]
-    alone = GSM(**shared.get_params()).fit(CORPUS.data)
+    alone = clone(shared).fit(CORPUS.data)
     assert shared.loss_curve_[-1] == pytest.approx(alone.loss_curve_[-1], rel=0.01)
     assert shared.score(CORPUS.data) > alone.score(CORPUS.data) - 0.01
 
 
 @pytest.mark.slow
 def test_contrast_groups_documents_as_one_process_does(ranks):
+    # Each rank has half the negatives, so the losses cannot be compared.
     shared = ranks[0]["ContrastTM"]
     alone = clone(shared).fit(CORPUS.data)
     scores = [nmi(model, CORPUS.data, CORPUS.target) for model in (shared, alone)]
