@@ -31,6 +31,8 @@ class Schema:
     #: The length of pretrained word vectors, and the share of words that have one.
     word_vector_size: int | None = None
     word_vector_coverage: float | None = None
+    #: The seeded themes, if there are any.
+    codebook: Any = None
 
     def words(self) -> Any:
         """Return the word of each column, or None after a bare matrix."""

@@ -73,10 +73,31 @@ class EmbeddingReader(SideReader):
         """Return the embeddings' length."""
         return {"embedding_size_": schema.embedding_size}
 
+    def embed(
+        self, documents: Documents | None, embedder: dict[str, Any] | None
+    ) -> NDArray[np.float32]:
+        """Return the documents' embeddings, and zeros for a blank one."""
+        if documents is None:
+            raise ValueError(
+                f"{self.model} embeds text, but X is a matrix. Pass the texts, with "
+                "the vectorizer as this model's vectorizer parameter and not as a step "
+                "before it, or pass embeddings=."
+            )
+        if embedder is None:
+            raise ValueError(
+                f"This {self.model} was fitted on precomputed embeddings. Pass "
+                "embeddings= here too, made with the same model."
+            )
+        texts = list(map(" ".join, documents)) if is_tokenized(documents) else documents
+        options: Any = {"device": self.device, "memory": self.memory, **embedder}
+        vectors = as_embeddings(embed(texts, verbose=self.verbose, **options))
+        vectors[[not text.strip() for text in texts]] = 0
+        return vectors
+
     def _vectors(self, source: Source, schema: Schema) -> NDArray[np.float32]:
         given = self._precomputed(source.given)
         if given is None:
-            return self._embed(source.documents, schema.embedder)
+            return self.embed(source.documents, schema.embedder)
         vectors, n_documents = as_embeddings(given), source.matrix.shape[0]
         if len(vectors) != n_documents:
             raise ValueError(
@@ -95,26 +116,6 @@ class EmbeddingReader(SideReader):
                 "Pass one of the two."
             )
         return given.embeddings
-
-    def _embed(
-        self, documents: Documents | None, embedder: dict[str, Any] | None
-    ) -> NDArray[np.float32]:
-        if documents is None:
-            raise ValueError(
-                f"{self.model} embeds text, but X is a matrix. Pass the texts, with "
-                "the vectorizer as this model's vectorizer parameter and not as a step "
-                "before it, or pass embeddings=."
-            )
-        if embedder is None:
-            raise ValueError(
-                f"This {self.model} was fitted on precomputed embeddings. Pass "
-                "embeddings= here too, made with the same model."
-            )
-        texts = list(map(" ".join, documents)) if is_tokenized(documents) else documents
-        options: Any = {"device": self.device, "memory": self.memory, **embedder}
-        vectors = as_embeddings(embed(texts, verbose=self.verbose, **options))
-        vectors[[not text.strip() for text in texts]] = 0
-        return vectors
 
 
 @dataclass(frozen=True, eq=False)

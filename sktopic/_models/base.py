@@ -442,6 +442,10 @@ class BaseTopicModel(
         """Return the documents or the matrix in ``X``, for scorers."""
         return self._readers().select_words(X)
 
+    def _topic_sizes(self) -> NDArray[np.float64] | None:
+        """Return about how many documents each topic led in training, if known."""
+        return self._moments_.topic if hasattr(self, "_moments_") else None
+
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)

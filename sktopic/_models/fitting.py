@@ -83,7 +83,7 @@ def fit_chunk(model: Any, given: Given) -> None:
 
 
 def _fit_later_chunk(model: Any, given: Given) -> None:
-    changed = keep_fixed_params(model)
+    changed = keep_fixed_params(model, "partial_fit")
     if "device" in changed:
         model.device_ = resolve_device(model.device)
     check_params(model, stream=True)

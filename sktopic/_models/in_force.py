@@ -25,13 +25,13 @@ def changed_params(model: Any) -> dict[str, Any]:
     return {k: v for k, v in now.items() if not _same(v, model._params_[k])}
 
 
-def keep_fixed_params(draft: Any) -> set[str]:
-    """Undo and warn of changes that a stream cannot follow, and return the others."""
+def keep_fixed_params(draft: Any, method: str) -> set[str]:
+    """Undo and warn of changes that only ``fit`` can follow, and return the others."""
     adjustable = merged_set(type(draft), "_adjustable") | all_strategy_params(draft)
     changed = changed_params(draft).keys()
     if fixed := sorted(changed - adjustable):
         warnings.warn(
-            f"partial_fit cannot follow a change to {', '.join(fixed)}, and goes on "
+            f"{method} cannot follow a change to {', '.join(fixed)}, and goes on "
             "with what the model was first fitted with. Call fit to start again.",
             stacklevel=2,
         )

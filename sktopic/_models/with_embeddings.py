@@ -1,5 +1,6 @@
 """The parameters and methods of a model that reads sentence embeddings."""
 
+import warnings
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any, ClassVar, Self
@@ -139,7 +140,15 @@ class BaseEmbeddingModel(BaseTopicModel):
         return self._infer(self._read(Given(X, embeddings=embeddings)))
 
     def _readers(self) -> Readers:
-        embeddings = EmbeddingReader(
+        return super()._readers().plus(self._embedding_reader())
+
+    def _embed(self, texts: list[str]) -> NDArray[np.float32]:
+        """Return what the embedding model of ``fit`` makes of the texts."""
+        with warnings.catch_warnings(action="ignore"):  # ``transform`` gives them.
+            return self._embedding_reader().embed(texts, self._schema_.embedder)
+
+    def _embedding_reader(self) -> EmbeddingReader:
+        return EmbeddingReader(
             type(self).__name__,
             self.embedding_model,
             self.embedding_columns,
@@ -148,4 +157,3 @@ class BaseEmbeddingModel(BaseTopicModel):
             memory=self.memory,
             verbose=bool(self.verbose),
         )
-        return super()._readers().plus(embeddings)

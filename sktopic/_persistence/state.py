@@ -6,7 +6,7 @@ weight, needs a new format version and a reader for this one.
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,9 @@ from sktopic._data.covariates import Covariate
 from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.base import BaseTopicModel
+from sktopic._models.contrast.codebook import Codebook
+from sktopic._models.contrast.grouping import Split
+from sktopic._models.contrast.steering import Steering
 from sktopic._models.contrast.usage import Usage
 from sktopic._models.in_force import changed_params
 from sktopic._persistence.slots import Slots, is_data, kinds_with_slots
@@ -145,6 +148,8 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
         **{key: getattr(model, n) for key, n in _RESULTS.items() if hasattr(model, n)},
         "calibration": _record(model, "_calibration_"),
         "usage": _record(model, "_usage_"),
+        "steering": _record(model, "_steering_"),
+        "splits": list(map(asdict, getattr(model, "_splits_", ()))),
         "weights": net["weights"],
         "loss_curve": model.loss_curve_,
         "history": list(model.net_.history),
@@ -181,6 +186,8 @@ def _restore_model(state: dict[str, Any]) -> Any:
         model._calibration_ = Calibration(**state["calibration"])
     if state.get("usage"):
         model._usage_ = Usage(**state["usage"])
+        model._steering_ = state.get("steering") and Steering(**state["steering"])
+        model._splits_ = list(map(Split.from_dict, state.get("splits", ())))
     if resume["word_moments"]:
         model._moments_ = Moments(**resume["word_moments"])
     model.loss_curve_ = state["loss_curve"]
@@ -193,7 +200,8 @@ def _is_storable(name: str, value: Any) -> bool:
 
 
 def _record(model: Any, attribute: str) -> dict[str, Any] | None:
-    return asdict(getattr(model, attribute)) if hasattr(model, attribute) else None
+    record = getattr(model, attribute, None)
+    return record and asdict(record)
 
 
 def _describe_params(params: dict[str, Any], slots: Slots) -> dict[str, Any]:
@@ -241,6 +249,7 @@ def _describe_schema(schema: Schema, slots: Slots) -> dict[str, Any]:
         "embedder": embedder,
         "word_vector_size": schema.word_vector_size,
         "word_vector_coverage": schema.word_vector_coverage,
+        "codebook": _record(schema, "codebook"),
     }
 
 
@@ -250,4 +259,10 @@ def _restore_schema(state: dict[str, Any]) -> Schema:
         for kind, columns in state["covariates"].items()
     }
     vectorizer = restore_vectorizer(state["vectorizer"])
-    return replace(Schema(**state), covariates=covariates, vectorizer=vectorizer)
+    codebook = state.get("codebook") and Codebook(**state["codebook"])
+    restored = {
+        "covariates": covariates,
+        "vectorizer": vectorizer,
+        "codebook": codebook,
+    }
+    return Schema(**state | restored)

@@ -82,6 +82,7 @@ def _describe_rules(vectorizer: Any, slots: Slots, prefix: str) -> dict[str, Any
         "common_words": vectorizer.common_words_,
         "min_df": vectorizer.min_df_,
         "max_df": vectorizer.max_df_,
+        "rates": vectorizer._rates_,
     }
 
 
@@ -94,3 +95,4 @@ def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
     vectorizer.stop_words_ = learned["stop_words"]
     vectorizer.common_words_ = learned["common_words"]
     vectorizer.min_df_, vectorizer.max_df_ = learned["min_df"], learned["max_df"]
+    vectorizer._rates_ = learned.get("rates")

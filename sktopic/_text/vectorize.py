@@ -95,22 +95,24 @@ def _steps(vectorizer: Any) -> Iterator[Any]:
         yield vectorizer
 
 
-def tokenize(vectorizer: Any, documents: Documents) -> Tokens:
-    """Return the vectorizer's tokens, remembering those of recent corpora."""
+def tokenize(vectorizer: Any, documents: Documents, *, cache: bool = True) -> Tokens:
+    """Return the vectorizer's tokens. ``cache`` remembers those of recent corpora."""
     if isinstance(vectorizer, TopicVectorizer):
-        return vectorizer._analyzer_(documents, cache=True)
+        return vectorizer._analyzer_(documents, cache=cache)
     if is_tokenized(documents):
         return Tokens.from_lists(documents)
+
+    def split(texts: list[str]) -> Tokens:
+        return Tokens.from_lists(map(vectorizer.build_analyzer(), texts))
+
+    if not cache:
+        return split(documents)
     settings = {
         name: list(value) if isinstance(value, list | np.ndarray) else value
         for name, value in vectorizer.get_params(deep=False).items()
         if name not in _AFTER_ANALYSIS
     }
-    return cached_tokens(
-        documents,
-        (type(vectorizer), settings),
-        lambda texts: Tokens.from_lists(map(vectorizer.build_analyzer(), texts)),
-    )
+    return cached_tokens(documents, (type(vectorizer), settings), split)
 
 
 def _needs_bypass(vectorizer: Any, documents: Documents) -> bool:

@@ -82,7 +82,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     Attributes
     ----------
     vocabulary_ : dict
-        The column of each word, in alphabetical order.
+        The column of each word, in alphabetical order. Words that
+        :meth:`ContrastTM.extend` adds come last.
     stop_words_ : frozenset of str
         The stop list in force.
     common_words_ : frozenset of str
@@ -331,7 +332,14 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             candidates, key=lambda i: (not kept[i], -frequency[i], words[i])
         )
         limit = self.max_features and max(self.max_features, kept[candidates].sum())
-        return sorted(words[ranked[:limit]])
+        chosen = sorted(ranked[:limit], key=words.__getitem__)
+        # Each word's share of a new document's words. Without the document that holds
+        # it, one of the rarest words would have been unknown.
+        counts = tokens.word_counts() * ~(stopped | common)
+        least = frequency[ranked[limit]] if limit and ranked[limit:] else self.min_df_
+        is_safe = frequency[chosen] > least
+        self._rates_: Any = counts[chosen] * is_safe / counts.sum()
+        return words[chosen].tolist()
 
     def _analyze(self, text: str) -> list[str]:
         tokens = self._analyzer_([text])

@@ -7,6 +7,7 @@ from sktopic.inspection._pyldavis import pyldavis_arguments
 from sktopic.inspection._report import topic_report
 from sktopic.inspection._tables import document_table, top_documents, topic_table
 from sktopic.inspection._top_words import top_words
+from sktopic.inspection._tree import topic_tree
 
 __all__ = [
     "EditedTopics",
@@ -18,4 +19,5 @@ __all__ = [
     "topic_prevalence",
     "topic_report",
     "topic_table",
+    "topic_tree",
 ]

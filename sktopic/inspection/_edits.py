@@ -9,8 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from sklearn.utils import check_scalar
 
 from sktopic._utils.files import write_atomically
+from sktopic.inspection._reading import Reading, infer_shares
+from sktopic.inspection._topics import Floats, Topics
+from sktopic.inspection._tree import joined_positions, link_documents
 from sktopic.metrics._topic_step import TopicStep
 
 _FORMAT = "sktopic.EditedTopics"
@@ -29,11 +33,12 @@ class EditedTopics:
     estimator : fitted estimator
         A topic model: alone, in a Pipeline, or in a search.
     names : dict of int to str, default=None
-        Names by topic number. Other topics are called by their first three words.
+        Names by topic number. Other topics have the name of their seeds, or of their
+        first three words.
     merged : list of lists of int, default=()
         Groups of topics that become one, under the lowest of their numbers. Shares
-        add up, and word weights are averaged. Naming or hiding any member names or
-        hides the group.
+        add up, and the words follow the members' sizes. Naming or hiding any member
+        names or hides the group.
     hidden : list of int, default=()
         Topics to leave out. The others' shares stay as they are, and a document whose
         top topic is hidden is unassigned.
@@ -49,6 +54,9 @@ class EditedTopics:
     >>> top_words(EditedTopics(model, names={1: "Traffic"}, hidden=[0]), 2)
     [['bus', 'car']]
     """
+
+    #: Of the model's topics, in the documents that ``reduced`` was given.
+    _sizes: Floats | None = None
 
     def __init__(
         self,
@@ -80,6 +88,70 @@ class EditedTopics:
             f"merged={self.merged}, hidden={self.hidden})"
         )
 
+    @classmethod
+    def reduced(
+        cls, estimator: Any, X: Any, n_topics: int, *, mixtures: Any = None
+    ) -> Self:
+        """Merge the most alike topics, as :func:`topic_tree` does, until few are left.
+
+        Parameters
+        ----------
+        estimator : fitted estimator or EditedTopics
+            A topic model. Earlier edits stay in force.
+        X : documents or matrix
+            What the estimator takes, usually the corpus that it was fitted on.
+        n_topics : int
+            How many visible topics to leave.
+        mixtures : array-like of shape (n_documents, n_components), default=None
+            The topic model's ``transform`` of ``X``, if it is at hand or needs side
+            inputs.
+
+        Returns
+        -------
+        edited : EditedTopics
+            The model, with the topics under each of ``n_topics`` parents merged.
+        """
+        reading = Reading(estimator, X, mixtures)
+        topics, linkage = reading.topics, link_documents(reading)
+        check_scalar(n_topics, "n_topics", Integral, min_val=1, max_val=len(topics))
+        topics.sizes, n_joins = reading.sizes, len(topics) - n_topics
+        nodes = joined_positions(linkage)[: len(topics) + n_joins]
+        tops = sorted({*range(len(nodes))} - {*linkage[:n_joins, :2].flat})
+        groups = sorted(sorted(topics.members_at(nodes[node])) for node in tops)
+
+        earlier = estimator if isinstance(estimator, cls) else cls(topics.estimator)
+        members, names, hidden = earlier._resolve()
+        kept = {number: names[number] for number in hidden & names.keys()}
+        for group in groups:
+            if names.keys() & group and (name := topics.given_name(group)):
+                kept[group[0]] = name
+        groups += [members[number] for number in hidden]
+        merged = [group for group in groups if len(group) > 1]
+        edited = cls(topics.estimator, names=kept, merged=merged, hidden=sorted(hidden))
+        edited._sizes = reading.sizes
+        return edited
+
+    def transform(self, X: Any, *, mixtures: Any = None) -> Floats:
+        """Return each document's shares of the visible topics.
+
+        Parameters
+        ----------
+        X : documents or matrix
+            What the estimator takes.
+        mixtures : array-like of shape (n_documents, n_components), default=None
+            The topic model's ``transform`` of ``X``, if it is at hand or needs side
+            inputs.
+
+        Returns
+        -------
+        shares : ndarray of shape (n_documents, n_visible_topics)
+            The columns follow the topics' numbers. Rows sum to 1, less the shares of
+            hidden topics. For ``NMF``, a document without known words has zeros.
+        """
+        topics = Topics(self)
+        shares = topics.add_up(infer_shares(topics.step, X, mixtures))
+        return shares[:, topics.is_visible]
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the edits, without the model, to a JSON file.
 
@@ -96,6 +168,7 @@ class EditedTopics:
             "merged": [list(map(int, group)) for group in self.merged],
             "hidden": list(map(int, self.hidden)),
             "topics": _fingerprint(self.estimator),
+            "sizes": None if self._sizes is None else self._sizes.tolist(),
         }
         text = json.dumps(content, ensure_ascii=False, indent=2) + "\n"
         write_atomically(path, text.encode(errors="backslashreplace"))
@@ -124,6 +197,8 @@ class EditedTopics:
                 merged, hidden, topics = (
                     content[key] for key in ("merged", "hidden", "topics")
                 )
+                sizes = content.get("sizes")
+                sizes = sizes and np.array(sizes, dtype=float).reshape(len(topics))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise ValueError(
                 f"Cannot read topic edits from {path} ({error!r}). Pass a file that "
@@ -140,7 +215,9 @@ class EditedTopics:
                 "that model. After a refit, find each topic's new number with "
                 "align_topics, and edit again."
             )
-        return cls(estimator, names=names, merged=merged, hidden=hidden)
+        edited = cls(estimator, names=names, merged=merged, hidden=hidden)
+        edited._sizes = sizes
+        return edited
 
     def _resolve(self) -> tuple[dict[int, list[int]], dict[int, str], set[int]]:
         """Check the edits, and return members, names and hidden numbers by group."""

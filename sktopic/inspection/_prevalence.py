@@ -40,8 +40,8 @@ def topic_prevalence(
     """Average the topics' shares by group or over time, with bootstrap intervals.
 
     The intervals are percentiles over resamples of each group's documents. They treat
-    the model as fixed and the documents as independent. Empty documents, and those
-    whose group is missing, are left out.
+    the model as fixed and the documents as independent. Documents that are empty or
+    fit no topic are only counted, and those whose group is missing are left out.
 
     Parameters
     ----------
@@ -69,8 +69,10 @@ def topic_prevalence(
     -------
     table : DataFrame
         One row for each group and topic, with the columns ``group`` (a ``Period`` for
-        dates), ``topic``, ``name``, ``share``, the interval ``low`` to ``high``, and
-        the group's ``n_documents``. A group of one document has no interval.
+        dates), ``topic``, ``name``, ``share``, the interval ``low`` to ``high``, the
+        ``n_documents`` that they rest on, and the group's other documents as
+        ``n_unassigned``. A group of one document has no interval, and one of none no
+        share.
 
     Examples
     --------
@@ -91,10 +93,10 @@ def topic_prevalence(
 def read_groups(
     reading: Reading, by: Any, freq: str | None, name: str = "by"
 ) -> pd.Series:
-    """Return the group of each document that counts, indexed by its position."""
+    """Return the group of each document that has one, indexed by its position."""
     groups = reading.column(["all"] * len(reading) if by is None else by, name)
-    groups = groups[reading.is_filled].dropna()
-    if groups.empty:
+    groups = groups.dropna()
+    if not reading.is_filled[groups.index].any():
         raise ValueError(f"{name} is missing for every document. Pass some values.")
     kind = pd.api.types.infer_dtype(groups)
     if kind == "period":
@@ -125,20 +127,24 @@ def shares_by_group(
     levels = (1 - confidence) / 2, (1 + confidence) / 2
     firsts, sizes, figures = [], [], []
     for _, members in groups.groupby(groups, observed=True):
-        shares = reading.shares[members.index]
-        interval = np.full((2, shares.shape[1]), np.nan)
+        if not reading.is_filled[members.index].any():
+            continue
+        rows = members.index[reading.is_counted[members.index]]
+        shares, own = reading.shares[rows], np.full((3, len(reading.topics)), np.nan)
+        if len(shares):
+            own[0] = shares.mean(axis=0)
         if len(shares) > 1:
             means = _resampled_means(shares, n_resamples, generator)
-            interval = np.quantile(means, levels, axis=0)
+            own[1:] = np.quantile(means, levels, axis=0)
         firsts.append(members.index[0])
-        sizes.append(len(shares))
-        figures.append(np.column_stack([shares.mean(axis=0), *interval]))
+        sizes.append([len(shares), len(members) - len(shares)])
+        figures.append(own.T)
 
     names = reading.topics.names()
     table = names.iloc[np.tile(range(len(names)), len(sizes))].reset_index()
     table.insert(0, "group", groups.loc[np.repeat(firsts, len(names))].array)
     table[["share", "low", "high"]] = np.vstack(figures)
-    table["n_documents"] = np.repeat(sizes, len(names))
+    table[["n_documents", "n_unassigned"]] = np.repeat(sizes, len(names), axis=0)
     return table
 
 

@@ -14,8 +14,11 @@ from sklearn.utils import check_array
 
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.tokens import Tokens
-from sktopic.inspection._topics import Floats, Topics
-from sktopic.metrics._reference import read_reference
+from sktopic._text.unknown import count_unknown
+from sktopic.inspection._assignment import Assignment, Words, are_foreign, lie_near
+from sktopic.inspection._topics import N_TOP_WORDS, Floats, Topics
+from sktopic.metrics._reference import in_columns, read_all_words
+from sktopic.metrics._topic_step import TopicStep
 
 UNASSIGNED = -1
 _ENOUGH_WORDS = 20
@@ -29,11 +32,12 @@ class Reading:
     def __init__(self, estimator: Any, X: Any, mixtures: Any = None) -> None:
         self.topics = Topics(estimator)
         self.X: Any = list(X) if isinstance(X, Iterator) else X
+        step = self.topics.step
+        read = read_all_words(step, self.X, "X")
         #: Tokens in order, or a matrix where the order is lost.
-        self.encoded = read_reference(self.topics.step, self.X, "X")
-        is_tokens = isinstance(self.encoded, Tokens)
+        self.encoded = in_columns(step, read)
         self.matrix = sparse.csr_array(
-            self.encoded.to_matrix() if is_tokens else self.encoded
+            self.encoded.to_matrix() if isinstance(self.encoded, Tokens) else read
         )
         #: The number of different known words in each document.
         self.n_words = np.diff(self.matrix.indptr)
@@ -41,7 +45,7 @@ class Reading:
         self.index = X.index if has_index else pd.RangeIndex(len(self.n_words))
 
         #: Of the model's own topics, before any edits.
-        self.mixtures = self._infer(mixtures)
+        self.mixtures = infer_shares(step, self.X, mixtures, len(self))
         # A model with embeddings can read a document that has no known word.
         is_flat = np.ptp(self.mixtures, axis=1) < 1e-9
         self.is_filled = self.mixtures.any(axis=1) & ~(is_flat & (self.n_words == 0))
@@ -55,11 +59,39 @@ class Reading:
         #: Of the visible topics; NaN for an empty document.
         self.shares = np.where(self.is_filled[:, None], merged[:, visible], np.nan)
         columns = np.where(visible, np.cumsum(visible) - 1, UNASSIGNED)
-        #: Each document's top topic, as a column of ``shares``.
-        self.top = np.where(self.is_filled, columns[merged.argmax(axis=1)], UNASSIGNED)
+        #: Each document's top topic, as a column of ``shares``, assigned or not.
+        self.nearest = np.where(
+            self.is_filled, columns[merged.argmax(axis=1)], UNASSIGNED
+        )
+        #: The fit, and whether a document belongs to any topic, if only a hidden one.
+        self.fits, self.is_counted = self._judge(read)
+        #: ``nearest`` for the documents that are assigned.
+        self.top = np.where(self.is_counted, self.nearest, UNASSIGNED)
+        #: Of the model's own topics.
+        self.sizes = self.is_counted @ self.mixtures
+        if self.topics.sizes is None:
+            self.topics.sizes = self.sizes
 
     def __len__(self) -> int:
         return len(self.index)
+
+    def require_assigned(self) -> None:
+        """Refuse documents of which there is nothing to say."""
+        if not self.is_counted.any():
+            raise ValueError(
+                "No document fits a topic. Pass documents like those that the model "
+                "was fitted on. document_table shows how well each one fits."
+            )
+
+    def prevalence(self) -> Floats:
+        """Return the visible topics' mean shares in the documents that count."""
+        if not self.is_counted.any():
+            return np.full(len(self.topics), np.nan)
+        return self.shares[self.is_counted].mean(axis=0)
+
+    def count(self, columns: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Return how often each visible topic occurs among ``columns``."""
+        return np.bincount(columns[columns != UNASSIGNED], minlength=len(self.topics))
 
     @cached_property
     def texts(self) -> list[str] | None:
@@ -115,26 +147,26 @@ class Reading:
             )
         return series.reset_index(drop=True)
 
-    def _infer(self, mixtures: Any) -> Floats:
-        model = self.topics.step.model
-        if mixtures is None:
-            is_vectorized = sparse.issparse(self.X) and self.topics.step.vectorizer
-            infer = model.transform if is_vectorized else self.topics.step.mixtures
-            mixtures = infer(self.X)
-        mixtures = check_array(
-            mixtures, dtype=np.float64, ensure_non_negative=True, input_name="mixtures"
-        )
-        shape = (len(self), len(model.components_))
-        if mixtures.shape != shape:
-            raise ValueError(
-                f"mixtures has shape {mixtures.shape}, but there are {shape[0]} "
-                f"documents and {shape[1]} topics. Pass what the topic model's "
-                "transform gives for these documents."
-            )
-        if isinstance(model, NMF | MiniBatchNMF):
-            # How NMF splits a topic's scale between its two factors is arbitrary.
-            mixtures = mixtures * model.components_.sum(axis=1)
-        return normalize(mixtures, norm="l1")
+    def _judge(self, read: Any) -> Assignment:
+        step, top, n_unknown = self.topics.step, self.mixtures.argmax(axis=1), None
+        if isinstance(read, Tokens) and step.vectorizer is not None:
+            known = set(self.topics.vocabulary())
+            n_unknown = count_unknown(step.vectorizer, read, known)
+        words = Words(self.matrix, n_unknown)
+        fits, is_assigned = Assignment.of(step, words, top)
+        if getattr(step.model, "embedding_size_", 0):
+            rows = np.flatnonzero(are_foreign(words) & self.is_filled & ~is_assigned)
+            fits[rows], is_assigned[rows] = np.nan, self._embed_near(rows, top[rows])
+        return Assignment(fits, is_assigned & self.is_filled)
+
+    def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:
+        """Judge documents by their embeddings. Precomputed ones are taken on trust."""
+        step = self.topics.step
+        if not (len(rows) and self.texts and step.model._schema_.embedder):
+            return True
+        topics = list(map(" ".join, step.top_features(N_TOP_WORDS)))
+        documents = [self.texts[row] for row in rows]
+        return lie_near(step.model._embed(documents), step.model._embed(topics), top)
 
     def _first_different(self, rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
         """Return the first rows, skipping near copies of an earlier one."""
@@ -148,3 +180,27 @@ class Reading:
             if len(chosen) == n:
                 break
         return np.array(list(chosen), dtype=np.intp)
+
+
+def infer_shares(
+    step: TopicStep, X: Any, mixtures: Any = None, n_documents: int | None = None
+) -> Floats:
+    """Return the shares of the model's own topics, from ``mixtures`` if given."""
+    model = step.model
+    if mixtures is None:
+        is_vectorized = sparse.issparse(X) and step.vectorizer
+        mixtures = (model.transform if is_vectorized else step.mixtures)(X)
+    mixtures = check_array(
+        mixtures, dtype=np.float64, ensure_non_negative=True, input_name="mixtures"
+    )
+    shape = (n_documents or len(mixtures), len(model.components_))
+    if mixtures.shape != shape:
+        raise ValueError(
+            f"mixtures has shape {mixtures.shape}, but there are {shape[0]} "
+            f"documents and {shape[1]} topics. Pass what the topic model's "
+            "transform gives for these documents."
+        )
+    if isinstance(model, NMF | MiniBatchNMF):
+        # How NMF splits a topic's scale between its two factors is arbitrary.
+        mixtures = mixtures * model.components_.sum(axis=1)
+    return normalize(mixtures, norm="l1")

@@ -115,6 +115,7 @@ def topic_report(
     jinja2, path = import_extra("jinja2"), Path(path)
     check_target(path)
     reading = Reading(estimator, texts, mixtures)
+    reading.require_assigned()
     length = excerpt_length if reading.texts else 0
 
     topics = _topic_cards(reading, n_words)
@@ -124,7 +125,7 @@ def topic_report(
             topic["examples"] = [_example(reading, row, length) for row in rows]
     if by is not None:
         shares = shares_by_group(reading, _groups(reading, by, freq), random_state)
-        for number, own in shares.groupby("topic"):
+        for number, own in shares.dropna(subset="share").groupby("topic"):
             topics[number] |= _shares(own)
     chart = None
     if document_map:
@@ -146,6 +147,7 @@ def topic_report(
         model=type(reading.topics.step.model).__name__,
         n_documents=len(reading),
         n_empty=(~reading.is_filled).sum(),
+        n_unassigned=(reading.is_filled & ~reading.is_counted).sum(),
         n_hidden=(~reading.topics.is_visible).sum(),
         n_searched_words=max(n_words, _N_SEARCHED_WORDS),
         has_groups=by is not None,

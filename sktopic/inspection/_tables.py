@@ -41,15 +41,20 @@ def topic_table(
     table : DataFrame
         One row for each topic, indexed by its number.
 
-        - ``name``: the given name, or else the first three words.
+        - ``name``: the name of its edit or its seeds, or else its first three words.
         - ``words``: the top words, joined by commas.
-        - ``prevalence``: the mean share in the documents that are not empty.
-        - ``n_documents``: how many documents have it as their top topic.
+        - ``prevalence``: the mean share in the documents that fit a topic.
+        - ``n_documents``: how many of those have it as their top topic.
         - ``npmi``: its coherence in ``X``, as ``npmi_scorer`` counts it.
         - ``duplicate_of``: a more prevalent topic that has half of its top words.
         - ``unused``: whether ``n_documents`` is under 2% of an even share.
         - ``narrow``: whether five documents or fewer hold half of all the pairs of its
           top words that occur together.
+        - ``n_unassigned``: how many more have it as their top topic, but are not
+          ``assigned`` in :func:`document_table`.
+
+        ``table.attrs["n_unassigned"]`` counts all unassigned documents, with the empty
+        ones and those of hidden topics.
 
     Examples
     --------
@@ -70,10 +75,9 @@ def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
     """Return the table of :func:`topic_table`."""
     topics = reading.topics
     columns = topics.top_columns(N_TOP_WORDS)
-    prevalence = np.nanmean(reading.shares, axis=0)
-    leads = np.bincount(reading.top[reading.top != UNASSIGNED], minlength=len(topics))
-    even_share = reading.is_filled.sum() / len(topics.is_visible)
-    return pd.DataFrame(
+    prevalence, leads = reading.prevalence(), reading.count(reading.top)
+    even_share = reading.is_counted.sum() / len(topics.is_visible)
+    table = pd.DataFrame(
         {
             "name": topics.names(),
             "words": list(map(", ".join, topics.top_words(n_words))),
@@ -83,8 +87,11 @@ def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
             "duplicate_of": topics.numbers_at(_originals(columns, prevalence)),
             "unused": leads < _UNUSED_BELOW * even_share,
             "narrow": [_is_narrow(reading.matrix[:, words]) for words in columns],
+            "n_unassigned": reading.count(reading.nearest) - leads,
         }
     )
+    table.attrs["n_unassigned"] = int(len(reading) - leads.sum())
+    return table
 
 
 @validate_params(
@@ -104,7 +111,7 @@ def top_documents(
 ) -> pd.DataFrame:
     """Find the documents that represent each topic best.
 
-    Among the documents whose top topic it is, those with the highest share are taken,
+    Among the documents that are assigned to it, those with the highest share are taken,
     if they are long enough: the very highest shares belong to near-empty documents.
     Of documents that have over 80% of their known words in common, one is taken.
 
@@ -171,7 +178,14 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
         One row for each document, on the index of ``X`` if it has one. ``topic``,
         ``name`` and ``share`` describe the top topic, and are missing if that is
         hidden. ``topic_0``, ``topic_1``, ... hold the shares. For a document in which
-        the model finds nothing, all are missing.
+        the model finds nothing, all of these are missing. Then follow:
+
+        - ``n_words``: how many different words of it the model knows.
+        - ``fit``: how high its words rank in the topics. It is about 1 for a document
+          like those of the model's fit, and 0 if no word is known.
+        - ``assigned``: False if it is empty, has too few words to go by, is a stock
+          answer such as "No comment", fits no topic, or has a hidden top topic. It
+          then counts toward no topic's documents.
 
     Examples
     --------
@@ -180,23 +194,28 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
     >>> from sktopic.inspection import document_table
     >>> corpus = make_topic_corpus(200, 2, random_state=0)
     >>> model = GSM(2, random_state=0).fit(corpus.data)
-    >>> table = document_table(model, [corpus.data[0], ""])
+    >>> table = document_table(model, [corpus.data[0], "Lorem ipsum dolor t0w39", ""])
     >>> table.columns.tolist()
-    ['topic', 'name', 'share', 'topic_0', 'topic_1']
-    >>> table["topic"].isna().tolist()
-    [False, True]
+    ['topic', 'name', 'share', 'topic_0', 'topic_1', 'n_words', 'fit', 'assigned']
+    >>> table["topic"].notna().tolist(), table["assigned"].tolist()
+    ([True, True, False], [True, False, False])
     """
     reading = Reading(estimator, X, mixtures)
-    topics, is_assigned = reading.topics, reading.top != UNASSIGNED
+    topics, nearest = reading.topics, reading.nearest
     top = pd.DataFrame(
         {
-            "topic": topics.numbers_at(reading.top),
-            "name": topics.names().array.take(reading.top, allow_fill=True),
-            "share": np.where(is_assigned, reading.shares.max(axis=1), np.nan),
+            "topic": topics.numbers_at(nearest),
+            "name": topics.names().array.take(nearest, allow_fill=True),
+            "share": np.where(
+                nearest != UNASSIGNED, reading.shares.max(axis=1), np.nan
+            ),
         }
     )
     shares = pd.DataFrame(reading.shares, columns=topics.numbers).add_prefix("topic_")
-    return pd.concat([top, shares], axis=1).set_axis(reading.index)
+    table = pd.concat([top, shares], axis=1).assign(
+        n_words=reading.n_words, fit=reading.fits, assigned=reading.top != UNASSIGNED
+    )
+    return table.set_axis(reading.index)
 
 
 def _originals(columns: TopicArray, prevalence: Floats) -> NDArray[np.intp]:

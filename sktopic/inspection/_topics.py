@@ -1,5 +1,7 @@
 """A model's topics as a reader sees them, with any edits applied."""
 
+from collections import Counter
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -9,7 +11,6 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
-from sktopic.inspection._edits import EditedTopics
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -17,17 +18,28 @@ Floats = NDArray[np.float64]
 
 #: Scores and flags rest on this many of a topic's words, however many are shown.
 N_TOP_WORDS = 10
+# A group takes its members' given names if those make up this much of it, and are few.
+_NAMED, _MOST_NAMES = 2 / 3, 3
 
 
 class Topics:
     """The visible topics of an estimator or of ``EditedTopics``."""
 
     def __init__(self, estimator: Any) -> None:
-        if not isinstance(estimator, EditedTopics):
-            estimator = EditedTopics(estimator)
-        self.estimator = estimator.estimator
+        is_edited = hasattr(estimator, "_resolve")
+        self.estimator = estimator.estimator if is_edited else estimator
         self.step = TopicStep.find(self.estimator)
-        self._groups, self.given_names, hidden = estimator._resolve()
+        model = self.step.model
+        unedited: Any = {t: [t] for t in range(len(model.components_))}, {}, ()
+        self._groups, names, hidden = estimator._resolve() if is_edited else unedited
+        #: Of the model's own topics. A seed's name gives way to an edit's.
+        self.given_names = getattr(model, "_topic_names", dict)() | {
+            topic: name for n, name in names.items() for topic in self._groups[n]
+        }
+        #: Of the model's own topics, in any unit. None if only documents can tell.
+        self.sizes: Any = estimator._sizes if is_edited else None
+        if self.sizes is None and hasattr(model, "_topic_sizes"):
+            self.sizes = model._topic_sizes()
         #: Which of the topics that remain after merging are shown.
         self.is_visible = np.array([number not in hidden for number in self._groups])
         self.members = {
@@ -36,18 +48,22 @@ class Topics:
             if number not in hidden
         }
         self.numbers = pd.Index(list(self.members), name="topic")
-        components = self.step.model.components_
-        # Rounding must not reorder the words of a model whose rows sum to 1 already.
-        if not np.allclose(components.sum(axis=1), 1):
-            components = normalize(components, norm="l1")
-        self.components = self.average(components)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
+    @cached_property
+    def components(self) -> Floats:
+        """The visible topics' word weights, which sum to 1."""
+        return np.array([self._word_weights(group) for group in self.members.values()])
+
     def average(self, rows: Floats) -> Floats:
         """Turn one row for each of the model's topics into one for each visible."""
-        return np.array([rows[group].mean(axis=0) for group in self.members.values()])
+        return np.array([self._shares(g) @ rows[g] for g in self.members.values()])
+
+    def members_at(self, positions: list[int]) -> list[int]:
+        """Return the model's own topics in the visible ones at these positions."""
+        return [t for number in self.numbers[positions] for t in self.members[number]]
 
     def add_up(self, mixtures: Floats) -> Floats:
         """Return the shares of merged topics, the hidden ones among them."""
@@ -82,12 +98,46 @@ class Topics:
 
     def names(self) -> pd.Series:
         """Return each topic's given name, or else its first three words."""
-        if self.step.words() is None:
-            defaults = [f"topic {number}" for number in self.numbers]
-        else:
-            defaults = list(map(", ".join, self.top_words(3)))
-        names = map(self.given_names.get, self.numbers, defaults)
-        return pd.Series(list(names), index=self.numbers, name="name")
+        names = self.names_of(list(self.members.values()))
+        return pd.Series(names, index=self.numbers, name="name")
+
+    def names_of(self, groups: list[list[int]]) -> list[str]:
+        """Return the names that these groups of the model's own topics have, merged."""
+        words = self.step.words()
+
+        def automatic(group: list[int]) -> str:
+            if words is None:
+                return f"topic {min(group)}"
+            (columns,) = top_columns(self._word_weights(group)[None], 3)
+            return ", ".join(str(words[column]) for column in columns)
+
+        return [self.given_name(group) or automatic(group) for group in groups]
+
+    def given_name(self, group: list[int]) -> str | None:
+        """Return the given names of a group's members, if those speak for all of it."""
+        shares: Counter[str] = Counter()
+        for topic, share in zip(group, self._shares(group), strict=True):
+            if topic in self.given_names:
+                shares[self.given_names[topic]] += share
+        if shares.total() < _NAMED or len(shares) > _MOST_NAMES:
+            return None
+        return " + ".join(name for name, _ in shares.most_common())
+
+    def _shares(self, group: list[int]) -> Floats:
+        """Return each topic's share of a group."""
+        # The weights of LDA are counts of words, and those of NMF grow with them.
+        own = self.step.model.components_
+        sizes = own[group].sum(axis=1) if self.sizes is None else self.sizes[group]
+        return (sizes + 1e-12) / (sizes + 1e-12).sum()
+
+    def _word_weights(self, group: list[int]) -> Floats:
+        rows = self.step.model.components_[group]
+        if len(group) > 1:
+            # Or a small topic would lead, if only its first words stand out more.
+            peaks = np.sort(rows, axis=1)[:, -N_TOP_WORDS:].sum(axis=1)
+            rows = (self._shares(group) / np.maximum(peaks, 1e-300))[None] @ rows
+        # Rounding must not reorder the words of a model whose rows sum to 1 already.
+        return rows[0] if np.isclose(rows.sum(), 1) else normalize(rows, norm="l1")[0]
 
 
 def captions(names: pd.Series, width: int = 32) -> list[str]:

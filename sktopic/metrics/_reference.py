@@ -30,6 +30,20 @@ def read_reference(
     step: TopicStep, reference: Any, name: str = "reference"
 ) -> Tokens | sparse.csr_array:
     """Return tokens numbered by column, or a matrix where word order is lost."""
+    read = read_all_words(step, reference, name)
+    return in_columns(step, read)
+
+
+def in_columns(step: TopicStep, read: Any) -> Tokens | sparse.csr_array:
+    """Drop the unknown words from what :func:`read_all_words` returned."""
+    words: Any = step.words()
+    return read.restrict(words) if isinstance(read, Tokens) else read
+
+
+def read_all_words(
+    step: TopicStep, reference: Any, name: str
+) -> Tokens | sparse.csr_array:
+    """Return tokens, with those that the model does not know, or else its matrix."""
     if step.vectorizer is not None and sparse.issparse(reference):
         return _checked_matrix(step, reference, name)
     for preprocessor in step.preprocessors:
@@ -58,8 +72,8 @@ def read_reference(
             f"with the same columns as {name}."
         )
     if step.vectorizer is None:
-        return split_plainly(documents, words).restrict(words)
-    return tokenize(step.vectorizer, documents).restrict(words)
+        return split_plainly(documents, words)
+    return tokenize(step.vectorizer, documents)
 
 
 def coherence_in(

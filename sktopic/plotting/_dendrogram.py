@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
-from sklearn.metrics.pairwise import cosine_distances
 
 from sktopic.inspection._prevalence import read_groups
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Topics, captions, shorten
+from sktopic.inspection._tree import joined_positions, link, parent_names
 from sktopic.plotting._axes import FONT_SIZE, LINE, MARGIN, PLAIN, one_axes, open_frame
 
 
@@ -23,6 +23,8 @@ class DendrogramDisplay:
         The tree, as ``scipy.cluster.hierarchy.linkage`` gives it.
     names : list of str
         The name of each leaf.
+    parent_names : list of str, default=None
+        The name of each row of ``linkage``.
 
     Attributes
     ----------
@@ -40,9 +42,15 @@ class DendrogramDisplay:
     ['cat', 'dog']
     """
 
-    def __init__(self, linkage: Any, names: Iterable[Any]) -> None:
+    def __init__(
+        self,
+        linkage: Any,
+        names: Iterable[Any],
+        parent_names: Iterable[Any] | None = None,
+    ) -> None:
         self.linkage = linkage
         self.names = list(names)
+        self.parent_names = None if parent_names is None else list(parent_names)
 
     @classmethod
     def from_estimator(
@@ -56,8 +64,9 @@ class DendrogramDisplay:
     ) -> Self:
         """Draw the tree of a model's topics, or that of labels.
 
-        A topic is its vector in ``topic_vectors_`` if the model has those, and else
-        its words' weights less their mean. A label is its documents' mean shares.
+        A topic is its words' weights less their mean, or for ``TopicVec`` its vector.
+        A label is its documents' mean shares. :meth:`from_tree` draws the tree of
+        topics that their documents give.
 
         Parameters
         ----------
@@ -81,22 +90,56 @@ class DendrogramDisplay:
         """
         if X is None and labels is None and mixtures is None:
             topics = Topics(estimator)
-            if hasattr(topics.step.model, "topic_vectors_"):
+            # ContrastTM's vectors are trained to push like topics apart.
+            if hasattr(topics.step.model, "document_vectors_"):
                 vectors = topics.average(topics.step.model.topic_vectors_)
             else:
                 weights = topics.components
                 vectors = weights - weights.mean(axis=1, keepdims=True)
-            return cls.from_vectors(vectors, captions(topics.names()), ax=ax)
+            names = captions(topics.names())
+            linkage = _checked_linkage(vectors, names)
+            return cls(linkage, names, parent_names(topics, linkage)).plot(ax)
         if X is None or labels is None:
             raise ValueError(
                 "Pass both X and labels for a tree of labels, or the estimator alone "
-                "for a tree of topics."
+                "for a tree of topics. from_tree draws topic_tree(estimator, X)."
             )
         reading = Reading(estimator, X, mixtures)
         groups = read_groups(reading, labels, None, "labels")
+        groups = groups[reading.is_counted[groups.index]]
         shares = pd.DataFrame(reading.shares[groups.index], index=groups)
         shares = shares.groupby(level=0, observed=True).mean()
         return cls.from_vectors(shares, shares.index, ax=ax)
+
+    @classmethod
+    def from_tree(cls, tree: pd.DataFrame, *, ax: Any = None) -> Self:
+        """Draw topics and their parents, with their sizes.
+
+        Parameters
+        ----------
+        tree : DataFrame
+            What :func:`~sktopic.inspection.topic_tree` returns.
+        ax : matplotlib Axes, default=None
+            Where to draw. None makes a figure of a suitable size.
+
+        Returns
+        -------
+        display : DendrogramDisplay
+            The drawn display.
+        """
+        tree, n_leaves = tree.sort_index(), (len(tree) + 1) // 2
+        _check_leaves(n_leaves, n_leaves)
+        leaves, parents = tree.iloc[:n_leaves], tree.iloc[n_leaves:]
+        children = [np.flatnonzero(tree["parent"].isin([n])) for n in parents.index]
+        linkage = np.column_stack(
+            [children, parents["distance"], parents["topics"].map(len)]
+        )
+        names = [
+            *captions(leaves["name"], 26),
+            *(shorten(n, 30) for n in parents["name"]),
+        ]
+        names = list(map("{} ({:.0%})".format, names, tree["prevalence"]))
+        return cls(linkage, names[:n_leaves], names[n_leaves:]).plot(ax)
 
     @classmethod
     def from_vectors(
@@ -118,15 +161,8 @@ class DendrogramDisplay:
         display : DendrogramDisplay
             The drawn display.
         """
-        distances, names = cosine_distances(np.asarray(vectors)), list(names)
-        if len(distances) < 2 or len(names) != len(distances):
-            raise ValueError(
-                "A tree needs two or more leaves, each with a name, but there are "
-                f"{len(distances)} vectors and {len(names)} names."
-            )
-        pairs = distances[np.triu_indices_from(distances, k=1)]
-        linkage = hierarchy.linkage(pairs, "average", optimal_ordering=True)
-        return cls(linkage, names).plot(ax)
+        names = list(names)
+        return cls(_checked_linkage(np.asarray(vectors), names), names).plot(ax)
 
     def plot(self, ax: Any = None, **kwargs: Any) -> Self:
         """Draw the tree.
@@ -145,7 +181,7 @@ class DendrogramDisplay:
         """
         self.ax_ = ax = one_axes(ax, MARGIN + 5, max(LINE * len(self.names) + 0.8, 2.5))
         self.figure_ = ax.figure
-        hierarchy.dendrogram(
+        drawn = hierarchy.dendrogram(
             self.linkage,
             labels=[shorten(name, 38) for name in self.names],
             orientation="right",
@@ -156,6 +192,43 @@ class DendrogramDisplay:
         )
         for label in ax.get_yticklabels():
             label.set(**PLAIN)
+        # A truncated tree has other leaves.
+        if self.parent_names and not kwargs.get("truncate_mode"):
+            self._name_parents(drawn["leaves"])
         ax.set_xlabel("Cosine distance")
         open_frame(ax)
         return self
+
+    def _name_parents(self, leaves: list[int]) -> None:
+        """Write each name between its two branches, where no other name comes."""
+        rows = np.argsort(leaves)
+        groups, widest = joined_positions(self.linkage), self.ax_.get_xlim()[1]
+        for (first, second, distance, _), name in zip(
+            self.linkage, self.parent_names or (), strict=True
+        ):
+            gap = max(rows[groups[int(child)]].min() for child in (first, second))
+            side = -1 if distance > widest / 2 else 1
+            self.ax_.annotate(
+                shorten(name, 38),
+                (distance, 10 * gap),  # scipy puts the leaves at 5, 15, 25, ...
+                xytext=(3 * side, 0),
+                textcoords="offset points",
+                ha="right" if side < 0 else "left",
+                va="center",
+                size=FONT_SIZE - 1,
+                style="italic",
+                **PLAIN,
+            )
+
+
+def _checked_linkage(vectors: Any, names: list[Any]) -> Any:
+    _check_leaves(len(vectors), len(names))
+    return link(vectors)
+
+
+def _check_leaves(n_vectors: int, n_names: int) -> None:
+    if n_vectors < 2 or n_names != n_vectors:
+        raise ValueError(
+            "A tree needs two or more leaves, each with a name, but there are "
+            f"{n_vectors} vectors and {n_names} names."
+        )

@@ -28,6 +28,8 @@ _MOST = 100
 _PRICE = 0.15
 # Clusters whose words have a higher cosine than this are parts of one theme.
 _SAME_THEME = 0.6
+# So are those whose telling words have a higher one than this.
+_RELATED = 0.12
 
 
 def find_clusters(
@@ -59,14 +61,34 @@ def count_clusters(places: Floats, matrix: sparse.csr_array, seed: int) -> int:
     return int(max(distinct, key=merit).max()) + 1
 
 
+def find_themes(places: Floats, matrix: sparse.csr_array, seed: int) -> Labels:
+    """Return each document's cluster, once all that share words are joined.
+
+    Unlike :func:`count_clusters`, this can find that all documents have one theme.
+    ``matrix`` must hold only telling words, which different themes do not share.
+    """
+    n_start = min(_MOST // 4, math.ceil(len(places) / 8))
+    labels = _kmeans(_smooth(places)[0], n_start, _N_INIT, seed)
+    while labels.max() > 0:
+        sums = normalize(indicators(labels, labels.max() + 1) @ normalize(matrix))
+        cosines = np.triu((sums @ sums.T).toarray(), 1)
+        if cosines.max() < _RELATED:
+            break
+        kept, lost = divmod(int(cosines.argmax()), len(cosines))
+        labels = np.unique(np.where(labels == lost, kept, labels), return_inverse=True)[
+            1
+        ]
+    return labels
+
+
 def indicators(labels: Labels, n_clusters: int) -> sparse.csr_array:
     """Return the matrix that sums each cluster's rows."""
     entries = np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))
     return sparse.csr_array(entries, shape=(n_clusters, len(labels)))
 
 
-def _smooth(places: Floats) -> tuple[Floats, sparse.csr_array]:
-    """Average documents with their neighbours, and return also the graph of those."""
+def neighbourhoods(places: Floats) -> sparse.csr_array:
+    """Return the matrix that averages each document with its neighbours."""
     n = len(places)
     # A document counts among its own neighbours. In a tiny sample it has no others.
     k = 1 + min(_NEIGHBOURS, n // 20)
@@ -78,11 +100,29 @@ def _smooth(places: Floats) -> tuple[Floats, sparse.csr_array]:
         (np.ones(n * k, np.float32), nearest.numpy().ravel(), k * np.arange(n + 1)),
         shape=(n, n),
     )
-    graph += graph.T
-    walk = normalize(graph, norm="l1")
+    return normalize(graph + graph.T, norm="l1")
+
+
+def densities(places: Floats, marks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+    """Return the share of each document's neighbours that has each mark.
+
+    Return also its mean over the documents that have the mark themselves.
+    """
+    walk = neighbourhoods(places)
+    # Two steps, less those that lead back to the document itself.
+    back = (walk * walk.T).sum(axis=1)[:, None]
+    shares = (walk @ (walk @ marks) - back * marks) / np.maximum(1 - back, 0.01)
+    # Too few documents have no neighbours but themselves.
+    shares = np.where(back > 0.99, marks, shares)
+    return shares, (shares * marks).sum(axis=0) / np.maximum(marks.sum(axis=0), 1)
+
+
+def _smooth(places: Floats) -> tuple[Floats, sparse.csr_array]:
+    """Average documents with their neighbours, and return also the graph of those."""
+    walk = neighbourhoods(places)
     for _ in range(_STEPS):
         places = walk @ places
-    return normalize(places), graph
+    return normalize(places), walk
 
 
 def _kmeans(points: Floats, n_clusters: int, n_init: int, seed: int) -> Labels:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from sktopic._data.corpus import Corpus
 from sktopic._models.contrast import kernel
+from sktopic._models.contrast.seeded import SeededFinder
 from sktopic._models.contrast.space import Halves, draw_sides
 from sktopic._models.contrast.topics import TopicFinder, TopicSettings
 from sktopic._nn.batch import Batch
@@ -17,9 +18,16 @@ from sktopic._training.batches import Repeated
 from sktopic._training.dataset import Pair
 from sktopic._training.net import TopicNet
 
-#: More updates than this add little to the space, however many documents there are.
-MOST_UPDATES = 1000
+_EPOCHS, _LEAST_UPDATES = 20, 100
+# More updates than this add little to the space, however many documents there are.
+_MOST_UPDATES = 1000
 _MOST_SPLITS = 10
+
+
+def n_epochs_for(n_batches: int) -> int:
+    """Return how long to train on so many batches."""
+    n_updates = min(max(_EPOCHS * n_batches, _LEAST_UPDATES), _MOST_UPDATES)
+    return math.ceil(n_updates / n_batches)
 
 
 class HalvesObjective(nn.Module):
@@ -73,7 +81,9 @@ class ContrastNet(TopicNet):
 
     def finder(self, target: Corpus) -> TopicFinder:
         """Return what sets the topics from these weighted documents."""
-        return TopicFinder.of(self.module_, target, self.criterion_.settings)
+        settings = self.criterion_.settings
+        finder = SeededFinder if settings.codebook else TopicFinder
+        return finder.of(self.module_, target, settings)
 
     def on_train_begin(
         self, net: Any, X: Any = None, y: Any = None, **kwargs: Any
@@ -105,7 +115,7 @@ class ContrastNet(TopicNet):
         if not self.streaming:
             return batches
         n_done = self.history[-2, "batches_done"] if len(self.history) > 1 else 0
-        n_left = max(MOST_UPDATES - n_done, 1)
+        n_left = max(_MOST_UPDATES - n_done, 1)
         return Repeated(batches, min(math.ceil(n_left / len(batches)), _MOST_SPLITS))
 
     def train_step(self, batch: Pair, **fit_params: Any) -> dict[str, Any]:

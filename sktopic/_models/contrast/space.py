@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import torch
+from scipy.special import softmax
 from torch import Generator, Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
@@ -73,6 +74,11 @@ class Space(nn.Module):
             setattr(self, name, self.mean.new_zeros(shape))
         return super().load_state_dict(state_dict, *args, **kwargs)
 
+    def add_topics(self, topics: Tensor, log_sizes: Tensor) -> None:
+        """Put further topics after the last."""
+        self.topics = torch.cat([self.topics, topics])
+        self.log_sizes = torch.cat([self.log_sizes, log_sizes])
+
     def end_epoch(self) -> None:
         """Do nothing."""
 
@@ -107,7 +113,7 @@ class Space(nn.Module):
     def logits(self, places: Tensor, topics: Tensor | None = None) -> Tensor:
         """Return the log odds of ``topics``, by default the space's own."""
         topics = self.topics.to(places.dtype) if topics is None else topics
-        return places @ topics.T / _TOPIC_TEMPERATURE + self.log_sizes
+        return topic_logits(places, topics, self.log_sizes)
 
     def mixtures(self, batch: Batch) -> Tensor:
         """Return the features."""
@@ -116,14 +122,23 @@ class Space(nn.Module):
                 "This net has no topics yet: ContrastTM finds them after the last "
                 "epoch. Use the fitted model instead."
             )
-        logits = self.logits(self.embed(batch))
-        return (logits * (_TOPIC_TEMPERATURE / _FEATURE_TEMPERATURE)).softmax(dim=1)
+        return features(self.logits(self.embed(batch)))
 
 
-def memberships(logits: Tensor) -> Tensor:
+def topic_logits(places: Tensor, topics: Tensor, log_sizes: Tensor) -> Tensor:
+    """Return the log odds that documents in these places belong to each topic."""
+    return places @ topics.T / _TOPIC_TEMPERATURE + log_sizes
+
+
+def features(logits: Any) -> Any:
+    """Return mixtures that are flat enough for a classifier."""
+    return _softmax(logits * (_TOPIC_TEMPERATURE / _FEATURE_TEMPERATURE))
+
+
+def memberships(logits: Any) -> Any:
     """Return how far documents count toward each topic's words and centre."""
     # Sharper than the odds, or each topic would take in its neighbours' words.
-    return (2 * logits).softmax(dim=1)
+    return _softmax(2 * logits)
 
 
 def draw_sides(batch: Batch, generator: Generator) -> Tensor:
@@ -138,6 +153,11 @@ def draw_sides(batch: Batch, generator: Generator) -> Tensor:
     order = (batch.rows + draws.double()).argsort()
     ranks = torch.arange(len(order), device=device) - batch.offsets[batch.rows]
     return torch.empty_like(order).scatter_(0, order, ranks) % 2 == 1
+
+
+def _softmax(logits: Any) -> Any:
+    is_tensor = isinstance(logits, Tensor)
+    return logits.softmax(dim=1) if is_tensor else softmax(logits, axis=1)
 
 
 def _sum(batch: Batch, table: Tensor, words: Tensor | None) -> Tensor:

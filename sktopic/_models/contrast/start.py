@@ -41,6 +41,23 @@ def update_start(space: Space, matrix: sparse.csr_array) -> None:
     _set_start(space, basis @ to_numpy(space.spread) + rows.T @ (rows @ basis))
 
 
+def restart_words(
+    space: Space, matrix: sparse.csr_array, words: NDArray[np.intp], seed: int
+) -> None:
+    """Start both vectors of some words anew, and leave all others as they are."""
+    rows, start, spread = words.tolist(), space.start.clone(), space.spread.clone()
+    noise = np.random.default_rng(seed).normal(0, _DEVIATION, (len(rows), len(spread)))
+    vectors = start.new_tensor(noise)
+    if start.any():
+        # From zero, a theme that shares no word with the old ones would stay there.
+        space.start[rows] += 0.1 * vectors
+        for _ in range(3):
+            update_start(space, matrix)
+        start[rows] = vectors = space.start[rows]
+        space.start, space.spread = start, spread
+    space.vectors.detach()[rows] = vectors
+
+
 def _set_start(space: Space, moments: NDArray[np.float64]) -> None:
     """Split XᵀX times a basis into the nearest orthonormal basis, and the rest.
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -40,6 +40,7 @@ class TopicSettings(NamedTuple):
     strategy: HalfNegatives | None
     betas: tuple[float, float]
     seed: int
+    codebook: Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class TopicFinder:
     strategy: HalfNegatives | None
     betas: tuple[float, float]
     seed: int
+    codebook: Any
 
     @classmethod
     def of(cls, space: Space, target: Corpus, settings: TopicSettings) -> Self:
@@ -59,9 +61,18 @@ class TopicFinder:
         rows = np.random.default_rng(settings.seed).permutation(len(target))
         return cls(space, target[rows[:_MAX_SAMPLE]], *settings)
 
+    @property
+    def n_seeded(self) -> int:
+        """How many of the first topics keep to their seeds."""
+        return 0
+
     def find(self) -> None:
-        """Start the topics from clusters, and train them."""
+        """Centre the space, and find its topics."""
         self._centre(1.0)
+        self.regroup()
+
+    def regroup(self) -> None:
+        """Start the topics from clusters, and train them."""
         self.space.topics, self.space.log_sizes = self._clusters(self.n_topics)
         self._train(1.0)
 
@@ -76,13 +87,14 @@ class TopicFinder:
         self._centre(1.0)
         topics, log_sizes = self._clusters(len(space.topics))
         cosines = to_numpy(space.topics @ topics.T)
+        np.fill_diagonal(cosines[: self.n_seeded, : self.n_seeded], len(topics) * 2)
         _, order = linear_sum_assignment(cosines, maximize=True)
         space.topics, space.log_sizes = topics[order], log_sizes[order]
         self._train(1.0)
 
     def follow(self, seen: Floats) -> None:
         """Move the topics toward a chunk, after ``seen`` documents of each."""
-        space, places = self.space, self._places(self.sample)
+        space, places = self.space, self.places(self.sample)
         is_typical = self._is_typical(seen)
         if seen.sum() < _ENOUGH * len(seen):
             self._fill_empty_topics(seen, places)
@@ -92,6 +104,27 @@ class TopicFinder:
             share = len(places) / (len(places) + seen.sum())
             self._centre(share)
             self._train(share)
+
+    def places(self, documents: Corpus) -> Tensor:
+        """Return the places of weighted documents."""
+        return self.space.embed(self._batch(documents))
+
+    def count(self, documents: Corpus) -> int:
+        """Return how many themes the weighted documents have."""
+        places = self.places(documents).cpu().numpy()
+        return count_clusters(places, documents.matrix, self.seed)
+
+    def cluster(self, documents: Corpus, n_clusters: int) -> tuple[Tensor, Floats]:
+        """Return the centres and sizes of clusters of documents, the largest first."""
+        sums, sizes = np.zeros((n_clusters, len(self.space.mean))), np.zeros(n_clusters)
+        if len(documents):
+            places = self.places(documents).cpu().numpy()
+            labels = find_clusters(places, documents.matrix, n_clusters, self.seed)
+            members = indicators(labels, n_clusters)
+            sums, sizes = members @ places, members.sum(axis=1)
+        # A cluster is empty only if there are fewer different documents than clusters.
+        order = np.argsort(-sizes, kind="stable")
+        return normalize(self.space.mean.new_tensor(sums[order])), sizes[order] + 0.1
 
     def loss(self, strategy: HalfNegatives, places: Tensor, topics: Tensor) -> Tensor:
         """Return the loss, given the places of both halves and of whole documents."""
@@ -104,14 +137,14 @@ class TopicFinder:
         """Tell whether the chunk stands for the corpus."""
         if len(self.sample) < _ENOUGH * len(seen):
             return False
-        members = memberships(self.space.logits(self._places(self.sample)))
+        members = memberships(self.space.logits(self.places(self.sample)))
         found = to_numpy(members.mean(dim=0))
         return bool(np.abs(found - seen / seen.sum()).sum() / 2 < _NEAR)
 
     def _fill_empty_topics(self, seen: Floats, places: Tensor) -> None:
         """Start topics that have no document yet from those that fit the rest worst."""
-        space, empty = self.space, np.flatnonzero(seen < 0.5)[: len(places)].tolist()
-        for topic in empty:
+        space, empty = self.space, np.flatnonzero(seen < 0.5)
+        for topic in empty[empty >= self.n_seeded][: len(places)].tolist():
             nearest = (places @ space.topics.T).amax(dim=1)
             space.topics[topic] = places[nearest.argmin()]
             space.log_sizes[topic] = space.log_sizes.max()
@@ -124,20 +157,19 @@ class TopicFinder:
 
     def _clusters(self, n_topics: int | None) -> tuple[Tensor, Tensor]:
         """Return the clusters' centres and log sizes, the largest first."""
-        documents = self._to_cluster(n_topics or 0)
-        places = self._places(documents).cpu().numpy()
+        documents = self.to_cluster(n_topics or 0)
         if n_topics is None:
-            least = self.strategy.n_masked_topics + 1 if self.strategy else 2
-            n_topics = max(count_clusters(places, documents.matrix, self.seed), least)
-        labels = find_clusters(places, documents.matrix, n_topics, self.seed)
-        members = indicators(labels, n_topics)
-        # A topic is empty only if there are fewer different documents than topics.
-        sizes = members.sum(axis=1) + 0.1
-        order, as_tensor = np.argsort(-sizes, kind="stable"), self.space.mean.new_tensor
-        centres = normalize(as_tensor((members @ places)[order]))
-        return centres, as_tensor(np.log(sizes[order] / sizes.sum()))
+            n_topics = max(self.count(documents), self._fewest())
+        centres, sizes = self.cluster(documents, n_topics)
+        return centres, self._log_shares(sizes)
 
-    def _to_cluster(self, n_topics: int) -> Corpus:
+    def _fewest(self) -> int:
+        return self.strategy.n_masked_topics + 1 if self.strategy else 2
+
+    def _log_shares(self, sizes: Floats) -> Tensor:
+        return self.space.mean.new_tensor(np.log(sizes / sizes.sum()))
+
+    def to_cluster(self, n_topics: int) -> Corpus:
         """Leave out the shortest, and copies, which crowd out other neighbours."""
         matrix = self.sample.matrix
         fingerprints = matrix @ np.random.default_rng(self.seed).random(matrix.shape[1])
@@ -152,7 +184,11 @@ class TopicFinder:
         """Turn the topics until a document's halves agree, and others' do not."""
         space, sample = self.space, self.sample
         sample = sample[np.diff(sample.matrix.indptr) > 1]
-        if self.strategy is None or len(sample) < 2:
+        if (
+            self.strategy is None
+            or len(sample) < 2
+            or self.n_seeded == len(space.topics)
+        ):
             return
         batch = self._batch(sample)
         generator = torch.Generator(space.mean.device).manual_seed(self.seed)
@@ -171,11 +207,9 @@ class TopicFinder:
                 units = normalize(topics)
                 loss = self.loss(self.strategy, batches[step % n_batches], units)
                 (topics.grad,) = torch.autograd.grad(loss, topics)
+            topics.grad[: self.n_seeded] = 0
             optimizer.step()
         space.topics = normalize(topics.detach())
-
-    def _places(self, documents: Corpus) -> Tensor:
-        return self.space.embed(self._batch(documents))
 
     def _batch(self, documents: Corpus) -> Batch:
         return Batch.of(documents, self.space.mean.device)

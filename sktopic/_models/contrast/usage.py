@@ -1,14 +1,16 @@
 """Which words each topic's documents use, and the shares that follow from that."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
 from sklearn.preprocessing import normalize
+from torch import Tensor
 
+from sktopic._data.corpus import Corpus
+from sktopic._nn.module import to_numpy
 from sktopic._utils.compiled import kernel
 
 Floats = NDArray[np.float64]
@@ -22,6 +24,20 @@ _PASSAGE = 100
 # In a stream, a document's weight in the sums falls by e over this many later ones.
 _MEMORY = 10_000
 _N_STEPS = 10
+
+
+class Placed(NamedTuple):
+    """Documents in all the forms that their topics depend on."""
+
+    counts: sparse.csr_array
+    weighted: Corpus
+    places: Tensor
+    #: How much each speaks of each seeded theme, if there are any.
+    hints: Any
+
+    def cosines(self, vectors: Floats) -> Floats:
+        """Return the cosines between the documents and these unit vectors."""
+        return to_numpy(self.places @ self.places.new_tensor(vectors).T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +67,7 @@ class Usage:
         # The powers here and in word_weights were tuned on the benchmarks' corpora.
         lengths = np.minimum(np.diff(counts.indptr), _FULL_LENGTH)[:, None]
         typical = members * lengths**2 * np.maximum(cosines, 0.01) ** 4
-        n_passages = np.maximum(counts.sum(axis=1) / _PASSAGE, 1)
-        holds = (sparse.diags_array(1 / n_passages) @ counts).minimum(1).T
+        holds = holdings(counts).T
         return cls(
             documents=members.sum(axis=0),
             counts=(counts.T @ members).T.copy(),
@@ -68,7 +83,28 @@ class Usage:
 
     def after(self, earlier: Self) -> Self:
         """Add the sums of earlier documents, which fade as the model moves on."""
-        return self.plus(earlier, np.exp(-self.documents.sum() / _MEMORY))
+        return self.plus(earlier, fading(self.documents.sum()))
+
+    def padded(self, n_topics: int, n_words: int) -> Self:
+        """Add topics without documents, and words that no document held."""
+        topics, words = (0, n_topics), (0, n_words)
+        return replace(
+            self,
+            documents=np.pad(self.documents, topics),
+            counts=np.pad(self.counts, [topics, words]),
+            typical=np.pad(self.typical, topics),
+            typical_holding=np.pad(self.typical_holding, [topics, words]),
+            holding=np.pad(self.holding, words),
+        )
+
+    def with_parts(self, topics: list[int], parts: Self) -> Self:
+        """Put a topic's parts in its row and in new ones, at its weight in all."""
+        weight = self.documents[topics[0]] / parts.documents.sum()
+        usage = self.padded(len(topics) - 1, 0)
+        for name in ("documents", "counts", "typical", "typical_holding"):
+            getattr(usage, name)[topics] = weight * getattr(parts, name)
+        # The parts may come from other documents, with words that no earlier one held.
+        return replace(usage, holding=np.maximum(self.holding, weight * parts.holding))
 
     def distribution(self) -> Floats:
         """Return each topic's word probabilities."""
@@ -90,15 +126,19 @@ class Usage:
         return normalize(scores + 1e-9 * inside, norm="l1")
 
 
-def word_shares(
-    counts: sparse.csr_array, topics: Floats, sizes: Floats, logits: Floats
-) -> Floats:
-    """Return each topic's share of the documents' words.
+def holdings(counts: sparse.csr_array) -> sparse.csr_array:
+    """Return about how likely a passage of each document is to hold each word."""
+    n_passages = np.maximum(counts.sum(axis=1) / _PASSAGE, 1)
+    return (sparse.diags_array(1 / n_passages) @ counts).minimum(1)
 
-    The prior weighs as much as two words: one drawn from the corpus, and one from the
-    topics near the document's place. So few words give little confidence.
-    """
-    prior = sizes / sizes.sum() + softmax(logits, axis=1)
+
+def fading(n_documents: float) -> float:
+    """Return what is left of a document's weight after so many later ones."""
+    return float(np.exp(-n_documents / _MEMORY))
+
+
+def word_shares(counts: sparse.csr_array, topics: Floats, prior: Floats) -> Floats:
+    """Return each topic's share of the documents' words, and of ``prior`` more."""
     used, columns = np.unique(counts.indices, return_inverse=True)
     words = np.ascontiguousarray(topics[:, used].T)
     bounds = counts.indptr.astype(np.intp)

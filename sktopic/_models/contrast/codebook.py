@@ -1,0 +1,197 @@
+"""Read ``seed_topics``, and find the documents that speak of each theme."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
+
+from sktopic._data.corpus import Corpus
+from sktopic._data.readers.base import SideReader, Source
+from sktopic._data.schema import Schema
+from sktopic._embeddings.readers import EmbeddingReader
+from sktopic._models.contrast.clusters import Floats, indicators
+from sktopic._text.unknown import is_ignored
+from sktopic._text.vectorize import tokenize, vectorize
+
+#: The columns that a document must all hold.
+Keyword = list[int]
+
+# Centred embeddings of unrelated texts seldom have a higher cosine than this.
+_RELATED = 0.3
+_EXAMPLE = '{"Billing": ["invoice", "refund"], "Delivery": "parcels that arrive late"}'
+_WHY_LACKING = (
+    "Check the spelling. The vectorizer also leaves out stop words, and words that are "
+    "too rare or too common, unless TopicVectorizer has them in keep_words."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Codebook:
+    """The seeded themes, in terms of the model's columns and embeddings."""
+
+    names: list[str]
+    keywords: list[list[Keyword]]
+    #: What each of a theme's keywords counts for. A sentence's words share one count.
+    weights: list[float]
+    #: The documents' mean embedding, and each theme's sentence as seen from there.
+    origin: NDArray[np.float32] | None = None
+    sentences: NDArray[np.float32] | None = None
+
+    def hints(self, documents: Corpus) -> Floats:
+        """Return how much of each weighted document speaks of each theme, from 0 up."""
+        sizes = list(map(len, self.keywords))
+        themes = indicators(np.repeat(range(len(sizes)), sizes), len(sizes))
+        keywords = list(chain.from_iterable(self.keywords))
+        held = _holdings(normalize(documents.matrix), keywords)
+        hints = (held @ themes.T).toarray() * self.weights
+        if self.sentences is not None:
+            embeddings = normalize(documents.side["embeddings"])
+            cosines = normalize(embeddings - self.origin) @ self.sentences.T
+            cosines[~embeddings.any(axis=1)] = 0
+            hints += np.maximum(cosines - _RELATED, 0)
+        return hints
+
+
+@dataclass(frozen=True, eq=False)
+class SeedReader(SideReader):
+    """Give the schema its ``codebook``, once the words and embeddings are read."""
+
+    seed_topics: Any
+    embeddings: EmbeddingReader
+
+    def fit_read(
+        self, source: Source, schema: Schema, corpus: Corpus, *, stream: bool
+    ) -> tuple[Schema, Corpus]:
+        """Look the keywords up, and embed the sentences."""
+        if not self.seed_topics:
+            return schema, corpus
+        # The later chunks of a stream may hold what the first one lacks.
+        words = _Words(schema, None if stream else corpus.matrix)
+        embeds = schema.embedder is not None
+        keywords, weights = zip(
+            *(words.read(*theme, embeds=embeds) for theme in self.seed_topics.items()),
+            strict=True,
+        )
+        codebook = Codebook(list(self.seed_topics), list(keywords), list(weights))
+        texts = [s if isinstance(s, str) else "" for s in self.seed_topics.values()]
+        if embeds and any(texts):
+            origin = normalize(corpus.side["embeddings"]).mean(axis=0)
+            vectors = normalize(self.embeddings.embed(texts, schema.embedder))
+            sentences = normalize(vectors - origin) * vectors.any(axis=1)[:, None]
+            codebook = replace(codebook, origin=origin, sentences=sentences)
+        return replace(schema, codebook=codebook), corpus
+
+    def read(self, source: Source, schema: Schema, corpus: Corpus) -> Corpus:
+        """Add nothing: the hints follow from the words and the embeddings."""
+        return corpus
+
+
+def check_seed_topics(seed_topics: Mapping[Any, Any] | None, n_components: Any) -> None:
+    """Refuse themes of the wrong form, and more of them than there are topics."""
+    for name, seeds in (seed_topics or {}).items():
+        texts = [seeds] if isinstance(seeds, str) or not np.iterable(seeds) else seeds
+        is_text = [isinstance(t, str) and bool(t.strip()) for t in (name, *texts)]
+        if not (all(is_text) and hasattr(seeds, "__len__") and len(seeds)):
+            raise ValueError(
+                f"seed_topics has {name!r}: {seeds!r}. Give each theme a name, and a "
+                f"list of keywords or a sentence, as in {_EXAMPLE}."
+            )
+    if seed_topics and n_components != "auto" and n_components < len(seed_topics):
+        raise ValueError(
+            f"n_components={n_components} counts the {len(seed_topics)} seeded topics "
+            f"and the free ones. Raise it to {len(seed_topics)} or more."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class _Words:
+    """Find seeds in the vocabulary, as the vectorizer would read them."""
+
+    schema: Schema
+    #: If given, some row must hold a keyword.
+    matrix: sparse.csr_array | None
+
+    def read(
+        self, name: str, seeds: Any, *, embeds: bool
+    ) -> tuple[list[Keyword], float]:
+        """Return a theme's keywords, and what each counts for."""
+        if isinstance(seeds, str) and embeds:
+            # Its single words would only blur what the embedding says.
+            return self._keywords(seeds), 1.0
+        if isinstance(seeds, str):
+            found = self._held([[column] for column in self._split(seeds)[0]])
+            weight, lacking = max(len(found), 1) ** -0.5, []
+        else:
+            spelled = {str(text): self._keywords(text) for text in seeds}
+            found = list(map(list, sorted({*map(tuple, chain(*spelled.values()))})))
+            weight, lacking = 1.0, [text for text in spelled if not spelled[text]]
+        if not found:
+            raise ValueError(
+                f"No document holds a seed of the theme {name!r}: {seeds!r}. "
+                f"{_WHY_LACKING} With embedding_model, a sentence needs no such word."
+            )
+        if lacking:
+            warnings.warn(
+                f"No document holds {', '.join(map(repr, lacking))}, so the theme "
+                f"{name!r} rests on its other keywords. {_WHY_LACKING}",
+                stacklevel=2,
+            )
+        return found, weight
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        words = self.schema.words()
+        if words is None:
+            raise ValueError(
+                "seed_topics needs the words, but X is a bare matrix. Pass the texts, "
+                "with the vectorizer as this model's vectorizer parameter and not as a "
+                "step before it, or a DataFrame with a column for each word."
+            )
+        return {str(word): column for column, word in enumerate(words)}
+
+    def _keywords(self, text: str) -> list[Keyword]:
+        """Return the ways in which documents hold a word or a phrase."""
+        columns, tokens = self._split(text)
+        is_whole = columns and all(token in self._columns for token in tokens)
+        found = [columns] if is_whole else []
+        # Where "credit card" has become one word, it still holds "card".
+        for phrase in getattr(self.schema.vectorizer, "phrases_", ()):
+            joined = "_".join(phrase)
+            if len(tokens) == 1 and tokens[0] in phrase and joined in self._columns:
+                found.append([self._columns[joined]])
+        return self._held(found)
+
+    def _split(self, text: str) -> tuple[Keyword, list[str]]:
+        """Return the columns of a text's words, and its tokens that are not ignored."""
+        if text in self._columns:  # Token lists and columns keep their own spelling.
+            return [self._columns[text]], [text]
+        vectorizer = self.schema.vectorizer or CountVectorizer(vocabulary=self._columns)
+        columns = sparse.csr_array(vectorize(vectorizer, [text])).indices.tolist()
+        if not hasattr(vectorizer, "build_analyzer"):
+            return columns, []
+        tokens = tokenize(vectorizer, [text], cache=False)
+        words = [tokens.words[i] for i in tokens.ids]
+        return columns, [word for word in words if not is_ignored(vectorizer, word)]
+
+    def _held(self, keywords: list[Keyword]) -> list[Keyword]:
+        if self.matrix is None:
+            return keywords
+        totals = _holdings(self.matrix, keywords).sum(axis=0)
+        return [keyword for keyword, n in zip(keywords, totals, strict=True) if n]
+
+
+def _holdings(matrix: sparse.csr_array, keywords: list[Keyword]) -> sparse.csr_array:
+    """Return the mean value of each keyword's columns, in the rows that hold all."""
+    sizes = np.array(list(map(len, keywords)), dtype=np.intp)
+    members = indicators(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
+    means = normalize(members, norm="l1").T if keywords else members.T
+    values = matrix[:, np.fromiter(chain(*keywords), np.intp)]
+    return (values @ means) * (values.sign() @ means > 0.999)

@@ -1,0 +1,108 @@
+"""Make new models from a fitted one: with other, finer or further topics."""
+
+import copy
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
+
+from sktopic._data.corpus import Corpus
+from sktopic._data.readers.base import Given
+from sktopic._models.checks import check_params
+from sktopic._models.contrast import extension
+from sktopic._models.contrast.grouping import Split
+from sktopic._models.contrast.space import memberships, topic_logits
+from sktopic._models.contrast.usage import Usage
+from sktopic._models.in_force import keep_fixed_params
+from sktopic._nn.module import to_numpy
+from sktopic._training.plan import resolve
+
+
+def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
+    """Return a model with so many topics in the same space."""
+    model = _copy_of(fitted, "regroup", n_topics)
+    corpus = _read(model, given)
+    model.net_.finder(model._plan_.weighting.weigh(corpus)).regroup()
+    usage, steering = model._sum_up(corpus, None)
+    noise = fitted._usage_.is_noise * float(len(corpus))
+    model._show(replace(usage, noise=noise), steering)
+    return model
+
+
+def split(fitted: Any, given: Given, topic: int, n_parts: int) -> Any:
+    """Return a model in which one topic is several."""
+    check_is_fitted(fitted)
+    if topic >= fitted.n_components_:
+        raise ValueError(
+            f"There is no topic {topic}. Use a number from 0 to "
+            f"{fitted.n_components_ - 1}, as in the index of topic_table."
+        )
+    model = _copy_of(fitted, "split", fitted.n_components_ + n_parts - 1)
+    corpus = _read(model, given)
+    _divide(
+        model, corpus[model._shares(corpus).argmax(axis=1) == topic], topic, n_parts
+    )
+    return model
+
+
+def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
+    """Return a model with further topics and words, or else a plain copy."""
+    unchanged = _copy_of(fitted, "extend", None)
+    model = _copy_of(unchanged, "extend", None)
+    extension.add_words(model, given.X)
+    if not extension.add_topics(model, _read(model, given), resolve(n_topics, None)):
+        return unchanged
+    model.n_components = model.n_components_
+    model._keep(model._schema_, model._plan_)
+    return model
+
+
+def _copy_of(model: Any, method: str, n_components: Any) -> Any:
+    """Return a fitted copy with a net of its own, and another ``n_components``."""
+    check_is_fitted(model)
+    in_force = copy.copy(model)
+    keep_fixed_params(in_force, method)
+    new = clone(in_force)
+    vars(new).update({k: v for k, v in vars(model).items() if k.endswith("_")})
+    new.n_components = new.n_components if n_components is None else n_components
+    new._validate_params()
+    check_params(new, stream=model._plan_.stream)
+    new._keep(model._schema_, model._plan_)
+    new._rebuild_net(model.net_.get_state())
+    return new
+
+
+def _read(model: Any, given: Given) -> Corpus:
+    corpus = model._read(given).without_empty_rows()
+    if not len(corpus):
+        raise ValueError(
+            "No document has a word that the model knows. Pass documents like those "
+            "that it was fitted on."
+        )
+    return corpus
+
+
+def _divide(model: Any, own: Corpus, topic: int, n_parts: int) -> None:
+    """Replace a topic by the clusters of its ``own`` documents."""
+    space, usage, steering = model.net_.module_, model._usage_, model._steering_
+    splits = [*model._splits_, Split(int(topic), model._grouping())]
+    documents = model._placed(own)
+    finder = model.net_.finder(documents.weighted)
+    centres, sizes = finder.cluster(finder.to_cluster(n_parts), n_parts)
+    if sizes.min() < 1:
+        raise ValueError(
+            f"X has too few different documents of topic {topic} for {n_parts} parts. "
+            "Pass the documents of fit, or a lower n_components."
+        )
+    log_sizes = space.log_sizes[topic] + centres.new_tensor(np.log(sizes / sizes.sum()))
+    places = documents.places.float()
+    members = to_numpy(memberships(topic_logits(places, centres, log_sizes)))
+    parts = Usage.of(documents.counts, members, to_numpy(places @ centres.T))
+
+    rows = [topic, *range(len(space.topics), len(space.topics) + n_parts - 1)]
+    space.add_topics(centres[1:], log_sizes[1:])
+    space.topics[topic], space.log_sizes[topic] = centres[0], log_sizes[0]
+    steering = steering and steering.with_parts(rows, documents.counts, members)
+    model._show(usage.with_parts(rows, parts), steering, splits)

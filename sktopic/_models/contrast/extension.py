@@ -1,0 +1,161 @@
+"""Give a fitted model the words and the topics of themes that it has not seen."""
+
+import math
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch.nn.functional import normalize
+
+from sktopic._data.corpus import Corpus
+from sktopic._data.validation import as_matrix
+from sktopic._models.contrast.clusters import indicators
+from sktopic._models.contrast.grouping import log_odds
+from sktopic._models.contrast.net import n_epochs_for
+from sktopic._models.contrast.novelty import Newcomers, word_novelty
+from sktopic._models.contrast.space import memberships
+from sktopic._models.contrast.start import restart_words
+from sktopic._models.contrast.usage import Floats, Usage
+from sktopic._nn.module import to_numpy
+from sktopic._text.documents import as_documents
+from sktopic._text.new_words import late_idf, with_new_words
+
+# The fewest and the most documents that stand in for the old ones, and their length.
+_REPLAYED, _LONGEST = (1000, 10_000), 100
+# Adagrad's sum of squares for a word that must not move.
+_FROZEN = 1e30
+
+
+def add_words(model: Any, X: Any) -> None:
+    """Let the model read the new words of ``X``, which ``add_topics`` then learns."""
+    schema, documents = model._schema_, as_documents(model._select_words(X))
+    if documents is None or schema.vectorizer is None:
+        return
+    n_seen = round(model._usage_.documents.sum())
+    vectorizer = with_new_words(schema.vectorizer, documents, n_seen)
+    n_words = len(vectorizer.get_feature_names_out())
+    model._keep(replace(schema, vectorizer=vectorizer, n_words=n_words), model._plan_)
+
+
+def add_topics(model: Any, corpus: Corpus, n_topics: int | None) -> bool:
+    """Add topics for the documents that fit none. Return whether there are any."""
+    known = corpus.matrix[:, : model.components_.shape[1]]
+    shares = model._shares(replace(corpus, matrix=known))
+    _widen(model, corpus)
+    novelty = word_novelty(model._usage_, model._counts(corpus), shares)
+    _place_words(model, corpus, novelty)
+
+    numbered = corpus.with_side(row=np.arange(len(corpus)))
+    finder = model.net_.finder(model._plan_.weighting.weigh(numbered))
+    sample = finder.to_cluster(n_topics or 0)
+    places = finder.places(sample).cpu().numpy()
+    newcomers = Newcomers(sample.matrix, places, novelty, model._usage_, finder.seed)
+    themes = newcomers.themes(n_topics)
+    if n_topics is not None and len(themes) < n_topics:
+        themes = _worst_fitting(newcomers, model.topic_vectors_, n_topics)
+    if themes:
+        rows = [sample.side["row"][theme] for theme in themes]
+        _add(model, corpus, rows, np.array(list(map(len, rows))) / len(sample))
+    return bool(themes)
+
+
+def _worst_fitting(newcomers: Newcomers, topics: Floats, n_topics: int) -> list[Any]:
+    order = np.argsort((newcomers.places @ topics.T).max(axis=1))
+    themes = newcomers.divide(order[: max(len(order) // 10, 5 * n_topics)], n_topics)
+    if len(themes) < n_topics:
+        raise ValueError(
+            f"X has too few different documents for {n_topics} new topics. Pass more, "
+            "or a lower n_components."
+        )
+    warnings.warn(
+        "X shows no new theme, so the new topics come from the documents that fit "
+        "worst, and may repeat old ones. Pass n_components='auto' to add only new "
+        "themes, or call split or regroup for finer topics.",
+        stacklevel=2,
+    )
+    return themes
+
+
+def _add(model: Any, corpus: Corpus, themes: list[Any], shares: Floats) -> None:
+    """Start a topic from each theme's rows, and count all documents' words."""
+    space, steering = model.net_.module_, model._steering_
+    usage, n_old = model._usage_.padded(len(themes), 0), len(space.topics)
+    first = model._placed(corpus[np.concatenate(themes)], torch.float32)
+    labels = np.repeat(np.arange(len(themes)), list(map(len, themes)))
+    members = indicators(n_old + labels, len(usage.documents)).T.toarray()
+    sums = first.places.new_tensor(members.T[n_old:]) @ first.places
+    log_sizes = sums.new_tensor(np.log(np.minimum(shares, 1 / len(usage.documents))))
+    space.add_topics(normalize(sums), log_sizes)
+
+    start = steering and steering.plus(first.counts, members)
+    vectors, log_sizes = to_numpy(space.topics), to_numpy(space.log_sizes)
+    for chunk in corpus.chunks():
+        documents = model._placed(chunk, torch.float32)
+        members = memberships(log_odds(documents, vectors, log_sizes, start))
+        cosines = documents.cosines(vectors)
+        usage = usage.plus(Usage.of(documents.counts, members, cosines))
+        steering = steering and steering.plus(documents.counts, members)
+    model._show(usage, steering)
+
+
+def _widen(model: Any, corpus: Corpus) -> None:
+    """Pad all that has an entry for each word."""
+    plan, usage, state = model._plan_, model._usage_, model.net_.get_state()
+    n_old, weighting = len(usage.holding), plan.weighting
+    new = late_idf(corpus.matrix[:, n_old:], round(usage.documents.sum()))
+    for name in ("idf", "unapplied_idf"):
+        if (idf := getattr(weighting, name)) is not None:
+            weighting = replace(weighting, **{name: np.append(idf, new)})
+    model._keep(model._schema_, replace(plan, weighting=weighting))
+    model._usage_ = usage.padded(0, len(new))
+    moments = state["optimizers"]["optimizer"]["moments"].get("vectors", {})
+    for tables in (state["weights"], moments):
+        for name in tables.keys() & {"vectors", "start", "squares"}:
+            zeros = tables[name].new_zeros(len(new), *tables[name].shape[1:])
+            tables[name] = torch.cat([tables[name], zeros])
+    model._rebuild_net(state)
+
+
+def _place_words(model: Any, corpus: Corpus, novelty: Floats) -> None:
+    """Train the vectors of new words, and of those that are now used in a new way.
+
+    The other words stay put, and so do the old documents. Documents drawn from the old
+    topics serve as negatives, which keep a new theme from spreading over those.
+    """
+    plan, usage, space = model._plan_, model._usage_, model.net_.module_
+    is_new = (usage.holding == 0) & (corpus.matrix.sum(axis=0) > 0)
+    moves = is_new | (novelty > 0.5)
+    if not moves.any():
+        return
+    rng = np.random.default_rng(plan.seeds.start)
+    replayed = _draw_documents(usage, int(np.clip(len(corpus), *_REPLAYED)), rng)
+    matrix = plan.weighting(sparse.vstack([model._counts(corpus), replayed], "csr"))
+    restart_words(space, matrix, np.flatnonzero(moves), plan.seeds.start)
+    if model.net_.criterion_.strategy is None:
+        return
+    n_epochs = n_epochs_for(math.ceil(matrix.shape[0] / plan.batch_size))
+    net = model._build_net(space, replace(plan, stream=False, n_epochs=n_epochs))
+    # The user's callbacks belong to fit, whose files they might overwrite.
+    net.callbacks = []
+    squares = net.initialize().optimizer_.squares(space.vectors)
+    squares.copy_(squares.new_tensor(np.where(moves, 0, _FROZEN)))
+    net.partial_fit(Corpus(matrix))
+    own = model.net_.optimizer_.squares(space.vectors)
+    own.copy_(torch.where(squares < _FROZEN / 2, squares, own))
+
+
+def _draw_documents(usage: Usage, n: int, rng: np.random.Generator) -> sparse.csr_array:
+    """Return the counts of documents that each keep to one topic."""
+    length = round(np.clip(usage.counts.sum() / usage.documents.sum(), 2, _LONGEST))
+    sizes = rng.multinomial(n, usage.documents / usage.documents.sum())
+    words = np.hstack(
+        [
+            rng.choice(len(topic), size * length, p=topic)
+            for topic, size in zip(usage.distribution(), sizes, strict=True)
+        ]
+    )
+    entries = np.ones(len(words)), words, length * np.arange(n + 1)
+    return as_matrix(sparse.csr_array(entries, shape=(n, len(usage.holding))))

@@ -1,0 +1,134 @@
+"""Tell the documents that belong to their top topic from those that only got one."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from sktopic.metrics._topic_step import TopicStep
+from sktopic.metrics._topics import top_columns
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+# A long document must have this fit. The bar is lower by the second number over the
+# root of the words, since a short document's fit varies more.
+_LEAST_FIT, _SPREAD = 0.75, 0.6
+# The share of a usual document's words that a model is taken to know, where its
+# vectorizer has not counted that, and the least that it is ever taken to know.
+_KNOWN_GUESS, _KNOWN_LEAST = 0.5, 0.2
+# A lone known word must rank this high, among at most this many unknown ones.
+_LEADING, _MOST_UNKNOWN = 20, 2
+# A stock answer has this many copies. Its words are in under this share of its topic's
+# other texts, of which there must be this many to tell.
+_COPIES, _RARE, _OTHERS = 5, 0.05, 10
+# How far an embedding must lie from the mean topic toward its own, as a share.
+_LEAST_LEAD = 0.1
+
+
+class Words(NamedTuple):
+    """The documents' words, as a model knows them or not."""
+
+    matrix: sparse.csr_array
+    #: Of each document. None if the documents came as a matrix, which does not tell.
+    n_unknown: Floats | None
+
+
+class Assignment(NamedTuple):
+    """How well each document fits the topics, and whether that is enough."""
+
+    fits: Floats
+    is_assigned: Flags
+
+    @classmethod
+    def of(cls, step: TopicStep, words: Words, top: NDArray[np.intp]) -> Self:
+        """Judge by their words the documents with these ``top`` topics."""
+        matrix, components = words.matrix, step.model.components_
+        n_words, n_unknown = np.diff(matrix.indptr), _or_zeros(words)
+        scores, lengths = _word_scores(components), matrix.sum(axis=1) + n_unknown
+        means = matrix @ scores / np.where(lengths > 0, lengths, np.nan)
+        fits = means / (_usual_rates(step, words) @ scores)
+        least = _LEAST_FIT - _SPREAD / np.sqrt(np.maximum(n_words + n_unknown, 1))
+        is_assigned = (fits >= least) & ~_are_stock_answers(matrix, top)
+
+        lone = np.flatnonzero(n_words == 1)
+        leading = top_columns(components, _LEADING)[top[lone]]
+        leads = (leading == matrix.indices[matrix.indptr[lone], None]).any(axis=1)
+        is_assigned[lone] &= leads & (n_unknown[lone] <= _MOST_UNKNOWN)
+        return cls(fits, is_assigned)
+
+
+def are_foreign(words: Words) -> Flags:
+    """Mark the documents whose words are mostly unknown, as in another language."""
+    lengths = words.matrix.sum(axis=1)
+    return (lengths < _or_zeros(words)) | (lengths == 0)
+
+
+def lie_near(documents: Any, topics: Any, top: NDArray[np.intp]) -> Flags:
+    """Tell whether documents' embeddings single out those of their topics' words."""
+    documents, topics = normalize(documents), normalize(topics)
+    # Embedding models differ in how alike they find unrelated texts.
+    directions = topics - topics.mean(axis=0)
+    leads = (documents * directions[top]).sum(axis=1)
+    return leads >= _LEAST_LEAD * (topics * directions).sum(axis=1)[top]
+
+
+def _or_zeros(words: Words) -> Floats:
+    is_told = words.n_unknown is not None
+    return np.asarray(words.n_unknown if is_told else np.zeros(words.matrix.shape[0]))
+
+
+def _word_scores(components: Floats) -> Floats:
+    """Score each word by its rank in its best topic, from 0 for the last up to 1.
+
+    Ranks mean the same in every model, which weights do not. Half of a word's mean
+    score in all topics comes off, since a word of every topic says little.
+    """
+    n_topics, n_words = components.shape
+    by_rank = 1 - np.log(np.arange(1, n_words + 1)) / np.log(n_words + 1)
+    best, total, scores = np.zeros(n_words), np.zeros(n_words), np.empty(n_words)
+    for weights in components:
+        scores[np.argsort(-weights, kind="stable")] = by_rank
+        best, total = np.maximum(best, scores), total + scores
+    return best - total / (2 * n_topics)
+
+
+def _usual_rates(step: TopicStep, words: Words) -> Floats:
+    """Return each known word's share of a usual document's words."""
+    n_words = words.matrix.shape[1]
+    rates, known = np.ones(n_words), _KNOWN_GUESS
+    vectorizer: Any = step.vectorizer
+    counted, names = getattr(vectorizer, "_rates_", None), step.words()
+    if counted is not None and names is not None:
+        columns = [vectorizer.vocabulary_.get(name) for name in names]
+        if None not in columns and counted[columns].any():
+            rates = counted[columns]
+            known = max(rates.sum(), _KNOWN_LEAST)
+    return rates / rates.sum() * (1 if words.n_unknown is None else known)
+
+
+def _are_stock_answers(matrix: sparse.csr_array, top: NDArray[np.intp]) -> Flags:
+    """Mark texts such as "No comment", which are a topic's only by being repeated."""
+    held = matrix.sign()
+    fingerprints = held @ np.random.default_rng(0).random(matrix.shape[1])
+    _, rows, text_of, copies = np.unique(
+        fingerprints, return_index=True, return_inverse=True, return_counts=True
+    )
+    texts, topics = held[rows], top[rows]
+    is_stock = np.zeros(len(rows), dtype=bool)
+    for topic in np.unique(topics[copies >= _COPIES]):
+        own = np.flatnonzero(topics == topic)
+        repeated, n_others = own[copies[own] >= _COPIES], len(own) - 1
+        # How many other texts of the topic hold the commonest of a text's words.
+        support = (texts[repeated] * (texts[own].sum(axis=0) - 1)).max(axis=1)
+        support = support.toarray().ravel()
+        # A longer text that has a topic to itself, such as a petition, is a theme.
+        is_lone = (texts[repeated].sum(axis=1) == 1) & (len(rows) > _OTHERS)
+        is_stock[repeated] = (
+            (support <= _RARE * n_others)
+            & (_COPIES * support < copies[repeated])
+            & (is_lone | (n_others >= _OTHERS))
+        )
+    return is_stock[text_of]

@@ -1,0 +1,124 @@
+"""Topics under parents, by how alike their documents' words are."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.cluster import hierarchy
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.metrics.pairwise import cosine_distances
+
+from sktopic.inspection._reading import Reading
+from sktopic.inspection._topics import Floats, Topics
+
+
+def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
+    """Arrange the topics under named parents, with their sizes.
+
+    The two most alike topics or parents are joined, until one root is left. Topics are
+    alike if their documents in ``X`` use the same words.
+
+    Parameters
+    ----------
+    estimator : fitted estimator or EditedTopics
+        As for :func:`topic_table`.
+    X : documents or matrix
+        What the estimator takes, usually the corpus that it was fitted on.
+    mixtures : array-like of shape (n_documents, n_components), default=None
+        The topic model's ``transform`` of ``X``, if it is at hand or needs side inputs.
+
+    Returns
+    -------
+    table : DataFrame
+        One row for each topic and parent. The root comes first, and each parent before
+        its two children, the larger first. Topics keep their numbers in the index, and
+        parents have higher ones, in the order of joining.
+
+        - ``name``: as in :func:`topic_table`. A parent's words follow the sizes.
+        - ``parent``, ``depth``: the row above it, and how many there are.
+        - ``topics``: the numbers of the topics under it.
+        - ``prevalence``, ``n_documents``: their sums, as in :func:`topic_table`.
+        - ``distance``: the cosine distance between its children; 0 for a topic.
+
+    See Also
+    --------
+    EditedTopics.reduced : Cut the tree at a number of topics.
+    sktopic.plotting.DendrogramDisplay.from_tree : Draw it.
+
+    Examples
+    --------
+    >>> from sktopic import ContrastTM
+    >>> from sktopic.datasets import make_two_level_corpus
+    >>> from sktopic.inspection import topic_tree
+    >>> texts = make_two_level_corpus(random_state=0).data
+    >>> tree = topic_tree(ContrastTM(4, random_state=0).fit(texts), texts)
+    >>> tree["n_documents"].tolist()
+    [400, 200, 100, 100, 200, 100, 100]
+    """
+    return describe_tree(Reading(estimator, X, mixtures))
+
+
+def describe_tree(reading: Reading) -> pd.DataFrame:
+    """Return the table of :func:`topic_tree`."""
+    topics, linkage = reading.topics, link_documents(reading)
+    topics.sizes = reading.sizes
+    groups = joined_positions(linkage)
+    nodes = [*topics.numbers, *(len(topics.sizes) + np.arange(len(linkage)))]
+    prevalence, leads = reading.prevalence(), reading.count(reading.top)
+    table = pd.DataFrame(
+        {
+            "name": [*topics.names(), *parent_names(topics, linkage)],
+            "parent": pd.array([None] * len(nodes), dtype="Int64"),
+            "depth": 0,
+            "topics": [topics.numbers[group].tolist() for group in groups],
+            "prevalence": [prevalence[group].sum() for group in groups],
+            "n_documents": [leads[group].sum() for group in groups],
+            "distance": np.append(np.zeros(len(topics)), linkage[:, 2]),
+        },
+        index=pd.Index(nodes, name="node"),
+    )
+    order, waiting = [], [len(nodes) - 1]
+    while waiting:
+        order.append(row := waiting.pop())
+        if row >= len(topics):
+            children = linkage[row - len(topics), :2].astype(int)
+            below = [nodes[row], table["depth"].iloc[row] + 1]
+            table.loc[table.index[children], ["parent", "depth"]] = below
+            waiting += sorted(children, key=table["prevalence"].iloc.__getitem__)
+    return table.iloc[order]
+
+
+def link_documents(reading: Reading) -> Floats:
+    """Return the linkage of the visible topics, from their documents' words."""
+    reading.require_assigned()
+    rows = np.flatnonzero(reading.is_counted)
+    matrix, shares = reading.matrix[rows], reading.shares[rows]
+    are_counts = np.array_equal(matrix.data, matrix.data.round())
+    tfidf = TfidfTransformer(use_idf=are_counts, sublinear_tf=are_counts)
+    weights = tfidf.fit_transform(matrix)
+    means = (weights.T @ shares).T / (shares.sum(axis=0)[:, None] + 1e-12)
+    # Roots keep a few frequent words from deciding all.
+    return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))))
+
+
+def link(vectors: Any) -> Floats:
+    """Return scipy's average linkage on cosine distances."""
+    if len(vectors) < 2:
+        return np.empty((0, 4))
+    distances = cosine_distances(vectors)
+    pairs = distances[np.triu_indices_from(distances, k=1)]
+    return hierarchy.linkage(pairs, "average", optimal_ordering=True)
+
+
+def joined_positions(linkage: Floats) -> list[list[int]]:
+    """Return the leaves under each node of a linkage, the leaves themselves first."""
+    groups = [[leaf] for leaf in range(len(linkage) + 1)]
+    for first, second in linkage[:, :2].astype(int):
+        groups.append(sorted(groups[first] + groups[second]))
+    return groups
+
+
+def parent_names(topics: Topics, linkage: Floats) -> list[str]:
+    """Return the name of each row of a linkage of the visible topics."""
+    groups = joined_positions(linkage)[len(topics) :]
+    return topics.names_of([topics.members_at(group) for group in groups])
