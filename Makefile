@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/turftopic
-BENCHMARKS ?= quality shares fits speed topic_vectors coherence scale
+BENCHMARKS ?= quality shares steering fits speed topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 # One thread for each worker: more would fight over the cores.

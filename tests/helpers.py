@@ -118,6 +118,24 @@ def variant_id(variant):
     return f"{variant[0].__name__}-{variant[1] or 'vanilla'}"
 
 
+def themed(sizes, length, *, n_words=30, noise=0.1, seed=0):
+    """Return counts and labels. Each theme has its own words, apart from the noise."""
+    rng, labels = np.random.default_rng(seed), np.repeat(range(len(sizes)), sizes)
+    shape, width = (len(labels), length), n_words * len(sizes)
+    own = n_words * labels[:, None] + rng.integers(n_words, size=shape)
+    words = np.where(rng.random(shape) < noise, rng.integers(width, size=shape), own)
+    counts = np.array([np.bincount(row, minlength=width) for row in words])
+    return sparse.csr_array(counts), labels
+
+
+def themed_texts(sizes, length, *, n_words=30, **params):
+    """Return those documents as texts, with words such as "t2w7", and the labels."""
+    counts, labels = themed(sizes, length, n_words=n_words, **params)
+    words = [f"t{k}w{i}" for k in range(len(sizes)) for i in range(n_words)]
+    texts = [" ".join(np.repeat(words, row)) for row in counts.toarray()]
+    return np.array(texts, dtype=object), labels
+
+
 def real_corpus(name):
     _require_slow_mark()
     folder = Path(os.environ.get("SKTOPIC_DATA", ""), name)

@@ -7,6 +7,7 @@ import pytest
 from matplotlib import pyplot
 from sklearn.utils import Bunch
 
+from sktopic.inspection import document_table
 from tests.helpers import (
     MULTILINGUAL,
     ROOT,
@@ -61,6 +62,26 @@ def test_quickstart(run):
     assert together(example.model.top_words(), "israeli", "palestinian")
     assert len(example.shares) == 300
     assert "palestinian" in example.report.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_codebook(run):
+    example = run("codebook")
+    both, themes = example.both, example.both["theme"]
+    table = document_table(example.extended, both["text"])
+    assert table["assigned"].tolist() == (themes != "none").tolist()
+    numbers = {
+        "late": 0,
+        "damaged": 0,
+        "billing": 1,
+        "battery": 2,
+        "sound": 3,
+        "update": 4,
+    }
+    assert (table["topic"] == themes.map(numbers)).mean() > 0.98
+    assert set(example.unassigned["theme"]) == {"none", "update"}
+    parts = document_table(example.finer, both["text"])["topic"].groupby(themes).mean()
+    assert abs(parts["late"] - parts["damaged"]) > 3.6
 
 
 @pytest.mark.slow

@@ -32,6 +32,11 @@ def as_matrix(X: Any, name: str = "X") -> sparse.csr_array:
     return matrix
 
 
+def are_counts(matrix: sparse.csr_array) -> bool:
+    """Tell counts from values that are weighted already, such as tf-idf."""
+    return np.array_equal(matrix.data, np.round(matrix.data))
+
+
 def as_embeddings(rows: Any) -> NDArray[np.float32]:
     """Return a checked copy of a table of embeddings, or of a column of vectors."""
     if isinstance(rows, pd.DataFrame) and rows.dtypes.tolist() == [object]:

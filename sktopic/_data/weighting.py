@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from sktopic._data.corpus import Corpus
+from sktopic._data.validation import are_counts
 
 # Below this many distinct words, documents weigh alike already and idf adds noise.
 _SHORT_TEXT = 10
@@ -34,12 +35,12 @@ class Weighting:
     @classmethod
     def learn(cls, matrix: sparse.csr_array, weighting: str | None) -> Self:
         """Decide from non-empty documents how to treat them and all later ones."""
-        are_counts = np.array_equal(matrix.data, np.round(matrix.data))
+        is_raw = are_counts(matrix)
         length = matrix.nnz / matrix.shape[0]
-        idf = TfidfTransformer().fit(matrix).idf_ if are_counts else None
+        idf = TfidfTransformer().fit(matrix).idf_ if is_raw else None
         if weighting is None:
             return cls(unapplied_idf=idf)
-        if weighting == "auto" and are_counts and length < _SHORT_TEXT:
+        if weighting == "auto" and is_raw and length < _SHORT_TEXT:
             typical = float(np.median(matrix.sum(axis=1)))
             limit = max(_MAX_TYPICAL * typical, _MAX_WORDS)
             return cls(unapplied_idf=idf, max_row_sum=limit)

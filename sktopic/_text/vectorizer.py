@@ -333,12 +333,12 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         )
         limit = self.max_features and max(self.max_features, kept[candidates].sum())
         chosen = sorted(ranked[:limit], key=words.__getitem__)
-        # Each word's share of a new document's words. Without the document that holds
-        # it, one of the rarest words would have been unknown.
-        counts = tokens.word_counts() * ~(stopped | common)
+        # Each word's share of a new document's words. Without one document that holds
+        # it, a word would be that much rarer, and one of the rarest would be unknown.
+        counts, held = tokens.word_counts() * ~(stopped | common), frequency[chosen]
         least = frequency[ranked[limit]] if limit and ranked[limit:] else self.min_df_
-        is_safe = frequency[chosen] > least
-        self._rates_: Any = counts[chosen] * is_safe / counts.sum()
+        left = counts[chosen] * (1 - 1 / held) * (held > least)
+        self._rates_: Any = left / counts.sum()
         return words[chosen].tolist()
 
     def _analyze(self, text: str) -> list[str]:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from sktopic._data.validation import are_counts
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -15,17 +16,18 @@ Flags = NDArray[np.bool_]
 
 # A long document must have this fit. The bar is lower by the second number over the
 # root of the words, since a short document's fit varies more.
-_LEAST_FIT, _SPREAD = 0.75, 0.6
+_LEAST_FIT, _SPREAD = 0.73, 0.6
 # The share of a usual document's words that a model is taken to know, where its
 # vectorizer has not counted that, and the least that it is ever taken to know.
-_KNOWN_GUESS, _KNOWN_LEAST = 0.5, 0.2
+_KNOWN_GUESS, _KNOWN_LEAST = 0.45, 0.2
 # A lone known word must rank this high, among at most this many unknown ones.
-_LEADING, _MOST_UNKNOWN = 20, 2
+_LEADING, _MOST_UNKNOWN = 30, 2
 # A stock answer has this many copies. Its words are in under this share of its topic's
 # other texts, of which there must be this many to tell.
 _COPIES, _RARE, _OTHERS = 5, 0.05, 10
-# How far an embedding must lie from the mean topic toward its own, as a share.
-_LEAST_LEAD = 0.1
+# How far a short text's embedding must lie from the mean topic toward its own, as a
+# share of the way. Longer texts are seldom that near to a list of words.
+_LEAST_LEAD, _SHORT = 0.25, 8
 
 
 class Words(NamedTuple):
@@ -46,6 +48,10 @@ class Assignment(NamedTuple):
     def of(cls, step: TopicStep, words: Words, top: NDArray[np.intp]) -> Self:
         """Judge by their words the documents with these ``top`` topics."""
         matrix, components = words.matrix, step.model.components_
+        if not are_counts(
+            matrix
+        ):  # tf-idf would stress the rare words, which rank low.
+            matrix = matrix.sign()
         n_words, n_unknown = np.diff(matrix.indptr), _or_zeros(words)
         scores, lengths = _word_scores(components), matrix.sum(axis=1) + n_unknown
         means = matrix @ scores / np.where(lengths > 0, lengths, np.nan)
@@ -64,6 +70,11 @@ def are_foreign(words: Words) -> Flags:
     """Mark the documents whose words are mostly unknown, as in another language."""
     lengths = words.matrix.sum(axis=1)
     return (lengths < _or_zeros(words)) | (lengths == 0)
+
+
+def are_short(words: Words) -> Flags:
+    """Mark the documents of so few words, known or not, that they may say nothing."""
+    return words.matrix.sum(axis=1) + _or_zeros(words) < _SHORT
 
 
 def lie_near(documents: Any, topics: Any, top: NDArray[np.intp]) -> Flags:
@@ -87,7 +98,9 @@ def _word_scores(components: Floats) -> Floats:
     score in all topics comes off, since a word of every topic says little.
     """
     n_topics, n_words = components.shape
-    by_rank = 1 - np.log(np.arange(1, n_words + 1)) / np.log(n_words + 1)
+    # In a tiny vocabulary, even a topic's own twentieth word would seem to be last.
+    ranks = np.arange(1, n_words + 1) + 600 / n_words
+    by_rank = np.log((ranks[-1] + 1) / ranks) / np.log((ranks[-1] + 1) / ranks[0])
     best, total, scores = np.zeros(n_words), np.zeros(n_words), np.empty(n_words)
     for weights in components:
         scores[np.argsort(-weights, kind="stable")] = by_rank
@@ -97,16 +110,23 @@ def _word_scores(components: Floats) -> Floats:
 
 def _usual_rates(step: TopicStep, words: Words) -> Floats:
     """Return each known word's share of a usual document's words."""
-    n_words = words.matrix.shape[1]
-    rates, known = np.ones(n_words), _KNOWN_GUESS
     vectorizer: Any = step.vectorizer
-    counted, names = getattr(vectorizer, "_rates_", None), step.words()
-    if counted is not None and names is not None:
-        columns = [vectorizer.vocabulary_.get(name) for name in names]
-        if None not in columns and counted[columns].any():
-            rates = counted[columns]
-            known = max(rates.sum(), _KNOWN_LEAST)
+    n_words, rates = words.matrix.shape[1], getattr(vectorizer, "_rates_", None)
+    if rates is not None and len(rates) == n_words and rates.any():
+        known = max(rates.sum(), _KNOWN_LEAST)
+    else:
+        rates, known = _document_frequencies(step, n_words), _KNOWN_GUESS
     return rates / rates.sum() * (1 if words.n_unknown is None else known)
+
+
+def _document_frequencies(step: TopicStep, n_words: int) -> Floats:
+    """Return numbers in proportion to those of ``fit``, or else equal ones."""
+    idfs = [getattr(s, "idf_", None) for s in (step.vectorizer, *step.transformers)]
+    if hasattr(step.model, "_plan_"):
+        weighting = step.model._plan_.weighting
+        idfs += [weighting.idf, weighting.unapplied_idf]
+    fitting = (idf for idf in idfs if idf is not None and len(idf) == n_words)
+    return np.exp(-next(fitting, np.zeros(n_words)))
 
 
 def _are_stock_answers(matrix: sparse.csr_array, top: NDArray[np.intp]) -> Flags:

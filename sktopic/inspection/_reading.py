@@ -15,7 +15,13 @@ from sklearn.utils import check_array
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.tokens import Tokens
 from sktopic._text.unknown import count_unknown
-from sktopic.inspection._assignment import Assignment, Words, are_foreign, lie_near
+from sktopic.inspection._assignment import (
+    Assignment,
+    Words,
+    are_foreign,
+    are_short,
+    lie_near,
+)
 from sktopic.inspection._topics import N_TOP_WORDS, Floats, Topics
 from sktopic.metrics._reference import in_columns, read_all_words
 from sktopic.metrics._topic_step import TopicStep
@@ -155,8 +161,10 @@ class Reading:
         words = Words(self.matrix, n_unknown)
         fits, is_assigned = Assignment.of(step, words, top)
         if getattr(step.model, "embedding_size_", 0):
-            rows = np.flatnonzero(are_foreign(words) & self.is_filled & ~is_assigned)
-            fits[rows], is_assigned[rows] = np.nan, self._embed_near(rows, top[rows])
+            is_foreign = are_foreign(words) & self.is_filled & ~is_assigned
+            fits[is_foreign], is_assigned[is_foreign] = np.nan, True
+            rows = np.flatnonzero(is_foreign & are_short(words))
+            is_assigned[rows] = self._embed_near(rows, top[rows])
         return Assignment(fits, is_assigned & self.is_filled)
 
     def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:

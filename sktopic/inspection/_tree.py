@@ -8,6 +8,7 @@ from scipy.cluster import hierarchy
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics.pairwise import cosine_distances
 
+from sktopic._data.validation import are_counts
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Floats, Topics
 
@@ -93,9 +94,10 @@ def link_documents(reading: Reading) -> Floats:
     reading.require_assigned()
     rows = np.flatnonzero(reading.is_counted)
     matrix, shares = reading.matrix[rows], reading.shares[rows]
-    are_counts = np.array_equal(matrix.data, matrix.data.round())
-    tfidf = TfidfTransformer(use_idf=are_counts, sublinear_tf=are_counts)
-    weights = tfidf.fit_transform(matrix)
+    is_raw = are_counts(matrix)
+    weights = TfidfTransformer(use_idf=is_raw, sublinear_tf=is_raw).fit_transform(
+        matrix
+    )
     means = (weights.T @ shares).T / (shares.sum(axis=0)[:, None] + 1e-12)
     # Roots keep a few frequent words from deciding all.
     return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))))

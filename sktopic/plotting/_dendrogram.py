@@ -13,6 +13,9 @@ from sktopic.inspection._topics import Topics, captions, shorten
 from sktopic.inspection._tree import joined_positions, link, parent_names
 from sktopic.plotting._axes import FONT_SIZE, LINE, MARGIN, PLAIN, one_axes, open_frame
 
+# About how wide a letter of a parent's name is, in inches.
+_LETTER = 0.065
+
 
 class DendrogramDisplay:
     """A tree of topics or labels, by average linkage on cosine distances.
@@ -179,7 +182,8 @@ class DendrogramDisplay:
         display : DendrogramDisplay
             The drawn display.
         """
-        self.ax_ = ax = one_axes(ax, MARGIN + 5, max(LINE * len(self.names) + 0.8, 2.5))
+        width = MARGIN + (7 if self.parent_names else 5)
+        self.ax_ = ax = one_axes(ax, width, max(LINE * len(self.names) + 0.8, 2.5))
         self.figure_ = ax.figure
         drawn = hierarchy.dendrogram(
             self.linkage,
@@ -201,15 +205,17 @@ class DendrogramDisplay:
 
     def _name_parents(self, leaves: list[int]) -> None:
         """Write each name between its two branches, where no other name comes."""
-        rows = np.argsort(leaves)
+        rows, width = np.argsort(leaves), self.ax_.bbox.width / self.figure_.dpi
         groups, widest = joined_positions(self.linkage), self.ax_.get_xlim()[1]
         for (first, second, distance, _), name in zip(
             self.linkage, self.parent_names or (), strict=True
         ):
             gap = max(rows[groups[int(child)]].min() for child in (first, second))
-            side = -1 if distance > widest / 2 else 1
+            name = shorten(name, 38)
+            # To the left there are no lines, but there may be no room.
+            side = -1 if distance / widest * width > _LETTER * len(name) else 1
             self.ax_.annotate(
-                shorten(name, 38),
+                name,
                 (distance, 10 * gap),  # scipy puts the leaves at 5, 15, 25, ...
                 xytext=(3 * side, 0),
                 textcoords="offset points",
@@ -217,6 +223,7 @@ class DendrogramDisplay:
                 va="center",
                 size=FONT_SIZE - 1,
                 style="italic",
+                bbox={"facecolor": "white", "linewidth": 0, "pad": 0},
                 **PLAIN,
             )
 

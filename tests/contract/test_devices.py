@@ -6,14 +6,16 @@ import torch
 from sklearn.base import clone
 
 import sktopic
-from sktopic import GSM
+from sktopic import GSM, ContrastTM
 from tests.helpers import (
     fit,
     inputs_for,
     interrupt,
     is_contrastive,
     needs_embeddings,
+    nmi,
     same_weights,
+    themed_texts,
     transform,
 )
 from tests.pretend_gpu import PretendGPU, is_on_gpu
@@ -85,6 +87,17 @@ def test_a_stream_follows_its_device(make, X, gpu):
         model.set_params(device=device).partial_fit(X)
         assert model.device_ == place_of(model) == device
         assert not np.array_equal(model.transform(X), before)
+
+
+def test_steering_on_the_gpu(gpu):
+    texts, labels = themed_texts([40] * 3, 12, noise=0)
+    model = ContrastTM(
+        2, seed_topics={"B": ["t1w0", "t1w1"]}, max_iter=3, random_state=0
+    )
+    model = model.partial_fit(texts[:80]).partial_fit(texts[:80]).extend(texts)
+    for derived in (model, model.regroup(texts, 3), model.split(texts, 1)):
+        assert derived.device_ == place_of(derived) == "cuda"
+        assert nmi(derived, texts, labels) > 0.8
 
 
 def test_a_fit_resumes_on_the_gpu(make, X, gpu, tmp_path):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import normalized_mutual_info_score
@@ -14,19 +13,9 @@ import sktopic
 from sktopic import ContrastTM, TopicVectorizer
 from sktopic.inspection import document_table, topic_table
 from sktopic.metrics import nmi_scorer, npmi_score
-from tests.helpers import Hasher, match_topics, nmi, real_corpus, weights
+from tests.helpers import Hasher, match_topics, nmi, real_corpus, themed, weights
 
 SIZES = [900, 300, 150, 75, 75]
-
-
-def themed(sizes, length, *, n_words=30, noise=0.1, seed=0):
-    """Return counts and labels. Each theme has its own words, apart from the noise."""
-    rng, labels = np.random.default_rng(seed), np.repeat(range(len(sizes)), sizes)
-    shape, width = (len(labels), length), n_words * len(sizes)
-    own = n_words * labels[:, None] + rng.integers(n_words, size=shape)
-    words = np.where(rng.random(shape) < noise, rng.integers(width, size=shape), own)
-    counts = np.array([np.bincount(row, minlength=width) for row in words])
-    return sparse.csr_array(counts), labels
 
 
 def assert_sizes_come_back(mixtures, labels, tolerance):

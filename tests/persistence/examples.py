@@ -5,6 +5,7 @@ format. It leaves existing ones alone: those stand for files that users have.
 """
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -79,29 +80,43 @@ def train_on(model, table):
     return model
 
 
+def steered_example(table):
+    """Return a model with seeds, a further topic and words, and a split topic."""
+    old = table[table.label != "c"]
+    model = fit_example("ContrastTM", old, seed_topics={"First": ["t0w0", "t0w1"]})
+    new = pd.DataFrame({"text": ["zinc tin lead", "tin lead gold", "gold zinc"] * 9})
+    return model.extend(pd.concat([table, new]), 1).split(table, 0)
+
+
+def write_fixture(file, make, table):
+    if file.exists():
+        return
+    model = make()
+    file.parent.mkdir(parents=True, exist_ok=True)
+    sktopic.save(model, file)
+    if isinstance(model, sktopic.TopicVectorizer):
+        expected = {"transform": model.transform(table.text[:3]).toarray().tolist()}
+    else:
+        expected = {
+            "transform": model.transform(table[:3]).tolist(),
+            "top_words": model.top_words(3),
+            "attributes": public_attributes(model),
+            "loss_curve": train_on(model, table).loss_curve_,
+        }
+    file.with_suffix(".json").write_text(json.dumps(expected) + "\n")
+
+
 def write_fixtures():
-    folder = FIXTURES / f"format-{FORMAT_VERSION}"
-    folder.mkdir(parents=True, exist_ok=True)
     if not (FIXTURES / "documents.csv").exists():
         make_table().to_csv(FIXTURES / "documents.csv", index=False)
-    table = pd.read_csv(FIXTURES / "documents.csv")
-    for name in [*PARAMS, "TopicVectorizer"]:
-        if (file := folder / f"{name}.safetensors").exists():
-            continue
-        if name == "TopicVectorizer":
-            model = sktopic.TopicVectorizer().fit(table.text)
-            expected = {"transform": model.transform(table.text[:3]).toarray().tolist()}
-        else:
-            model = fit_example(name, table)
-            expected = {
-                "transform": model.transform(table[:3]).tolist(),
-                "top_words": model.top_words(3),
-            }
-        sktopic.save(model, file)
-        if name != "TopicVectorizer":
-            expected["attributes"] = public_attributes(model)
-            expected["loss_curve"] = train_on(model, table).loss_curve_
-        file.with_suffix(".json").write_text(json.dumps(expected) + "\n")
+    table, folder = pd.read_csv(FIXTURES / "documents.csv"), f"format-{FORMAT_VERSION}"
+    makers = {f"{folder}/{name}": partial(fit_example, name, table) for name in PARAMS}
+    makers[f"{folder}/TopicVectorizer"] = partial(
+        sktopic.TopicVectorizer().fit, table.text
+    )
+    makers[f"{folder}-steered/ContrastTM"] = partial(steered_example, table)
+    for name, make in makers.items():
+        write_fixture(FIXTURES / f"{name}.safetensors", make, table)
 
 
 if __name__ == "__main__":

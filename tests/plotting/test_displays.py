@@ -12,9 +12,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import adjusted_rand_score
 from sklearn.model_selection import GridSearchCV
 
-from sktopic import ProdLDA, TopicVec
-from sktopic.datasets import make_topic_corpus
-from sktopic.inspection import EditedTopics
+from sktopic import ContrastTM, ProdLDA, TopicVec
+from sktopic.datasets import make_topic_corpus, make_two_level_corpus
+from sktopic.inspection import EditedTopics, topic_tree
 from sktopic.metrics import alignment_matrix
 from sktopic.plotting import (
     AlignmentDisplay,
@@ -196,6 +196,10 @@ def test_dendrograms(planted):
         adjusted_rand_score(fcluster(display.linkage, 2, "maxclust"), [0, 1] * 2) == 1
     )
 
+    pairs = [{"t0w00", "t2w00"}, {"t1w00", "t3w00"}]
+    drawn = [set(text.split(", ")) for text in texts(display.ax_.texts)]
+    assert all(any(pair <= words for words in drawn) for pair in pairs)
+
     labels = [f"{topic}{'ab'[row % 2]}" for row, topic in enumerate(planted.target)]
     display = DendrogramDisplay.from_estimator(
         true_model(planted), planted.data, labels
@@ -209,6 +213,23 @@ def test_dendrograms(planted):
         DendrogramDisplay.from_estimator(model, planted.data, labels[:3])
     with pytest.raises(ValueError, match="3 vectors and 2 names"):
         DendrogramDisplay.from_vectors(np.eye(3), "ab")
+
+
+def test_a_parent_is_named_between_its_branches(monkeypatch):
+    corpus = make_two_level_corpus(random_state=0)
+    seeds = {name: words[:2] for name, words in zip("ABCD", corpus.topics, strict=True)}
+    model = ContrastTM(4, seed_topics=seeds, max_iter=2, random_state=0).fit(
+        corpus.data
+    )
+    ax = DendrogramDisplay.from_tree(topic_tree(model, corpus.data)).ax_
+    rows = {t.get_text()[3]: t.get_position()[1] for t in ax.get_yticklabels()}
+    assert "0: A (25%)" in legible_texts(ax.figure, monkeypatch)
+    parents = [text for text in ax.texts if " + " in text.get_text()]
+    assert len(parents) == 2
+    for text in parents:
+        first, _, second, size = text.get_text().split()
+        assert {first, second} in ({"A", "B"}, {"C", "D"})
+        assert (size, text.xy[1]) == ("(50%)", (rows[first] + rows[second]) / 2)
 
 
 def test_partners_lie_on_the_diagonal(planted):

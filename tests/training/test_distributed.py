@@ -69,6 +69,13 @@ def test_contrast_groups_documents_as_one_process_does(ranks):
 
 
 @pytest.mark.slow
+def test_seeds_hold_on_every_rank(ranks):
+    for results in ranks:
+        is_first = results["seeded"].transform(CORPUS.data).argmax(axis=1) == 0
+        assert np.mean(is_first == (CORPUS.target == 3)) > 0.95
+
+
+@pytest.mark.slow
 def test_the_set_up_covers_all_ranks(ranks):
     names = ranks[0]["SCHOLAR"].topic_covariate_names_
     assert names == ["source=0", "source=1"]

@@ -44,6 +44,7 @@ def run(rank):
         "ContrastTM with embeddings": fit(
             "ContrastTM", texts, embeddings=shard(EMBEDDINGS)
         ),
+        "seeded": fit("ContrastTM", texts, seed_topics={"Last": ["t3w00", "t3w01"]}),
         "tiny first shard": fit("ProdLDA", shard(CORPUS.data, 1)),
         "SCHOLAR": fit("SCHOLAR", table, text_column="text", topic_covariates="source"),
         "SCHOLARClassifier": fit(

@@ -29,6 +29,7 @@ from sktopic._models.contrast.net import (
     WordAdagrad,
     n_epochs_for,
 )
+from sktopic._models.contrast.seeded import seed_densities
 from sktopic._models.contrast.space import Space, features, memberships
 from sktopic._models.contrast.start import start_at_random, start_from_svd, update_start
 from sktopic._models.contrast.steering import FREE, Steering
@@ -55,7 +56,7 @@ _ANEW = (2, 4, 8)
 _CHUNK, _SUMMED = 2**12, 2**15
 # Steps that take turns with torch hold numpy to one thread, since its idle threads
 # keep spinning on the cores that torch needs.
-_one_blas_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
+one_blas_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 _WITH_MODEL = Needs("embedding_model", lambda m: m.embedding_model is not None)
 
 
@@ -129,7 +130,7 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         n_topics, size = plan.sizes.get("n_components", 0), int(self.vector_size)
         return Space(schema.n_words, size, schema.embedding_size, n_topics)
 
-    @_one_blas_thread
+    @one_blas_thread
     def _start(self, module: Any, corpus: Corpus, target: Corpus, plan: Plan) -> None:
         if plan.init == "random":
             start_at_random(module, plan.generator())
@@ -156,7 +157,7 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         self.net_.set_state(state)
         self.net_.history = copy.deepcopy(history)
 
-    @_one_blas_thread
+    @one_blas_thread
     def _set_topics(self, corpus: Corpus, target: Corpus) -> None:
         if not len(target):
             return
@@ -190,21 +191,13 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         finder.follow(seen)
         return False
 
-    @_one_blas_thread
     def _sum_up(
         self, corpus: Corpus, earlier: Usage | None
     ) -> tuple[Usage, Steering | None]:
         """Count each topic's words. ``earlier`` has the same topics' earlier counts."""
-        space, codebook, steering = self.net_.module_, self._learned_.codebook, None
+        space = self.net_.module_
         vectors, log_sizes = to_numpy(space.topics), to_numpy(space.log_sizes)
-        if codebook:
-            start = Steering.start(len(codebook.names), len(vectors), corpus.n_words)
-            sample = self._placed(corpus[:: math.ceil(len(corpus) / _SUMMED)])
-            logits = log_odds(sample, vectors, log_sizes, None)
-            if earlier is None or self._steering_ is None:
-                steering = start.learn(sample, logits, None)
-            else:
-                steering = self._steering_.learn(sample, logits, earlier.documents)
+        steering = self._steer(corpus, earlier) if self._learned_.codebook else None
 
         def usage_of(chunk: Corpus) -> Usage:
             documents = self._placed(chunk, torch.float32)
@@ -212,6 +205,18 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
             return Usage.of(documents.counts, members, documents.cosines(vectors))
 
         return reduce(Usage.plus, map(usage_of, corpus.chunks(_SUMMED))), steering
+
+    def _steer(self, corpus: Corpus, earlier: Usage | None) -> Steering:
+        """Learn from a sample what the seeds and the words say about the topics."""
+        space, codebook = self.net_.module_, self._learned_.codebook
+        sample = self._placed(_thinned(corpus, _SUMMED), torch.float32)
+        logits = to_numpy(space.logits(sample.places))
+        few = _thinned(sample.weighted, _CHUNK)
+        _, densities = seed_densities(space, codebook, few)
+        if earlier is not None and self._steering_ is not None:
+            return self._steering_.learn(sample, logits, densities, earlier.documents)
+        start = Steering.start(len(codebook.names), len(space.topics), corpus.n_words)
+        return start.learn(sample, logits, densities, None)
 
     def _show(
         self, usage: Usage, steering: Steering | None, splits: Sequence[Split] = ()
@@ -304,3 +309,8 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
                 if themes.count(theme) > 1:
                     names[topic] += ": " + ", ".join(self.top_words(3)[topic])
         return names
+
+
+def _thinned(corpus: Corpus, n_most: int) -> Corpus:
+    """Return at most so many documents, from all over the corpus."""
+    return corpus[np.sort(np.random.default_rng(0).permutation(len(corpus))[:n_most])]

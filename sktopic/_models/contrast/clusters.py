@@ -16,6 +16,8 @@ Labels = NDArray[np.intp]
 # Each document is averaged with this many neighbours, this many times.
 _NEIGHBOURS, _STEPS = 15, 4
 _N_INIT = 3
+# Documents of this many distinct words are long enough to be clustered in any corpus.
+_LONG_ENOUGH = 10
 # K-means gets this many more clusters than topics, and at least the second number.
 _SPARE, _FEWEST = 3, 14
 # How much a merger's cost grows with the clusters' sizes. Ward's method has 1, which
@@ -81,6 +83,12 @@ def find_themes(places: Floats, matrix: sparse.csr_array, seed: int) -> Labels:
     return labels
 
 
+def are_long(matrix: sparse.csr_array) -> NDArray[np.bool_]:
+    """Mark all but the shortest documents, whose places are mostly chance."""
+    lengths = np.diff(matrix.indptr)
+    return lengths >= min(np.quantile(lengths, 0.25), _LONG_ENOUGH)
+
+
 def indicators(labels: Labels, n_clusters: int) -> sparse.csr_array:
     """Return the matrix that sums each cluster's rows."""
     entries = np.ones(len(labels), np.float32), (labels, np.arange(len(labels)))
@@ -101,20 +109,6 @@ def neighbourhoods(places: Floats) -> sparse.csr_array:
         shape=(n, n),
     )
     return normalize(graph + graph.T, norm="l1")
-
-
-def densities(places: Floats, marks: NDArray[np.bool_]) -> tuple[Floats, Floats]:
-    """Return the share of each document's neighbours that has each mark.
-
-    Return also its mean over the documents that have the mark themselves.
-    """
-    walk = neighbourhoods(places)
-    # Two steps, less those that lead back to the document itself.
-    back = (walk * walk.T).sum(axis=1)[:, None]
-    shares = (walk @ (walk @ marks) - back * marks) / np.maximum(1 - back, 0.01)
-    # Too few documents have no neighbours but themselves.
-    shares = np.where(back > 0.99, marks, shares)
-    return shares, (shares * marks).sum(axis=0) / np.maximum(marks.sum(axis=0), 1)
 
 
 def _smooth(places: Floats) -> tuple[Floats, sparse.csr_array]:

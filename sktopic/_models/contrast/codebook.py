@@ -59,6 +59,13 @@ class Codebook:
             hints += np.maximum(cosines - _RELATED, 0)
         return hints
 
+    def scale_keywords(self, documents: Corpus, factors: Floats) -> Corpus:
+        """Return the documents with each theme's keywords times its factor."""
+        scales = np.ones(documents.n_words)
+        for keywords, factor in zip(self.keywords, factors, strict=True):
+            scales[list(chain(*keywords))] = factor
+        return replace(documents, matrix=sparse.csr_array(documents.matrix * scales))
+
 
 @dataclass(frozen=True, eq=False)
 class SeedReader(SideReader):

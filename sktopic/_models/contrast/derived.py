@@ -12,6 +12,7 @@ from sktopic._data.corpus import Corpus
 from sktopic._data.readers.base import Given
 from sktopic._models.checks import check_params
 from sktopic._models.contrast import extension
+from sktopic._models.contrast.base import one_blas_thread
 from sktopic._models.contrast.grouping import Split
 from sktopic._models.contrast.space import memberships, topic_logits
 from sktopic._models.contrast.usage import Usage
@@ -20,6 +21,7 @@ from sktopic._nn.module import to_numpy
 from sktopic._training.plan import resolve
 
 
+@one_blas_thread
 def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with so many topics in the same space."""
     model = _copy_of(fitted, "regroup", n_topics)
@@ -31,6 +33,7 @@ def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
     return model
 
 
+@one_blas_thread
 def split(fitted: Any, given: Given, topic: int, n_parts: int) -> Any:
     """Return a model in which one topic is several."""
     check_is_fitted(fitted)
@@ -47,6 +50,7 @@ def split(fitted: Any, given: Given, topic: int, n_parts: int) -> Any:
     return model
 
 
+@one_blas_thread
 def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with further topics and words, or else a plain copy."""
     unchanged = _copy_of(fitted, "extend", None)
@@ -88,14 +92,17 @@ def _divide(model: Any, own: Corpus, topic: int, n_parts: int) -> None:
     """Replace a topic by the clusters of its ``own`` documents."""
     space, usage, steering = model.net_.module_, model._usage_, model._steering_
     splits = [*model._splits_, Split(int(topic), model._grouping())]
+    too_few = ValueError(
+        f"X has too few different documents of topic {topic} for {n_parts} parts. "
+        "Pass the documents of fit, or a lower n_components."
+    )
+    if len(own) < n_parts:
+        raise too_few
     documents = model._placed(own)
     finder = model.net_.finder(documents.weighted)
     centres, sizes = finder.cluster(finder.to_cluster(n_parts), n_parts)
     if sizes.min() < 1:
-        raise ValueError(
-            f"X has too few different documents of topic {topic} for {n_parts} parts. "
-            "Pass the documents of fit, or a lower n_components."
-        )
+        raise too_few
     log_sizes = space.log_sizes[topic] + centres.new_tensor(np.log(sizes / sizes.sum()))
     places = documents.places.float()
     members = to_numpy(memberships(topic_logits(places, centres, log_sizes)))

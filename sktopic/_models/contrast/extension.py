@@ -50,7 +50,8 @@ def add_topics(model: Any, corpus: Corpus, n_topics: int | None) -> bool:
 
     numbered = corpus.with_side(row=np.arange(len(corpus)))
     finder = model.net_.finder(model._plan_.weighting.weigh(numbered))
-    sample = finder.to_cluster(n_topics or 0)
+    # All documents on a new theme may be short.
+    sample = finder.to_cluster(n_topics or 0, keep_short=True)
     places = finder.places(sample).cpu().numpy()
     newcomers = Newcomers(sample.matrix, places, novelty, model._usage_, finder.seed)
     themes = newcomers.themes(n_topics)

@@ -7,22 +7,28 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from sktopic._models.contrast.clusters import find_clusters, find_themes, neighbourhoods
+from sktopic._models.contrast.clusters import (
+    are_long,
+    find_clusters,
+    find_themes,
+    neighbourhoods,
+)
 from sktopic._models.contrast.usage import Floats, Usage, holdings
 
 Rows = NDArray[np.intp]
 
 # A word is novel as far as it occurs more than this many times as often as expected.
 _EXCESS = 2
-# The old documents may have held an unknown word, but in at most about this many.
-_RARE = 5
+# The old documents may have held an unknown word, but in at most this many, and
+# this share.
+_RARE, _RARE_SHARE = 5, 0.005
 # Novel words must make up twice as much of a document's neighbours as is usual, within
 # these bounds. The upper one serves where all documents are on new themes.
 _NOVEL = (0.025, 0.1)
 # How novel a group's leading words must be. Any month has new names within old themes.
 _NEW_THEME, _N_LEADING = 0.3, 20
-# "auto" wants this many documents for a topic, and this share of all.
-_FEWEST, _SMALLEST = 8, 0.01
+# "auto" wants this many different documents for a topic, and this share of all.
+_FEWEST, _SMALLEST = 5, 0.01
 
 
 def word_novelty(usage: Usage, counts: sparse.csr_array, shares: Floats) -> Floats:
@@ -31,8 +37,9 @@ def word_novelty(usage: Usage, counts: sparse.csr_array, shares: Floats) -> Floa
     expected = counts.sum(axis=1) @ shares @ usage.distribution()
     # In documents, so that one which repeats a word makes no theme.
     expected *= holding / np.maximum(observed, 1e-9)
-    rarest = min(np.quantile(usage.holding[usage.holding > 0], 0.01), _RARE)
-    expected[usage.holding == 0] = rarest / 2 * len(shares) / usage.documents.sum()
+    rarest = np.quantile(usage.holding[usage.holding > 0], 0.01)
+    limit = min(min(rarest, _RARE) / usage.documents.sum(), _RARE_SHARE)
+    expected[usage.holding == 0] = limit / 2 * len(shares)
     return np.maximum(1 - (_EXCESS * expected + 1) / np.maximum(holding, 1e-9), 0)
 
 
@@ -55,6 +62,7 @@ class Newcomers:
         rows = np.flatnonzero((around > least) & (own > least / 2))
         if not len(rows):
             return []
+        rows = rows[are_long(self.weighted[rows])]
         telling = sparse.csr_array(self.weighted[rows] * self.novelty)
         groups = _groups(rows, find_themes(self.places[rows], telling, self.seed))
         themes = list(filter(self._is_new, groups))

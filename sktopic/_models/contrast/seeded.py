@@ -11,11 +11,14 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from sktopic._data.corpus import Corpus
-from sktopic._models.contrast.clusters import Floats, densities
+from sktopic._models.contrast.clusters import neighbourhoods
+from sktopic._models.contrast.codebook import Codebook
 from sktopic._models.contrast.space import Space
 from sktopic._models.contrast.topics import TopicFinder, TopicSettings
+from sktopic._models.contrast.usage import Floats
+from sktopic._nn.batch import Batch
 
-_MOST_HOLDERS = 2000
+_HANDFUL, _MOST_HOLDERS = 16, 2000
 # A theme claims a document if its seeds are this common among the neighbours, as a
 # share of how common they are around the documents that hold one.
 _NEAR = 0.4
@@ -46,7 +49,7 @@ class SeededFinder(TopicFinder):
         """How many of the first topics keep to their seeds."""
         return len(self.codebook.names)
 
-    def follow(self, seen: Floats) -> None:
+    def follow(self, seen: NDArray[np.floating]) -> None:
         """Move the free topics toward a chunk, and the seeded toward its holders."""
         space, first = self.space, slice(self.n_seeded)
         earlier = space.topics[first] * space.topics.new_tensor(seen[first])[:, None]
@@ -67,7 +70,7 @@ class SeededFinder(TopicFinder):
             centres, sizes = torch.cat([centres, free]), np.append(sizes, free_sizes)
         return centres, self._log_shares(sizes)
 
-    def _log_shares(self, sizes: Floats) -> Tensor:
+    def _log_shares(self, sizes: NDArray[np.floating]) -> Tensor:
         # Seeds tell a tiny theme from the others, but little about the others' sizes.
         return super()._log_shares(np.minimum(sizes, sizes.mean() / 2))
 
@@ -82,6 +85,26 @@ class SeededFinder(TopicFinder):
     def _claims(self, documents: Corpus) -> tuple[NDArray[np.bool_], Floats]:
         """Mark the documents that lie among holders of seeds, and size the themes."""
         holds = self.codebook.hints(documents) > 0
-        density, usual = densities(self.places(documents).cpu().numpy(), holds)
+        density, usual = seed_densities(self.space, self.codebook, documents)
         claims = (holds | (density > _NEAR * usual)) & (usual > _SCATTERED)
         return claims.any(axis=1), np.maximum(claims, 0.1 * holds).sum(axis=0) + 0.1
+
+
+def seed_densities(
+    space: Space, codebook: Codebook, documents: Corpus
+) -> tuple[Floats, Floats]:
+    """Return the share of each document's neighbours that hold each theme's seeds.
+
+    Return also its mean over the documents that hold those seeds themselves.
+    """
+    holds = codebook.hints(documents) > 0
+    # A handful of any documents would be neighbours just for sharing a rare keyword.
+    factors = np.minimum(holds.sum(axis=0) / _HANDFUL, 1) ** 2
+    batch = Batch.of(codebook.scale_keywords(documents, factors), space.mean.device)
+    walk = neighbourhoods(space.embed(batch).cpu().numpy())
+    # Two steps, less those that lead back to the document itself.
+    back = (walk * walk.T).sum(axis=1)[:, None]
+    shares = (walk @ (walk @ holds) - back * holds) / np.maximum(1 - back, 0.01)
+    # A few documents have no neighbours but themselves.
+    shares = np.where(back > 0.99, holds, shares)
+    return shares, (shares * holds).sum(axis=0) / np.maximum(holds.sum(axis=0), 1)

@@ -5,7 +5,6 @@ keyword. So the seeds add to a topic's log odds, and so do all the words that th
 topic's documents turn out to use.
 """
 
-import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,7 +14,6 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
-from sktopic._models.contrast.clusters import densities
 from sktopic._models.contrast.space import memberships
 from sktopic._models.contrast.usage import Floats, Placed, fading, holdings
 
@@ -30,7 +28,6 @@ _SMOOTHING = 6.0
 # How many documents a seeded topic may have for each that holds a seed. It grows with
 # the share of those documents' neighbours that hold one too.
 _DENSITIES, _GROWTH = (0.04, 0.1), (1.25, 8.0)
-_MOST_NEIGHBOURS = 4000
 _N_ROUNDS, _N_STEPS = 4, 20
 
 
@@ -57,15 +54,16 @@ class Steering:
         seeds = np.where(hints > 0, _HINT * hints, self.penalties)
         return self._evidence(documents) + seeds
 
-    def learn(self, documents: Placed, logits: Floats, seen: Floats | None) -> Self:
+    def learn(
+        self, documents: Placed, logits: Floats, densities: Floats, seen: Floats | None
+    ) -> Self:
         """Take turns to group the documents, and to count the groups' words.
 
-        ``logits`` come from the places. A stream has ``seen`` documents of each topic.
+        ``logits`` come from the places, and ``densities`` tell how close together each
+        theme's seeds occur. A stream has ``seen`` documents of each topic.
         """
         hints, held = self._hints(documents), holdings(documents.counts)
-        some = slice(None, None, math.ceil(len(hints) / _MOST_NEIGHBOURS))
-        places = documents.places[some].float().cpu().numpy()
-        growth = np.interp(densities(places, hints[some] > 0)[1], _DENSITIES, _GROWTH)
+        growth = np.interp(densities[self.themes], _DENSITIES, _GROWTH)
         steering, earlier = self, fading(len(hints)) * self.holding
         for _ in range(_N_ROUNDS if seen is None else 1):
             scores = logits + steering._evidence(documents) + _HINT * hints

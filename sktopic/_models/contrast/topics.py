@@ -13,6 +13,7 @@ from torch.nn.functional import normalize
 from sktopic._data.corpus import Corpus
 from sktopic._models.contrast.clusters import (
     Floats,
+    are_long,
     count_clusters,
     find_clusters,
     indicators,
@@ -24,8 +25,6 @@ from sktopic._nn.module import to_numpy
 from sktopic._training.callbacks import one_cycle
 
 _MAX_SAMPLE, _MAX_CLUSTERED = 12_000, 4_000
-# Documents of this many distinct words are long enough to be clustered in any corpus.
-_LONG_ENOUGH = 10
 _N_STEPS, _BATCH_SIZE, _RATE = 30, 1024, 0.05
 # A chunk stands for the corpus if it has this many documents for each topic, and if
 # the topics' shares of it are this near their sizes, in total variation.
@@ -169,14 +168,13 @@ class TopicFinder:
     def _log_shares(self, sizes: Floats) -> Tensor:
         return self.space.mean.new_tensor(np.log(sizes / sizes.sum()))
 
-    def to_cluster(self, n_topics: int) -> Corpus:
+    def to_cluster(self, n_topics: int, *, keep_short: bool = False) -> Corpus:
         """Leave out the shortest, and copies, which crowd out other neighbours."""
         matrix = self.sample.matrix
         fingerprints = matrix @ np.random.default_rng(self.seed).random(matrix.shape[1])
         rows = np.sort(np.unique(fingerprints, return_index=True)[1])
-        lengths = np.diff(matrix.indptr)[rows]
-        is_long = lengths >= min(np.quantile(lengths, 0.25), _LONG_ENOUGH)
-        if is_long.sum() >= _ENOUGH * n_topics:
+        is_long = are_long(matrix[rows])
+        if not keep_short and is_long.sum() >= _ENOUGH * n_topics:
             rows = rows[is_long]
         return self.sample[rows[: max(_MAX_CLUSTERED, 2 * _ENOUGH * n_topics)]]
 
