@@ -42,7 +42,13 @@ def test_the_reproduction_shows_the_results_on_file():
         "README.md",
         *(
             f"docs/{n}.md"
-            for n in ("contrast", "migrating", "callbacks", "adding-a-model")
+            for n in (
+                "contrast",
+                "steering",
+                "migrating",
+                "callbacks",
+                "adding-a-model",
+            )
         ),
     ],
 )

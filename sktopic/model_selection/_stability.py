@@ -108,7 +108,9 @@ def topic_stability(
     own = TopicStep.find(fitted).top_features(n_words)
     figures = [_agreement(own, run) for run in run_all(_refit, calls, n_jobs, verbose)]
     table = topics.names().to_frame()
-    table[["stability", "recurrence"]] = topics.average(np.mean(figures, axis=0))
+    means = np.mean(figures, axis=0)
+    merged = [means[group].mean(axis=0) for group in topics.members.values()]
+    table[["stability", "recurrence"]] = np.array(merged)
     return table
 
 
