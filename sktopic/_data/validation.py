@@ -1,4 +1,4 @@
-"""Check a document-term matrix, and embeddings."""
+"""Check and examine a document-term matrix, and embeddings."""
 
 from typing import Any
 
@@ -35,6 +35,11 @@ def as_matrix(X: Any, name: str = "X") -> sparse.csr_array:
 def are_counts(matrix: sparse.csr_array) -> bool:
     """Tell counts from values that are weighted already, such as tf-idf."""
     return np.array_equal(matrix.data, np.round(matrix.data))
+
+
+def fingerprints(matrix: sparse.csr_array, seed: int = 0) -> NDArray[np.float64]:
+    """Return a number for each row, which only equal rows share."""
+    return matrix @ np.random.default_rng(seed).random(matrix.shape[1])
 
 
 def as_embeddings(rows: Any) -> NDArray[np.float32]:

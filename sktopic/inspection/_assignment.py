@@ -7,21 +7,23 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from sktopic._data.validation import are_counts
+from sktopic._data.validation import are_counts, fingerprints
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
-# A long document must have this fit. The bar is lower by the second number over the
-# root of the words, since a short document's fit varies more.
+# A document of n words needs a fit of 0.73 - 0.6 / √n, since that of few varies more.
 _LEAST_FIT, _SPREAD = 0.73, 0.6
-# The share of a usual document's words that a model is taken to know, where its
-# vectorizer has not counted that, and the least that it is ever taken to know.
-_KNOWN_GUESS, _KNOWN_LEAST = 0.45, 0.2
-# A lone known word must rank this high, among at most this many unknown ones.
-_LEADING, _MOST_UNKNOWN = 30, 2
+# The share of a usual document's words that a vectorizer knows, if it has not counted
+# that: with a limit on its vocabulary, and without.
+_KNOWN_IF_CUT, _KNOWN_IF_WHOLE = 0.45, 0.7
+# What one that was fitted on a handful of documents has counted can be near 0.
+_KNOWN_LEAST = 0.2
+# A lone known word must be among its topic's first 50, and have a hundredth of the
+# weight of the fifth. At most two unknown words may stand beside it.
+_LEADING, _LEAST_WEIGHT, _MOST_UNKNOWN = 50, 0.01, 2
 # A stock answer has this many copies. Its words are in under this share of its topic's
 # other texts, of which there must be this many to tell.
 _COPIES, _RARE, _OTHERS = 5, 0.05, 10
@@ -48,10 +50,8 @@ class Assignment(NamedTuple):
     def of(cls, step: TopicStep, words: Words, top: NDArray[np.intp]) -> Self:
         """Judge by their words the documents with these ``top`` topics."""
         matrix, components = words.matrix, step.model.components_
-        if not are_counts(
-            matrix
-        ):  # tf-idf would stress the rare words, which rank low.
-            matrix = matrix.sign()
+        # tf-idf would stress the rare words, which rank low.
+        matrix = matrix if are_counts(matrix) else matrix.sign()
         n_words, n_unknown = np.diff(matrix.indptr), _or_zeros(words)
         scores, lengths = _word_scores(components), matrix.sum(axis=1) + n_unknown
         means = matrix @ scores / np.where(lengths > 0, lengths, np.nan)
@@ -60,8 +60,7 @@ class Assignment(NamedTuple):
         is_assigned = (fits >= least) & ~_are_stock_answers(matrix, top)
 
         lone = np.flatnonzero(n_words == 1)
-        leading = top_columns(components, _LEADING)[top[lone]]
-        leads = (leading == matrix.indices[matrix.indptr[lone], None]).any(axis=1)
+        leads = _are_leading(components, top[lone], matrix.indices[matrix.indptr[lone]])
         is_assigned[lone] &= leads & (n_unknown[lone] <= _MOST_UNKNOWN)
         return cls(fits, is_assigned)
 
@@ -84,6 +83,15 @@ def lie_near(documents: Any, topics: Any, top: NDArray[np.intp]) -> Flags:
     directions = topics - topics.mean(axis=0)
     leads = (documents * directions[top]).sum(axis=1)
     return leads >= _LEAST_LEAD * (topics * directions).sum(axis=1)[top]
+
+
+def _are_leading(components: Floats, topics: Any, columns: Any) -> Flags:
+    """Tell whether each word is one of the first of its topic."""
+    weights = np.take_along_axis(components, top_columns(components, _LEADING), axis=1)
+    least = np.maximum(weights[:, -1], _LEAST_WEIGHT * weights[:, :5].min(axis=1))
+    return (components[topics, columns] >= least[topics]) & (
+        components[topics, columns] > 0
+    )
 
 
 def _or_zeros(words: Words) -> Floats:
@@ -115,7 +123,9 @@ def _usual_rates(step: TopicStep, words: Words) -> Floats:
     if rates is not None and len(rates) == n_words and rates.any():
         known = max(rates.sum(), _KNOWN_LEAST)
     else:
-        rates, known = _document_frequencies(step, n_words), _KNOWN_GUESS
+        limits = [getattr(vectorizer, name, 0) for name in ("min_df", "max_features")]
+        known = _KNOWN_IF_WHOLE if limits == [1, None] else _KNOWN_IF_CUT
+        rates = _document_frequencies(step, n_words)
     return rates / rates.sum() * (1 if words.n_unknown is None else known)
 
 
@@ -132,9 +142,8 @@ def _document_frequencies(step: TopicStep, n_words: int) -> Floats:
 def _are_stock_answers(matrix: sparse.csr_array, top: NDArray[np.intp]) -> Flags:
     """Mark texts such as "No comment", which are a topic's only by being repeated."""
     held = matrix.sign()
-    fingerprints = held @ np.random.default_rng(0).random(matrix.shape[1])
     _, rows, text_of, copies = np.unique(
-        fingerprints, return_index=True, return_inverse=True, return_counts=True
+        fingerprints(held), return_index=True, return_inverse=True, return_counts=True
     )
     texts, topics = held[rows], top[rows]
     is_stock = np.zeros(len(rows), dtype=bool)

@@ -27,7 +27,9 @@ def map_documents(
     """Return ``x``, ``y``, ``topic`` and ``name`` of a sample, indexed by position."""
     check_scalar(max_documents, "max_documents", Integral, min_val=_FEWEST_DOCUMENTS)
     (seed,) = draw_seeds(random_state, 1)
-    rows = np.flatnonzero(reading.top != UNASSIGNED)
+    is_enough = np.count_nonzero(reading.top != UNASSIGNED) >= _FEWEST_DOCUMENTS
+    top = reading.top if is_enough else reading.nearest
+    rows = np.flatnonzero(top != UNASSIGNED)
     if len(rows) < _FEWEST_DOCUMENTS:
         raise ValueError(
             f"A map needs {_FEWEST_DOCUMENTS} documents that have a topic, but there "
@@ -40,7 +42,7 @@ def map_documents(
     # Without this noise, documents with the same shares would tie as neighbours.
     roots += generator.normal(scale=1e-3, size=roots.shape)
     points = pd.DataFrame(_umap(roots, seed), index=rows, columns=["x", "y"])
-    names = reading.topics.names().iloc[reading.top[rows]]
+    names = reading.topics.names().iloc[top[rows]]
     return points.assign(topic=names.index, name=names.array)
 
 

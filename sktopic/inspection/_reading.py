@@ -81,14 +81,6 @@ class Reading:
     def __len__(self) -> int:
         return len(self.index)
 
-    def require_assigned(self) -> None:
-        """Refuse documents of which there is nothing to say."""
-        if not self.is_counted.any():
-            raise ValueError(
-                "No document fits a topic. Pass documents like those that the model "
-                "was fitted on. document_table shows how well each one fits."
-            )
-
     def prevalence(self) -> Floats:
         """Return the visible topics' mean shares in the documents that count."""
         if not self.is_counted.any():

@@ -115,7 +115,6 @@ def topic_report(
     jinja2, path = import_extra("jinja2"), Path(path)
     check_target(path)
     reading = Reading(estimator, texts, mixtures)
-    reading.require_assigned()
     length = excerpt_length if reading.texts else 0
 
     topics = _topic_cards(reading, n_words)
@@ -167,6 +166,7 @@ def _topic_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     searched = reading.topics.top_words(max(n_words, _N_SEARCHED_WORDS))
     n_positive = np.count_nonzero(reading.topics.components, axis=1)
     return table.assign(
+        prevalence=table["prevalence"].fillna(0),
         words=[words[:n_words] for words in searched],
         # NMF gives most words a weight of zero, and those are not the topic's.
         searched=[words[:n] for words, n in zip(searched, n_positive, strict=True)],

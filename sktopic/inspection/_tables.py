@@ -181,11 +181,14 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
         the model finds nothing, all of these are missing. Then follow:
 
         - ``n_words``: how many different words of it the model knows.
-        - ``fit``: how high its words rank in the topics. It is about 1 for a document
-          like those of the model's fit, and 0 if no word is known.
-        - ``assigned``: False if it is empty, has too few words to go by, is a stock
-          answer such as "No comment", fits no topic, or has a hidden top topic. It
-          then counts toward no topic's documents.
+        - ``fit``: how high its words rank in the topics, and 0 if none is known. With
+          a :class:`~sktopic.TopicVectorizer` it is about 1 for a document like those
+          of the model's fit. With other vectorizers it runs higher, and for a matrix
+          it cannot count unknown words, so fewer documents are unassigned.
+        - ``assigned``: False if it is empty, has too few words to go by, fits no
+          topic, has a hidden top topic, or is a stock answer such as "No comment". It
+          then counts toward no topic's documents. Only stock answers are judged by
+          the rest of ``X``, in which they must recur.
 
     Examples
     --------

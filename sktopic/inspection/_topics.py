@@ -32,10 +32,8 @@ class Topics:
         model = self.step.model
         unedited: Any = {t: [t] for t in range(len(model.components_))}, {}, ()
         self._groups, names, hidden = estimator._resolve() if is_edited else unedited
-        #: Of the model's own topics. A seed's name gives way to an edit's.
-        self.given_names = getattr(model, "_topic_names", dict)() | {
-            topic: name for n, name in names.items() for topic in self._groups[n]
-        }
+        self._seed_names: dict[int, str] = getattr(model, "_topic_names", dict)()
+        self._edit_names = {t: names[n] for n in names for t in self._groups[n]}
         #: Of the model's own topics, in any unit. None if only documents can tell.
         self.sizes: Any = estimator._sizes if is_edited else None
         if self.sizes is None and hasattr(model, "_topic_sizes"):
@@ -103,25 +101,31 @@ class Topics:
 
     def names_of(self, groups: list[list[int]]) -> list[str]:
         """Return the names that these groups of the model's own topics have, merged."""
-        words = self.step.words()
-
-        def automatic(group: list[int]) -> str:
-            if words is None:
-                return f"topic {min(group)}"
-            (columns,) = top_columns(self._word_weights(group)[None], 3)
-            return ", ".join(str(words[column]) for column in columns)
-
-        return [self.given_name(group) or automatic(group) for group in groups]
+        return [self.given_name(group) or self._first_words(group) for group in groups]
 
     def given_name(self, group: list[int]) -> str | None:
-        """Return the given names of a group's members, if those speak for all of it."""
-        shares: Counter[str] = Counter()
+        """Return the names of a group's edits or seeds, if those speak for it all."""
+        names, shares = self._seed_names | self._edit_names, Counter[str]()
         for topic, share in zip(group, self._shares(group), strict=True):
-            if topic in self.given_names:
-                shares[self.given_names[topic]] += share
+            if topic in names:
+                shares[names[topic]] += share
         if shares.total() < _NAMED or len(shares) > _MOST_NAMES:
             return None
-        return " + ".join(name for name, _ in shares.most_common())
+        name = " + ".join(name for name, _ in shares.most_common())
+        # The parts of a seeded topic that was split must differ by name.
+        elsewhere = {n for topic, n in self._seed_names.items() if topic not in group}
+        is_part = elsewhere & shares.keys() and not self._edit_names.keys() & group
+        return f"{name}: {self._first_words(group)}" if is_part else name
+
+    def _first_words(self, group: list[int]) -> str:
+        if self._words is None:
+            return f"topic {min(group)}"
+        (columns,) = top_columns(self._word_weights(group)[None], 3)
+        return ", ".join(str(self._words[column]) for column in columns)
+
+    @cached_property
+    def _words(self) -> Any:
+        return self.step.words()
 
     def _shares(self, group: list[int]) -> Floats:
         """Return each topic's share of a group."""

@@ -91,8 +91,12 @@ def describe_tree(reading: Reading) -> pd.DataFrame:
 
 def link_documents(reading: Reading) -> Floats:
     """Return the linkage of the visible topics, from their documents' words."""
-    reading.require_assigned()
     rows = np.flatnonzero(reading.is_counted)
+    if not len(rows):
+        raise ValueError(
+            "No document fits a topic. Pass documents like those that the model was "
+            "fitted on. document_table shows how well each one fits."
+        )
     matrix, shares = reading.matrix[rows], reading.shares[rows]
     is_raw = are_counts(matrix)
     weights = TfidfTransformer(use_idf=is_raw, sublinear_tf=is_raw).fit_transform(

@@ -93,7 +93,7 @@ class DendrogramDisplay:
         """
         if X is None and labels is None and mixtures is None:
             topics = Topics(estimator)
-            # ContrastTM's vectors are trained to push like topics apart.
+            # Only TopicVec has these. ContrastTM trains like topics' vectors apart.
             if hasattr(topics.step.model, "document_vectors_"):
                 vectors = topics.average(topics.step.model.topic_vectors_)
             else:
@@ -109,7 +109,7 @@ class DendrogramDisplay:
             )
         reading = Reading(estimator, X, mixtures)
         groups = read_groups(reading, labels, None, "labels")
-        groups = groups[reading.is_counted[groups.index]]
+        groups = groups[reading.is_filled[groups.index]]
         shares = pd.DataFrame(reading.shares[groups.index], index=groups)
         shares = shares.groupby(level=0, observed=True).mean()
         return cls.from_vectors(shares, shares.index, ax=ax)

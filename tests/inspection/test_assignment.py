@@ -15,6 +15,7 @@ from sktopic.inspection import (
     topic_prevalence,
     topic_report,
     topic_table,
+    topic_tree,
 )
 from sktopic.plotting import PrevalenceDisplay
 from tests.helpers import Hasher, every_model, fit, themed_texts
@@ -84,6 +85,12 @@ def test_stock_answers_swell_no_theme(name, stock):
         assert "comment" in topics["name"][table["topic"].iloc[-1]]
 
 
+def test_contrast_knows_a_stock_answer_on_its_own():
+    texts = [*themed_texts([80] * 3, 5, n_words=8, noise=0)[0], *["No comment"] * 120]
+    table = document_table(MODELS["ContrastTM"](3).fit(texts), ["No comment", "t0w0"])
+    assert table["assigned"].tolist() == [False, True]
+
+
 def test_a_repeated_answer_on_a_theme_counts():
     texts = [*themed_texts([80] * 3, 5, n_words=8, noise=0)[0], *["t0w0"] * 120]
     model = MODELS["ContrastTM"](3).fit(texts)
@@ -114,8 +121,10 @@ def test_every_table_says_how_much_is_unassigned(planted, tmp_path):
     page = path.read_text(encoding="utf-8")
     assert "100 documents (20.0%)" in page
     assert "nan%" not in page
+    topic_report(model, [LOREM] * 3, path, by=[1, 1, 2], document_map=False)
+    assert "3 documents (100.0%)" in path.read_text(encoding="utf-8")
     with pytest.raises(ValueError, match="No document fits a topic"):
-        topic_report(model, [LOREM], path)
+        topic_tree(model, [LOREM])
     assert topic_table(model, [LOREM])["prevalence"].isna().all()
 
 

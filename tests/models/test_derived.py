@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score, f1_score, roc_auc_score
 import sktopic
 from sktopic import ContrastTM, TopicVectorizer
 from sktopic.datasets import make_two_level_corpus
-from sktopic.inspection import document_table, topic_table
+from sktopic.inspection import document_table, topic_table, topic_tree
 from tests.helpers import Hasher, nmi, real_corpus, themed_texts
 
 PAIRS = make_two_level_corpus(200, document_length=40, random_state=0)
@@ -70,10 +70,15 @@ def test_seeded_topics_stay_and_lend_their_names_to_their_parts():
     with pytest.raises(ValueError, match="Raise it to 2 or more"):
         quick(2, seed_topics=seeds | {"B": "pair0w00"}).fit(PAIRS.data).regroup(OLD, 1)
 
-    parts = model.split(PAIRS.data, 0)
+    parts = model.split(PAIRS.data, "Second pair")
     assert nmi(parts, PAIRS.data, np.maximum(PAIRS.target, 1)) > 0.9
     names = topic_table(parts, PAIRS.data)["name"]
     assert names.str.startswith("Second pair: ").tolist() == [True, False, True]
+    assert topic_tree(parts, PAIRS.data).loc[3, "name"] == "Second pair"
+    with pytest.raises(ValueError, match="no single topic 'Second pair'"):
+        parts.split(PAIRS.data, "Second pair")
+    with pytest.raises(ValueError, match="holds a seed of the theme 'Second pair'"):
+        model.regroup(PAIRS.data[::4], 3)
 
 
 def test_split_leaves_every_other_share_as_it_is(coarse):
@@ -143,6 +148,15 @@ def test_extend_a_model_of_token_lists_or_of_a_matrix():
     for X in (counts, tokens):
         model = quick(3).fit(X[: len(OLD)]).extend(X)
         assert np.mean(top(model, X) == LABELS) > 0.97
+
+
+def test_a_young_stream_keeps_what_was_steered():
+    model = quick(2).partial_fit(OLD).split(iter(OLD), 0).extend(iter(NEW))
+    before = top(model, TEXTS)
+    assert adjusted_rand_score(LABELS, before) > 0.95
+    for _ in range(3):
+        model.partial_fit(np.tile(OLD, 4))
+    assert np.mean(top(model, TEXTS) == before) > 0.97
 
 
 def test_a_new_theme_of_short_texts(old):

@@ -149,6 +149,16 @@ def test_an_absent_theme_stays_small(rows, n_components):
     assert min(f1(model, 0, 3, texts), f1(model, 1, 1, texts)) > 0.95
 
 
+def test_a_codebook_that_leaves_much_out_needs_a_free_topic():
+    with pytest.warns(UserWarning, match=r"no free topic.*above 2"):
+        seeded(n_components=2).fit(TEXTS)
+
+
+def test_a_lost_negation_gets_a_warning():
+    with pytest.warns(UserWarning, match="'not t3w0' is read as 't3w0'"):
+        seeded({"Small": ["not t3w0", "t3w1"]}).fit(TEXTS)
+
+
 def test_all_topics_can_be_seeded():
     seeds = {f"Theme {k}": [f"t{k}w0", f"t{k}w1"] for k in range(4)}
     for n_components in (4, "auto"):
@@ -204,6 +214,8 @@ def test_seeds_survive_a_stream(size):
 
 def test_a_theme_can_come_late_in_a_stream():
     words = CountVectorizer().fit(TEXTS).get_feature_names_out()
+    with pytest.raises(ValueError, match=r"first chunk.*CountVectorizer\(vocabulary="):
+        seeded({"Late": ["firmware"]}).partial_fit(TEXTS)
     model = seeded(vectorizer=CountVectorizer(vocabulary=words))
     rng = np.random.default_rng(0)
     model.partial_fit(rng.permutation(TEXTS[LABELS < 3]))

@@ -300,15 +300,10 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         return self._usage_.documents
 
     def _topic_names(self) -> dict[int, str]:
-        """Return the seeded topics' names, for tables. A theme's parts add words."""
+        """Return the names of the seeded topics and of their parts, for tables."""
         themes = self._steering_.themes.tolist() if self._steering_ else []
-        names = {}
-        for topic, theme in enumerate(themes):
-            if theme != FREE:
-                names[topic] = self._learned_.codebook.names[theme]
-                if themes.count(theme) > 1:
-                    names[topic] += ": " + ", ".join(self.top_words(3)[topic])
-        return names
+        seeded = {topic: theme for topic, theme in enumerate(themes) if theme != FREE}
+        return {t: self._learned_.codebook.names[theme] for t, theme in seeded.items()}
 
 
 def _thinned(corpus: Corpus, n_most: int) -> Corpus:

@@ -77,9 +77,9 @@ def find_themes(places: Floats, matrix: sparse.csr_array, seed: int) -> Labels:
         if cosines.max() < _RELATED:
             break
         kept, lost = divmod(int(cosines.argmax()), len(cosines))
-        labels = np.unique(np.where(labels == lost, kept, labels), return_inverse=True)[
-            1
-        ]
+        _, labels = np.unique(
+            np.where(labels == lost, kept, labels), return_inverse=True
+        )
     return labels
 
 

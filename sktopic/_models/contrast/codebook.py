@@ -1,10 +1,11 @@
 """Read ``seed_topics``, and find the documents that speak of each theme."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,13 @@ _EXAMPLE = '{"Billing": ["invoice", "refund"], "Delivery": "parcels that arrive 
 _WHY_LACKING = (
     "Check the spelling. The vectorizer also leaves out stop words, and words that are "
     "too rare or too common, unless TopicVectorizer has them in keep_words."
+)
+_WHY_IN_A_STREAM = (
+    "The first chunk of a stream fixes the words. Put some documents on each theme in "
+    "it, or pass vectorizer=CountVectorizer(vocabulary=...)."
+)
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|without|cannot)\b|n['\u2019]t\b", re.IGNORECASE
 )
 
 
@@ -58,6 +66,14 @@ class Codebook:
             cosines[~embeddings.any(axis=1)] = 0
             hints += np.maximum(cosines - _RELATED, 0)
         return hints
+
+    def lacking(self, documents: Corpus) -> list[str]:
+        """Return the themes that have keywords alone, which no document holds."""
+        totals = sum(self.hints(chunk).sum(axis=0) for chunk in documents.chunks())
+        is_lacking = np.equal(totals, 0)
+        if self.sentences is not None:
+            is_lacking &= ~self.sentences.any(axis=1)
+        return list(compress(self.names, is_lacking))
 
     def scale_keywords(self, documents: Corpus, factors: Floats) -> Corpus:
         """Return the documents with each theme's keywords times its factor."""
@@ -140,18 +156,35 @@ class _Words:
             spelled = {str(text): self._keywords(text) for text in seeds}
             found = list(map(list, sorted({*map(tuple, chain(*spelled.values()))})))
             weight, lacking = 1.0, [text for text in spelled if not spelled[text]]
+        why = _WHY_IN_A_STREAM if self.matrix is None else _WHY_LACKING
         if not found:
             raise ValueError(
                 f"No document holds a seed of the theme {name!r}: {seeds!r}. "
-                f"{_WHY_LACKING} With embedding_model, a sentence needs no such word."
+                f"{why} With embedding_model, a sentence needs no such word."
             )
         if lacking:
             warnings.warn(
                 f"No document holds {', '.join(map(repr, lacking))}, so the theme "
-                f"{name!r} rests on its other keywords. {_WHY_LACKING}",
+                f"{name!r} rests on its other keywords. {why}",
                 stacklevel=2,
             )
+        for text in [] if isinstance(seeds, str) else seeds:
+            self._warn_if_negation_is_lost(text)
         return found, weight
+
+    def _warn_if_negation_is_lost(self, keyword: str) -> None:
+        tokens = self._split(keyword)[1]
+        if (
+            tokens
+            and _NEGATION.search(keyword)
+            and not _NEGATION.search(" ".join(tokens))
+        ):
+            warnings.warn(
+                f"The keyword {keyword!r} is read as {' '.join(tokens)!r}, and finds "
+                "its opposite too. Use a word that needs no negation, such as 'broken' "
+                "for 'not working'.",
+                stacklevel=2,
+            )
 
     @cached_property
     def _columns(self) -> dict[str, int]:

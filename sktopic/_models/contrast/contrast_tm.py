@@ -156,13 +156,13 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
 
     @validate_params(
         {
-            "topic": [Interval(Integral, 0, None, closed="left")],
+            "topic": [Integral, str],
             "n_components": [Interval(Integral, 2, None, closed="left")],
         },
         prefer_skip_nested_validation=False,
     )
     def split(
-        self, X: Any, topic: int, n_components: int = 2, embeddings: Any = None
+        self, X: Any, topic: int | str, n_components: int = 2, embeddings: Any = None
     ) -> Self:
         """Divide one topic into several.
 
@@ -174,8 +174,8 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
         ----------
         X : documents, DataFrame, or matrix of shape (n_documents, n_words)
             Documents, usually those of ``fit``. Those of the topic are divided.
-        topic : int
-            The topic's number.
+        topic : int or str
+            The topic's number, or its name in ``seed_topics``.
         n_components : int, default=2
             Number of parts.
         embeddings : array-like of shape (n_documents, size), default=None

@@ -1,6 +1,7 @@
 """Make new models from a fitted one: with other, finer or further topics."""
 
 import copy
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -25,8 +26,14 @@ from sktopic._training.plan import resolve
 def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with so many topics in the same space."""
     model = _copy_of(fitted, "regroup", n_topics)
-    corpus = _read(model, given)
-    model.net_.finder(model._plan_.weighting.weigh(corpus)).regroup()
+    corpus = _read(model, given, "Pass documents like those that it was fitted on.")
+    target, codebook = model._plan_.weighting.weigh(corpus), model._learned_.codebook
+    if codebook and (lacking := codebook.lacking(target)):
+        raise ValueError(
+            f"No document of X holds a seed of the theme {lacking[0]!r}. Pass the "
+            "documents of fit."
+        )
+    model.net_.finder(target).regroup()
     usage, steering = model._sum_up(corpus, None)
     noise = fitted._usage_.is_noise * float(len(corpus))
     model._show(replace(usage, noise=noise), steering)
@@ -34,19 +41,14 @@ def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
 
 
 @one_blas_thread
-def split(fitted: Any, given: Given, topic: int, n_parts: int) -> Any:
+def split(fitted: Any, given: Given, topic: int | str, n_parts: int) -> Any:
     """Return a model in which one topic is several."""
     check_is_fitted(fitted)
-    if topic >= fitted.n_components_:
-        raise ValueError(
-            f"There is no topic {topic}. Use a number from 0 to "
-            f"{fitted.n_components_ - 1}, as in the index of topic_table."
-        )
+    number = _number_of(fitted, topic)
     model = _copy_of(fitted, "split", fitted.n_components_ + n_parts - 1)
-    corpus = _read(model, given)
-    _divide(
-        model, corpus[model._shares(corpus).argmax(axis=1) == topic], topic, n_parts
-    )
+    corpus = _read(model, given, "Pass documents like those that it was fitted on.")
+    is_own = model._shares(corpus).argmax(axis=1) == number
+    _divide(model, corpus[is_own], number, n_parts)
     return model
 
 
@@ -55,8 +57,11 @@ def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with further topics and words, or else a plain copy."""
     unchanged = _copy_of(fitted, "extend", None)
     model = _copy_of(unchanged, "extend", None)
+    if isinstance(given.X, Iterator):
+        given = given._replace(X=list(given.X))
     extension.add_words(model, given.X)
-    if not extension.add_topics(model, _read(model, given), resolve(n_topics, None)):
+    corpus = _read(model, given, "Pass more: a new word must occur in several.")
+    if not extension.add_topics(model, corpus, resolve(n_topics, None)):
         return unchanged
     model.n_components = model.n_components_
     model._keep(model._schema_, model._plan_)
@@ -73,25 +78,36 @@ def _copy_of(model: Any, method: str, n_components: Any) -> Any:
     new.n_components = new.n_components if n_components is None else n_components
     new._validate_params()
     check_params(new, stream=model._plan_.stream)
-    new._keep(model._schema_, model._plan_)
+    # A young stream would find its topics anew at the next chunk, and undo these.
+    new._keep(model._schema_, replace(model._plan_, stream=False))
     new._rebuild_net(model.net_.get_state())
     return new
 
 
-def _read(model: Any, given: Given) -> Corpus:
+def _read(model: Any, given: Given, remedy: str) -> Corpus:
     corpus = model._read(given).without_empty_rows()
     if not len(corpus):
-        raise ValueError(
-            "No document has a word that the model knows. Pass documents like those "
-            "that it was fitted on."
-        )
+        raise ValueError(f"No document has a word that the model knows. {remedy}")
     return corpus
+
+
+def _number_of(model: Any, topic: int | str) -> int:
+    """Return the number of a topic, which may be given by the name of its seeds."""
+    if not isinstance(topic, str) and 0 <= topic < model.n_components_:
+        return int(topic)
+    named = [number for number, name in model._topic_names().items() if name == topic]
+    if len(named) != 1:
+        raise ValueError(
+            f"There is no {'single ' if named else ''}topic {topic!r}. Use a number "
+            f"from 0 to {model.n_components_ - 1}, as in the index of topic_table."
+        )
+    return named[0]
 
 
 def _divide(model: Any, own: Corpus, topic: int, n_parts: int) -> None:
     """Replace a topic by the clusters of its ``own`` documents."""
     space, usage, steering = model.net_.module_, model._usage_, model._steering_
-    splits = [*model._splits_, Split(int(topic), model._grouping())]
+    splits = [*model._splits_, Split(topic, model._grouping())]
     too_few = ValueError(
         f"X has too few different documents of topic {topic} for {n_parts} parts. "
         "Pass the documents of fit, or a lower n_components."

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from sktopic._models.contrast.space import topic_logits
@@ -33,15 +32,12 @@ class Grouping:
         return log_odds(documents, self.vectors, self.log_sizes, self.steering)
 
     def shares(self, documents: Placed) -> Floats:
-        """Return each topic's share of the documents' words.
-
-        The prior weighs as much as a few words: one drawn from the corpus, and the rest
-        from the topics near the document. So few words give little confidence.
-        """
-        n_words = _SEEDED_WORDS if self.steering else _PLACE_WORDS
-        near = n_words * softmax(self.log_odds(documents), axis=1)
-        prior = self.documents / self.documents.sum() + near
-        return word_shares(documents.counts, self.distribution, prior)
+        """Return each topic's share of the documents' words."""
+        logits = self.log_odds(documents)
+        n_near = _SEEDED_WORDS if self.steering else _PLACE_WORDS
+        return word_shares(
+            documents.counts, self.distribution, self.documents, logits, n_near
+        )
 
 
 @dataclass(frozen=True, eq=False)

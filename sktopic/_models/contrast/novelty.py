@@ -19,11 +19,11 @@ Rows = NDArray[np.intp]
 
 # A word is novel as far as it occurs more than this many times as often as expected.
 _EXCESS = 2
-# The old documents may have held an unknown word, but in at most this many, and
-# this share.
+# A word outside the vocabulary may have been in a few old documents, but in no more
+# than 5, nor than one in 200.
 _RARE, _RARE_SHARE = 5, 0.005
-# Novel words must make up twice as much of a document's neighbours as is usual, within
-# these bounds. The upper one serves where all documents are on new themes.
+# A document may be on a new theme if novel words are twice as common around it as is
+# usual. But they must make up 2.5%, and 10% is enough: all documents may be new.
 _NOVEL = (0.025, 0.1)
 # How novel a group's leading words must be. Any month has new names within old themes.
 _NEW_THEME, _N_LEADING = 0.3, 20

@@ -1,5 +1,6 @@
 """Start the first topics from their seeds, and find the others in what is left."""
 
+import warnings
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -26,6 +27,8 @@ _NEAR = 0.4
 _SCATTERED = 0.07
 # "auto" looks for free topics if the themes leave more than this share unclaimed.
 _LEFTOVERS = 0.05
+# Even a full codebook leaves some unclaimed, but not this share.
+_TOO_MANY = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,13 @@ class SeededFinder(TopicFinder):
         if n_free := n_topics - self.n_seeded:
             free, free_sizes = self.cluster(rest, n_free)
             centres, sizes = torch.cat([centres, free]), np.append(sizes, free_sizes)
+        elif len(rest) > _TOO_MANY * len(documents):
+            warnings.warn(
+                f"{len(rest) / len(documents):.0%} of the documents are far from all "
+                "seeds, but there is no free topic. So they swell the seeded ones. "
+                f"Raise n_components above {n_topics}, or pass 'auto'.",
+                stacklevel=2,
+            )
         return centres, self._log_shares(sizes)
 
     def _log_shares(self, sizes: NDArray[np.floating]) -> Tensor:

@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from sktopic._data.corpus import Corpus
+from sktopic._data.validation import fingerprints
 from sktopic._models.contrast.clusters import (
     Floats,
     are_long,
@@ -171,8 +172,7 @@ class TopicFinder:
     def to_cluster(self, n_topics: int, *, keep_short: bool = False) -> Corpus:
         """Leave out the shortest, and copies, which crowd out other neighbours."""
         matrix = self.sample.matrix
-        fingerprints = matrix @ np.random.default_rng(self.seed).random(matrix.shape[1])
-        rows = np.sort(np.unique(fingerprints, return_index=True)[1])
+        rows = np.sort(np.unique(fingerprints(matrix, self.seed), return_index=True)[1])
         is_long = are_long(matrix[rows])
         if not keep_short and is_long.sum() >= _ENOUGH * n_topics:
             rows = rows[is_long]

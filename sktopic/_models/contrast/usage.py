@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.preprocessing import normalize
 from torch import Tensor
 
@@ -137,8 +138,19 @@ def fading(n_documents: float) -> float:
     return float(np.exp(-n_documents / _MEMORY))
 
 
-def word_shares(counts: sparse.csr_array, topics: Floats, prior: Floats) -> Floats:
-    """Return each topic's share of the documents' words, and of ``prior`` more."""
+def word_shares(
+    counts: sparse.csr_array,
+    topics: Floats,
+    sizes: Floats,
+    logits: Floats,
+    n_near: int = 1,
+) -> Floats:
+    """Return each topic's share of the documents' words.
+
+    The prior weighs as much as a few words: one drawn from the corpus, and ``n_near``
+    from the topics near the document. So few words give little confidence.
+    """
+    prior = sizes / sizes.sum() + n_near * softmax(logits, axis=1)
     used, columns = np.unique(counts.indices, return_inverse=True)
     words = np.ascontiguousarray(topics[:, used].T)
     bounds = counts.indptr.astype(np.intp)
