@@ -39,7 +39,7 @@ TAGS = [
 ]
 ABSENT = {
     "Weather": ["rain", "snow"],
-    "Music": ["guitar", "concert", "album"],
+    "Music": ["guitar", "album"],
     "Gardening": ["garden", "plants"],
 }
 LATER = ["rec.motorcycles", "sci.med", "sci.crypt", "talk.politics.mideast"]

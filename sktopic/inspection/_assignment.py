@@ -57,11 +57,15 @@ class Assignment(NamedTuple):
         means = matrix @ scores / np.where(lengths > 0, lengths, np.nan)
         fits = means / (_usual_rates(step, words) @ scores)
         least = _LEAST_FIT - _SPREAD / np.sqrt(np.maximum(n_words + n_unknown, 1))
-        is_assigned = (fits >= least) & ~_are_stock_answers(matrix, top)
+        is_stock, is_backed = _judge_copies(matrix, top)
+        is_assigned = (fits >= least) & ~is_stock
 
         lone = np.flatnonzero(n_words == 1)
         leads = _are_leading(components, top[lone], matrix.indices[matrix.indptr[lone]])
-        is_assigned[lone] &= leads & (n_unknown[lone] <= _MOST_UNKNOWN)
+        # Many copies of a word alone, such as "Salary", can push it down the ranks.
+        is_assigned[lone] &= (leads | is_backed[lone]) & (
+            n_unknown[lone] <= _MOST_UNKNOWN
+        )
         return cls(fits, is_assigned)
 
 
@@ -139,14 +143,19 @@ def _document_frequencies(step: TopicStep, n_words: int) -> Floats:
     return np.exp(-next(fitting, np.zeros(n_words)))
 
 
-def _are_stock_answers(matrix: sparse.csr_array, top: NDArray[np.intp]) -> Flags:
-    """Mark texts such as "No comment", which are a topic's only by being repeated."""
+def _judge_copies(
+    matrix: sparse.csr_array, top: NDArray[np.intp]
+) -> tuple[Flags, Flags]:
+    """Mark two kinds of repeated texts: stock answers, and those that others back.
+
+    A stock answer, such as "No comment", shares hardly a word with its topic's texts.
+    """
     held = matrix.sign()
     _, rows, text_of, copies = np.unique(
         fingerprints(held), return_index=True, return_inverse=True, return_counts=True
     )
     texts, topics = held[rows], top[rows]
-    is_stock = np.zeros(len(rows), dtype=bool)
+    is_stock, is_backed = np.zeros((2, len(rows)), dtype=bool)
     for topic in np.unique(topics[copies >= _COPIES]):
         own = np.flatnonzero(topics == topic)
         repeated, n_others = own[copies[own] >= _COPIES], len(own) - 1
@@ -155,9 +164,10 @@ def _are_stock_answers(matrix: sparse.csr_array, top: NDArray[np.intp]) -> Flags
         support = support.toarray().ravel()
         # A longer text that has a topic to itself, such as a petition, is a theme.
         is_lone = (texts[repeated].sum(axis=1) == 1) & (len(rows) > _OTHERS)
+        is_backed[repeated] = support > _RARE * n_others
         is_stock[repeated] = (
-            (support <= _RARE * n_others)
+            ~is_backed[repeated]
             & (_COPIES * support < copies[repeated])
             & (is_lone | (n_others >= _OTHERS))
         )
-    return is_stock[text_of]
+    return is_stock[text_of], is_backed[text_of]
