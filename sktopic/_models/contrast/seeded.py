@@ -1,4 +1,7 @@
-"""Start the first topics from their seeds, and find the others in what is left."""
+"""Start the first topics from their seeds, and find the others in what is left.
+
+A *holder* is a document that has one of a theme's seeds.
+"""
 
 import warnings
 from dataclasses import dataclass, replace
