@@ -70,6 +70,7 @@ def test_a_whole_life_on_the_gpu(make_variant, X, tmp_path, monkeypatch):
             assert place_of(loaded.partial_fit(X, **inputs)) == place
 
 
+@pytest.mark.slow
 def test_more_updates_wait_no_more_often(make_with_negatives, X, gpu):
     def waits(batch_size):
         model = make_with_negatives(max_iter=1, batch_size=batch_size, init="random")

@@ -126,6 +126,7 @@ def test_x_is_unchanged(make, planted, dtype, weighting):
 
 
 @pytest.mark.filterwarnings("ignore:The documents are no more alike")
+@pytest.mark.slow
 def test_the_corpus_is_never_dense(make):
     X = sparse.random_array((6000, 5000), density=0.002, format="csr", rng=0)
     model = make(max_iter=1, batch_size=200, init="random").fit(X[:10])

@@ -90,6 +90,7 @@ def test_estimator_checks(estimator, check):
     ],
 )
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.slow
 def test_checks_that_sklearn_keeps_for_its_own_estimators(model, check):
     check(model.__name__, checked(model)(3, max_iter=1, device="cpu"))
 

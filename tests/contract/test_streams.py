@@ -38,6 +38,7 @@ def assert_same_model(model, expected, X):
     [(TopicNet, "end_epoch"), (Moments, "word_weights"), (Calibration, "refit")],
     ids=["training", "ranking", "calibration"],
 )
+@pytest.mark.slow
 def test_ctrl_c_in_a_later_chunk_changes_nothing(make, stage, planted, monkeypatch):
     def interrupt(*args):
         raise KeyboardInterrupt

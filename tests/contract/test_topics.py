@@ -95,6 +95,7 @@ def test_long_documents_that_hold_every_word(make):
 
 
 @makes([*FAMILIES, ProdLDA, ATM, NTM])
+@pytest.mark.slow
 def test_a_stream_recovers_planted_topics(make, planted):
     model = make()
     for _ in range(20):
@@ -133,6 +134,7 @@ def test_a_step_never_waits_for_the_gpu(make_variant, planted):
     assert loss.isfinite()
 
 
+@pytest.mark.slow
 def test_zero_weight_is_the_vanilla_model(make_with_negatives, planted):
     def fitted(**params):
         return fit(make_with_negatives(topic_dropout=0.2, **params), planted.counts)
@@ -220,6 +222,7 @@ def test_names_without_the_order_of_the_columns(planted):
 
 # ATM searches through the generator's output, which is as wide as the vocabulary.
 @makes([model for model in MODELS if model is not ATM])
+@pytest.mark.slow
 def test_one_row_costs_nothing_for_each_word(make):
     n_words = 30_000
     tokens = [[f"w{i}" for i in range(start, n_words, 20)] for start in range(20)]
