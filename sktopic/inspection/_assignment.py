@@ -8,10 +8,10 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sktopic._data.validation import are_counts, fingerprints
+from sktopic.inspection._topics import Floats
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 # A document of n words needs a fit of 0.73 - 0.6 / √n, since that of few varies more.
@@ -93,9 +93,8 @@ def _are_leading(components: Floats, topics: Any, columns: Any) -> Flags:
     """Tell whether each word is one of the first of its topic."""
     weights = np.take_along_axis(components, top_columns(components, _LEADING), axis=1)
     least = np.maximum(weights[:, -1], _LEAST_WEIGHT * weights[:, :5].min(axis=1))
-    return (components[topics, columns] >= least[topics]) & (
-        components[topics, columns] > 0
-    )
+    own = components[topics, columns]
+    return (own >= least[topics]) & (own > 0)
 
 
 def _or_zeros(words: Words) -> Floats:

@@ -74,7 +74,7 @@ class Topics:
 
     def vocabulary(self) -> list[str]:
         """Return the word of each column."""
-        words = self.step.words()
+        words = self._words
         if words is None:
             raise ValueError(
                 "The model was fitted on a matrix and does not know its words. Pass "

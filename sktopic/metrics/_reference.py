@@ -36,8 +36,10 @@ def read_reference(
 
 def in_columns(step: TopicStep, read: Any) -> Tokens | sparse.csr_array:
     """Drop the unknown words from what :func:`read_all_words` returned."""
+    if not isinstance(read, Tokens):
+        return read
     words: Any = step.words()
-    return read.restrict(words) if isinstance(read, Tokens) else read
+    return read.restrict(words)
 
 
 def read_all_words(

@@ -55,11 +55,9 @@ class Codebook:
 
     def hints(self, documents: Corpus) -> Floats:
         """Return how much of each weighted document speaks of each theme, from 0 up."""
-        sizes = list(map(len, self.keywords))
-        themes = indicators(np.repeat(range(len(sizes)), sizes), len(sizes))
         keywords = list(chain.from_iterable(self.keywords))
         held = _holdings(normalize(documents.matrix), keywords)
-        hints = (held @ themes.T).toarray() * self.weights
+        hints = (held @ _members(self.keywords).T).toarray() * self.weights
         if self.sentences is not None:
             embeddings = normalize(documents.side["embeddings"])
             cosines = normalize(embeddings - self.origin) @ self.sentences.T
@@ -230,8 +228,13 @@ class _Words:
 
 def _holdings(matrix: sparse.csr_array, keywords: list[Keyword]) -> sparse.csr_array:
     """Return the mean value of each keyword's columns, in the rows that hold all."""
-    sizes = np.array(list(map(len, keywords)), dtype=np.intp)
-    members = indicators(np.repeat(np.arange(len(sizes)), sizes), len(sizes))
+    members = _members(keywords)
     means = normalize(members, norm="l1").T if keywords else members.T
     values = matrix[:, np.fromiter(chain(*keywords), np.intp)]
     return (values @ means) * (values.sign() @ means > 0.999)
+
+
+def _members(lists: list[Any]) -> sparse.csr_array:
+    """Return the matrix that sums each list's items, once the lists are joined."""
+    sizes = np.array(list(map(len, lists)), dtype=np.intp)
+    return indicators(np.repeat(np.arange(len(lists)), sizes), len(lists))

@@ -138,7 +138,7 @@ def _place_words(model: Any, corpus: Corpus, novelty: Floats) -> None:
     if model.net_.criterion_.strategy is None:
         return
     n_epochs = n_epochs_for(math.ceil(matrix.shape[0] / plan.batch_size))
-    net = model._build_net(space, replace(plan, stream=False, n_epochs=n_epochs))
+    net = model._build_net(space, replace(plan, n_epochs=n_epochs))
     # The user's callbacks belong to fit, whose files they might overwrite.
     net.callbacks = []
     squares = net.initialize().optimizer_.squares(space.vectors)
