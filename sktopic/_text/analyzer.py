@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from sktopic._text.boilerplate import Hashes, mark_passages, spell_passages
 from sktopic._text.documents import Documents, is_tokenized
-from sktopic._text.passages import Hashes, mark_passages, spell_passages
 from sktopic._text.phrases import Phrases, join_phrases
 from sktopic._text.splitting import Splitter
 from sktopic._text.token_cache import cached_tokens

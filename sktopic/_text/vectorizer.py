@@ -16,8 +16,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from sktopic._text import diagnostics
 from sktopic._text.analyzer import Analyzer
+from sktopic._text.boilerplate import learn_passages
 from sktopic._text.documents import Documents, is_tokenized, require_documents
-from sktopic._text.passages import learn_passages
 from sktopic._text.phrases import join_phrases, learn_phrases
 from sktopic._text.splitting import Splitter, normalize
 from sktopic._text.stop_words import stop_list
