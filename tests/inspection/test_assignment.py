@@ -72,6 +72,7 @@ def test_a_lone_word_must_lead_its_topic():
 @pytest.mark.parametrize(
     "stock", [["No comment"] * 120, ["No comment", "no comment, thanks anyway"] * 60]
 )
+@pytest.mark.filterwarnings("ignore:.* documents are stock answers")
 def test_stock_answers_swell_no_theme(name, stock):
     answers = list(themed_texts([80] * 3, 5, n_words=8, noise=0)[0])
     texts = answers + stock

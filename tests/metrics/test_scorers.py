@@ -150,6 +150,7 @@ def test_column_names_serve_as_words(planted):
 
 @pytest.mark.parametrize("name", METRICS)
 @pytest.mark.parametrize("reference", [["t0w00 t0w01"], ["", "unheard words"]])
+@pytest.mark.filterwarnings("ignore:The reference lacks")
 def test_scores_are_finite(planted, name, reference):
     assert np.isfinite(make_topic_scorer(name)(prod_lda().fit(planted.data), reference))
     one_word = ProdLDA(1, max_iter=1).fit(["tea", "tea"])
