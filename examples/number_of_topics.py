@@ -30,7 +30,7 @@ comparison = compare_models(
     scoring={"quality": make_topic_scorer("quality", top_n=30)},
 )
 quality = comparison.medians.loc["GSM", "quality"]
-n_topics = quality.index[quality >= 0.95 * quality.max()].max()
+n_topics = quality.index[quality >= quality.max() - 0.05 * abs(quality.max())].max()
 print("Number of topics:", n_topics)
 
 MetricCurveDisplay(comparison.runs).plot()

@@ -18,7 +18,7 @@ def pyldavis_arguments(
 
     pyLDAvis ranks words by ``topic_word_distribution_``, so their order can differ
     from that of ``top_words``. It shows no names, and numbers the visible topics from
-    0 without gaps.
+    1 without gaps: its topic 1 is our topic 0.
 
     Parameters
     ----------
@@ -64,5 +64,6 @@ def pyldavis_arguments(
         "vocab": topics.vocabulary(),
         "term_frequency": counts.sum(axis=0),
         "sort_topics": False,
-        "start_index": 0,
+        # Its page takes 0 for "no topic", and finds a topic's circle at number - 1.
+        "start_index": 1,
     }

@@ -7,19 +7,18 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from sktopic._text.documents import Documents, is_tokenized, require_documents
 from sktopic._text.tokens import Tokens
 from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic.metrics._cooccurrence import window_probabilities
+from sktopic.metrics._terms import bare, with_terms
 from sktopic.metrics._topics import Scores, TopicArray, encode_topics, summarize
 
 WINDOW = [StrOptions({"auto", "document"}), Interval(Integral, 2, None, closed="left")]
 
 _EPSILON = 1e-12
-_OUTER_PUNCTUATION = regex.compile(r"^\p{P}++|(?<!\p{P})\p{P}++$")
 _validated = validate_params(
     {"window": WINDOW, "average": ["boolean"]}, prefer_skip_nested_validation=True
 )
@@ -47,7 +46,8 @@ def npmi_score(
         The top words of each topic, usually ten.
     reference : list of lists of str, or list of str
         The documents in which to count. Strings are split at white space, and a
-        piece matches a word also in another case or with punctuation around it.
+        piece matches a word also in another case or with punctuation around it. A term
+        such as "apple pie" or "apple_pie" also matches its words in a row.
     window : int, "auto" or "document", default="auto"
         Width of the sliding window, in tokens. "auto" is 10.
     average : bool, default=True
@@ -171,9 +171,8 @@ class Coherence:
             raise ValueError("Coherence compares words: give each topic two or more.")
         documents = require_documents(reference, "reference")
         tokens = split_plainly(documents, vocabulary)
-        return self.of_columns(
-            topics, tokens.lookup(vocabulary), tokens.offsets, window
-        )
+        ids, offsets = with_terms(tokens, vocabulary)
+        return self.of_columns(topics, ids, offsets, window)
 
 
 def split_plainly(documents: Documents, words: Iterable[str]) -> Tokens:
@@ -187,7 +186,7 @@ def split_plainly(documents: Documents, words: Iterable[str]) -> Tokens:
     def respell(piece: str) -> str:
         if piece in exact:
             return piece
-        return loose.get(_OUTER_PUNCTUATION.sub("", piece).lower(), piece)
+        return loose.get(bare(piece), piece)
 
     return Tokens(
         tokens.ids, tokens.offsets, [respell(piece) for piece in tokens.words]

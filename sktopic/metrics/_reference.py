@@ -14,16 +14,27 @@ from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import TopicArray
 
 
-def warn_if_words_are_missing(reference: Tokens, topics: TopicArray) -> None:
-    """Warn if a reference lacks so many top words that it must be the wrong one."""
-    missing = topics[reference.word_counts()[topics] == 0]
-    if len(missing) > topics.size / 4:
-        warnings.warn(
-            f"The reference lacks {len(missing)} of the {topics.size} top words, such "
-            f"as {reference.words[missing[0]]!r}, and their pairs score the minimum. "
-            "Pass the reference in the form that the estimator was fitted on.",
-            stacklevel=2,
-        )
+def warn_if_words_are_missing(
+    step: TopicStep, reference: Any, topics: TopicArray, *, is_fold: bool
+) -> None:
+    """Warn if a reference lacks so many top words that the score says little."""
+    is_ordered = isinstance(reference, Tokens)
+    counts = reference.word_counts() if is_ordered else reference.sum(axis=0)
+    missing = topics[counts[topics] == 0]
+    if len(missing) <= topics.size / 4:
+        return
+    words = step.words()
+    example = "" if words is None else f", such as {str(words[missing[0]])!r}"
+    remedy = (
+        "Score on more documents, or on all with make_topic_scorer(reference=texts)"
+        if is_fold
+        else "Pass the reference in the form that the estimator was fitted on"
+    )
+    warnings.warn(
+        f"The reference lacks {len(missing)} of the {topics.size} top words{example}, "
+        f"and their pairs score the minimum. {remedy}.",
+        stacklevel=3,
+    )
 
 
 def read_reference(

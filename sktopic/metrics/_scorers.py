@@ -9,7 +9,6 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from sktopic._text.documents import as_documents
-from sktopic._text.tokens import Tokens
 from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic.metrics._coherence import COHERENCES, WINDOW
 from sktopic.metrics._diversity import DIVERSITIES
@@ -45,9 +44,8 @@ class _TopicScorer:
                 f"{self.metric} needs documents: call scorer(estimator, X)."
             )
         encoded = read_reference(step, reference)
-        # A small fold may well lack many words.
-        if isinstance(encoded, Tokens) and self.reference is not None:
-            warn_if_words_are_missing(encoded, topics)
+        is_fold = self.reference is None
+        warn_if_words_are_missing(step, encoded, topics, is_fold=is_fold)
         return float(coherence_in(encoded, topics, self.metric, self.window).mean())
 
     def __repr__(self) -> str:

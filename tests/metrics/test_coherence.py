@@ -115,3 +115,25 @@ def test_bad_input(topics, reference, params, message):
 def test_metrics_import_neither_torch_nor_gensim():
     code = "import sys, sktopic.metrics; print({'torch', 'gensim'} & set(sys.modules))"
     assert run_python("-c", code).stdout.strip() == "set()"
+
+
+@pytest.mark.parametrize("term", ["apple pie", "apple_pie"])
+@pytest.mark.parametrize("window", ["document", 3])
+def test_a_term_of_two_words_is_found(term, window):
+    texts = [
+        "Apple pie, cinnamon",
+        "an apple",
+        "pie crust",
+        "apple-pie cinnamon",
+        "tea",
+    ]
+    joined = ["x apple pie cinnamon", "an apple", "pie crust", "x y cinnamon", "tea"]
+    topics = [[term, "cinnamon"], [term, "apple"]]
+    expected = npmi_score([["x", "cinnamon"], ["x", "apple"]], joined, window=window)
+    assert npmi_score(topics, texts, window=window) == pytest.approx(expected)
+
+
+def test_a_term_that_is_never_in_a_row_is_warned_of():
+    with pytest.warns(UserWarning, match="'state union' in a row"):
+        score = npmi_score([["state union", "the"]], ["state of the union", "tea"])
+    assert score == -1

@@ -240,3 +240,10 @@ def test_errors(planted):
         npmi_scorer(model, planted.data)
     with pytest.raises(ValueError, match=r"7 columns.*120 words"):
         npmi_scorer(model, planted.counts[:, :7])
+
+
+def test_a_fold_without_the_top_words_is_warned_of(planted):
+    pipeline = make_pipeline(TfidfVectorizer(), nmf()).fit(planted.data)
+    for fold in (["t0w00 t0w01"], pipeline[0].transform(["t0w00 t0w01"])):
+        with pytest.warns(UserWarning, match="lacks 38 of the 40.*more documents"):
+            npmi_scorer(pipeline, fold)

@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 import sktopic
@@ -17,3 +18,10 @@ def test_the_manuals_recipe_finds_eight_planted_topics(shares):
     names = {"GSM": sktopic.GSM, "compare_models": compare_models, "texts": texts}
     exec(recipe[1].replace("seeds=3", "seeds=1"), names)
     assert 6 <= names["n_topics"] <= 10
+
+
+def test_the_recipe_copes_with_negative_scores():
+    quality = pd.Series({2: -0.3, 4: -0.1, 6: -0.102, 8: -0.2})
+    for page in ("docs/evaluation.md", "examples/number_of_topics.py"):
+        line = re.search(r"^n_topics = .*", (ROOT / page).read_text("utf-8"), re.M)[0]
+        assert eval(line.removeprefix("n_topics = "), {"quality": quality}) == 6
