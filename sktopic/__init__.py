@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sktopic._models.distributed import fit_distributed
     from sktopic._models.matching.ntm import NTM
     from sktopic._models.matching.topic_vec import TopicVec
+    from sktopic._models.passages import Passages
     from sktopic._persistence.saving import load, save
     from sktopic._text.vectorizer import TopicVectorizer
 
@@ -40,6 +41,7 @@ __all__ = [
     "CombinedTM",
     "ContrastTM",
     "NeuralLDA",
+    "Passages",
     "ProdLDA",
     "SCHOLARClassifier",
     "ToMCAT",
@@ -69,6 +71,7 @@ _CLASS_MODULES = {
     "NQTM": "_models.autoencoders.nqtm",
     "NTM": "_models.matching.ntm",
     "NeuralLDA": "_models.autoencoders.neural_lda",
+    "Passages": "_models.passages",
     "ProdLDA": "_models.autoencoders.prod_lda",
     "SCHOLAR": "_models.autoencoders.scholar",
     "SCHOLARClassifier": "_models.autoencoders.scholar_classifier",

@@ -10,6 +10,7 @@ from pathlib import Path
 from zlib import crc32
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from scipy import sparse
@@ -142,6 +143,22 @@ def real_corpus(name):
     if not os.environ.get("SKTOPIC_DATA") or not folder.is_dir():
         pytest.skip(f"SKTOPIC_DATA does not hold {name}")
     return load_octis_corpus(folder)
+
+
+def real_table(name, **options):
+    _require_slow_mark()
+    file = Path(os.environ.get("SKTOPIC_DATA", ""), "tables", name)
+    if not os.environ.get("SKTOPIC_DATA") or not file.is_file():
+        pytest.skip(f"SKTOPIC_DATA does not hold tables/{name}")
+    return pd.read_csv(file, **options)
+
+
+def real_speeches():
+    return real_table("speeches.csv.gz")
+
+
+def real_reviews():
+    return real_table("reviews.tsv.gz", sep="\t")["verified_reviews"].fillna("")
 
 
 def downloaded(name):

@@ -14,6 +14,7 @@ from tests.helpers import (
     downloaded,
     gensim,
     real_corpus,
+    real_speeches,
     run_python,
 )
 from tests.inspection.known import map_by_pca
@@ -62,6 +63,21 @@ def test_quickstart(run):
     assert together(example.model.top_words(), "israeli", "palestinian")
     assert len(example.shares) == 300
     assert "palestinian" in example.report.read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Only a few groups carry the curve")
+def test_party_over_time(run):
+    real_speeches()
+    example = run("party_over_time")
+    assert together(example.model.top_words(), "army", "navy")
+    trends = example.trends.set_index("topic")
+    for word, direction in {"jobs": 1, "treaty": -1}.items():
+        topic = example.model.transform([word]).argmax()
+        assert (direction * trends.loc[topic, ["estimate", "low", "high"]] > 0).all()
+    assert example.display.table["group"].unique().tolist() == [
+        "Republican \u2212 Democratic"
+    ]
 
 
 @pytest.mark.slow

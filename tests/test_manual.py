@@ -5,7 +5,14 @@ from pkgutil import resolve_name
 import pytest
 
 import sktopic
-from tests.helpers import ROOT, run_python
+from tests.helpers import ROOT, real_speeches, run_python
+
+
+def run_code_of(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    variables = {"__name__": __name__}
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), variables)
+    return variables
 
 
 @pytest.mark.slow
@@ -54,8 +61,14 @@ def test_the_reproduction_shows_the_results_on_file():
 )
 def test_the_code_of_a_page_finds_topics(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / page).read_text(encoding="utf-8")
-    variables = {"__name__": __name__}
-    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), variables)
+    variables = run_code_of(page)
     topics = variables.get("topics") or variables["model"].top_words(5)
     assert any({"arafat", "palestinian"} <= set(words) for words in topics)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", ["long-documents", "effects"])
+def test_the_pages_on_speeches_find_themes(page):
+    real_speeches()
+    topics = run_code_of(f"docs/{page}.md")["model"].top_words()
+    assert any({"army", "navy"} <= set(words) for words in topics)

@@ -11,6 +11,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
 from sktopic._data.corpus import Corpus
+from sktopic._data.lengths import document_lengths, usual_and_long
 from sktopic._data.validation import are_counts
 
 # Below this many distinct words, documents weigh alike already and idf adds noise.
@@ -31,6 +32,9 @@ class Weighting:
     max_row_sum: float | None = None
     #: Whether counts become 1 + their logarithm, so that repeating a word adds little.
     sublinear: bool = False
+    #: A document above ``long_length`` is transformed in pieces of ``usual_length``.
+    usual_length: float | None = None
+    long_length: float | None = None
 
     @classmethod
     def learn(cls, matrix: sparse.csr_array, weighting: str | None) -> Self:
@@ -40,13 +44,20 @@ class Weighting:
         idf = TfidfTransformer().fit(matrix).idf_ if is_raw else None
         if weighting is None:
             return cls(unapplied_idf=idf)
+        usual, long = usual_and_long(document_lengths(matrix, counted=is_raw))
+        sized = cls(usual_length=usual, long_length=long)
         if weighting == "auto" and is_raw and length < _SHORT_TEXT:
             typical = float(np.median(matrix.sum(axis=1)))
             limit = max(_MAX_TYPICAL * typical, _MAX_WORDS)
-            return cls(unapplied_idf=idf, max_row_sum=limit)
+            return replace(sized, unapplied_idf=idf, max_row_sum=limit)
         # Anything but counts may hold idf already, and must not get it twice. Rows as
         # heavy as a typical document keep the reconstruction ahead of the KL term.
-        return cls(idf, length)
+        return replace(sized, idf=idf, row_sum=length)
+
+    @property
+    def takes_counts(self) -> bool:
+        """Whether the documents of the fit came as counts."""
+        return self.idf is not None or self.unapplied_idf is not None
 
     @property
     def name(self) -> str | None:
@@ -54,6 +65,14 @@ class Weighting:
         if self.row_sum is None:
             return None
         return "scaled" if self.idf is None else "tfidf"
+
+    def lengths(self, matrix: sparse.csr_array) -> NDArray[np.float64]:
+        """Return the documents' lengths, in the unit of ``usual_length``."""
+        return document_lengths(matrix, counted=self.takes_counts)
+
+    def piece_length(self, n_words: int, length: float) -> int:
+        """Return how many of a text's ``n_words`` hold a usual part of its length."""
+        return max(round(n_words * (self.usual_length or length) / length), 1)
 
     def __call__(self, matrix: sparse.csr_array) -> sparse.csr_array:
         """Return the weighted matrix."""

@@ -31,6 +31,7 @@ from sktopic._data.weighting import Weighting
 from sktopic._models.checks import Needs
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 from sktopic._models.in_force import params_in_force
+from sktopic._models.long_documents import infer_mixtures
 from sktopic._models.strategies import build_strategy
 from sktopic._nn.module import start_decoder, to_numpy
 from sktopic._topics.starts import nmf_log_lift
@@ -224,7 +225,7 @@ class BaseTopicModel(
             What ``fit(X).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            return draft._infer(fit_from_start(draft, Given(X)))
+            return infer_mixtures(draft, Given(X), fit=True)
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Make one pass over a chunk of documents, at a constant learning rate.
@@ -260,9 +261,10 @@ class BaseTopicModel(
         Returns
         -------
         mixtures : ndarray of shape (n_documents, n_components)
-            Rows sum to 1. A document without known words gets equal shares.
+            Rows sum to 1. A document without known words gets equal shares, and one far
+            longer than those of the fit gets the mean of its pieces.
         """
-        return self._infer(self._read(Given(X)))
+        return infer_mixtures(self, Given(X))
 
     def top_words(self, n: int = 10, feature_names: Any = None) -> list[list[str]]:
         """Return each topic's first words in the order of ``components_``.
@@ -384,7 +386,7 @@ class BaseTopicModel(
         self.n_iter_ = len(self.loss_curve_)
 
     def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
-        """Return the mixtures that ``transform`` gives."""
+        """Return the mixtures of these documents, each taken whole."""
         mixtures, start = np.empty((len(corpus), len(self.components_))), 0
         for chunk in corpus.chunks():
             weighted = self._plan_.weighting.weigh(chunk)

@@ -12,6 +12,7 @@ from sktopic._data.readers.labels import LabelReader, check_labels
 from sktopic._data.readers.words import Readers
 from sktopic._models.base import BaseTopicModel
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._models.long_documents import infer_mixtures
 
 
 class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
@@ -60,7 +61,7 @@ class BaseTopicClassifier(ClassifierMixin, BaseTopicModel):
             What ``fit(X, y).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            return draft._infer(fit_from_start(draft, self._labelled(X, y)))
+            return infer_mixtures(draft, self._labelled(X, y), fit=True)
 
     def partial_fit(self, X: Any, y: Any = None, classes: Any = None) -> Self:
         """Make one pass over a chunk of documents, at a constant learning rate.

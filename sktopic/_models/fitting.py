@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from sktopic._data.corpus import Corpus
+from sktopic._data.lengths import advise_passages
 from sktopic._data.readers.base import Given
 from sktopic._data.weighting import warn_if_one_row_dominates
 from sktopic._models.checks import (
@@ -41,6 +42,9 @@ def fit_from_start(
     filled = corpus.without_empty_rows()
     if not len(filled):
         raise ValueError("Every document in X is empty. Pass some that have words.")
+
+    if not stream:
+        advise_passages(filled.matrix)
 
     with ExitStack() as stack:
         checkpoint = None

@@ -13,6 +13,7 @@ from sktopic._data.readers.words import Readers
 from sktopic._embeddings.readers import EmbeddingReader
 from sktopic._models.base import BaseTopicModel
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._models.long_documents import infer_mixtures
 from sktopic._utils.constraints import HasMethods, StrOptions
 
 EMBEDDING_MODEL = [str, PathLike, HasMethods(["encode"])]
@@ -96,7 +97,7 @@ class BaseEmbeddingModel(BaseTopicModel):
             What ``fit(X).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            return draft._infer(fit_from_start(draft, Given(X, embeddings=embeddings)))
+            return infer_mixtures(draft, Given(X, embeddings=embeddings), fit=True)
 
     def partial_fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
         """Learn from a chunk of documents, at a constant learning rate.
@@ -135,9 +136,10 @@ class BaseEmbeddingModel(BaseTopicModel):
         -------
         mixtures : ndarray of shape (n_documents, n_components)
             Rows sum to 1. A document with neither a known word nor an embedding gets
-            equal shares.
+            equal shares. One far longer than those of the fit gets the mean of its
+            pieces.
         """
-        return self._infer(self._read(Given(X, embeddings=embeddings)))
+        return infer_mixtures(self, Given(X, embeddings=embeddings))
 
     def _readers(self) -> Readers:
         return super()._readers().plus(self._embedding_reader())

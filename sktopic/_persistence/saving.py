@@ -25,7 +25,8 @@ def save(model: Any, path: AnyPath) -> None:
     Parameters
     ----------
     model : estimator
-        One of sktopic's. For a Pipeline or a search, use ``joblib.dump``.
+        One of sktopic's, alone or in :class:`Passages`. For a Pipeline or a search, use
+        ``joblib.dump``.
     path : str or path
         The file, such as "topics.safetensors".
 
@@ -106,17 +107,21 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
             state = read_format_1(tree, arrays, params)
         else:
             state = Codec(file_kinds(Slots(), params), arrays).decode(tree["model"])
-        embeds = "embedding_model" in state["params"]
+        own = state.get("inner", state)  # Passages holds its model inside.
+        embeds = "embedding_model" in own["params"]
     _check_supplied(path, slots, params, embeds)
     if "embedding_model" in params:
-        _replace_embedding_model(state, params["embedding_model"])
+        _replace_embedding_model(own, params["embedding_model"])
+        if own is not state:
+            state["params"]["estimator"]["embedding_model"] = params["embedding_model"]
     with cpu_by_default(), container.reporting_damage(path):
         model = restore(state)
         check_is_fitted(model)
-    if hasattr(model, "net_"):
+    inner = model if own is state else model.estimator_
+    if hasattr(inner, "net_"):
         # Outside the block above, since a full GPU is not the file's fault.
-        model.device_ = device or available_device(state["device"])
-        model.net_.move_to(model.device_)
+        inner.device_ = device or available_device(own["device"])
+        inner.net_.move_to(inner.device_)
     return model
 
 

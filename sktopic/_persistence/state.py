@@ -25,6 +25,7 @@ from sktopic._models.contrast.grouping import Split
 from sktopic._models.contrast.steering import Steering
 from sktopic._models.contrast.usage import Usage
 from sktopic._models.in_force import changed_params
+from sktopic._models.passages import Passages
 from sktopic._persistence.slots import Slots, is_data, kinds_with_slots
 from sktopic._persistence.vectorizers import (
     VECTORIZER_ATTRIBUTES,
@@ -35,7 +36,7 @@ from sktopic._persistence.vectorizers import (
 from sktopic._topics.calibration import Calibration
 from sktopic._topics.word_ranking import Moments
 from sktopic._training.plan import Plan, Seeds
-from sktopic._utils.values import Kind
+from sktopic._utils.values import Kind, NotDataError
 
 # What a fit has found, by its name in a file. Each model has some of these.
 _RESULTS = {
@@ -70,7 +71,9 @@ def public_class(name: str) -> Any:
 
 def describe(model: Any, slots: Slots) -> dict[str, Any]:
     """Return the state of a fitted estimator."""
-    if not isinstance(model, BaseTopicModel):
+    if isinstance(model, Passages):
+        state, own = _describe_passages(model, slots), {"estimator_", "length_"}
+    elif not isinstance(model, BaseTopicModel):
         state, own = describe_vectorizer(model, slots, ""), VECTORIZER_ATTRIBUTES
     else:
         state, own = _describe_model(model, slots), _own_attributes(model)
@@ -89,7 +92,10 @@ def describe(model: Any, slots: Slots) -> dict[str, Any]:
 
 def restore(state: dict[str, Any]) -> Any:
     """Return the estimator, on the CPU."""
-    model = restore_vectorizer(state) if "learned" in state else _restore_model(state)
+    if "inner" in state:
+        model: Any = _restore_passages(state)
+    else:
+        model = (restore_vectorizer if "learned" in state else _restore_model)(state)
     if state["output"] is not None:
         model._sklearn_output_config = state["output"]
     with config_context(enable_metadata_routing=True):
@@ -104,6 +110,32 @@ def file_kinds(slots: Slots, supplied: Mapping[str, Any]) -> dict[str, Kind]:
     """Return the kinds of values in a file, with estimators that users attach."""
     attached = Kind(BaseEstimator, partial(describe, slots=slots), restore)
     return kinds_with_slots(supplied) | {"attached": attached}
+
+
+def _describe_passages(model: Passages, slots: Slots) -> dict[str, Any]:
+    inner = model.estimator_
+    for part in (inner, model.estimator):
+        if type(part) is not getattr(sktopic, type(inner).__name__, None):
+            raise NotDataError(type(part).__name__)
+    return {
+        "class": "Passages",
+        "length": model.length_,
+        "inner": describe(inner, slots),
+        "params": {
+            "length": model.length,
+            "estimator": _describe_params(
+                model.estimator.get_params(deep=False), slots
+            ),
+        },
+    }
+
+
+def _restore_passages(state: dict[str, Any]) -> Passages:
+    inner, params = restore(state["inner"]), state["params"]
+    unfitted = type(inner)(**_restore_params(params["estimator"]))
+    model = Passages(unfitted, params["length"])
+    model.estimator_, model.length_ = inner, int(state["length"])
+    return model
 
 
 def _own_attributes(model: Any) -> set[str]:
@@ -143,6 +175,8 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
             "row_sum": weighting.row_sum,
             "max_row_sum": weighting.max_row_sum,
             "sublinear": weighting.sublinear,
+            "usual_length": weighting.usual_length,
+            "long_length": weighting.long_length,
         },
         "input": _describe_schema(model._schema_, slots),
         **{key: getattr(model, n) for key, n in _RESULTS.items() if hasattr(model, n)},
@@ -228,6 +262,8 @@ def _restore_plan(state: dict[str, Any]) -> Plan:
         row_sum=rules["row_sum"],
         max_row_sum=rules["max_row_sum"],
         sublinear=rules.get("sublinear", False),
+        usual_length=rules.get("usual_length"),
+        long_length=rules.get("long_length"),
     )
     seeds = Seeds(**state["plan"]["seeds"])
     return Plan(**state["plan"] | {"seeds": seeds}, weighting=weighting)

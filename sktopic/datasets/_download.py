@@ -29,12 +29,19 @@ class Source:
     files: dict[str, str | None]
     n_documents: int
     read: Callable[[Path], Bunch] = load_octis_corpus
+    #: The file under ``SKTOPIC_DATA`` that stands in for it, if not a ``corpus.tsv``.
+    local: str | None = None
+
+
+def find_local(folder: str, name: str) -> Path | None:
+    """Return a file in a folder under ``SKTOPIC_DATA``, if it is there."""
+    root = os.environ.get("SKTOPIC_DATA")
+    return find_file(Path(root).expanduser() / folder, name) if root else None
 
 
 def load_local(name: str) -> Bunch | None:
     """Return the corpus of that name under ``SKTOPIC_DATA``, if it is there."""
-    root = os.environ.get("SKTOPIC_DATA")
-    file = root and find_file(Path(root).expanduser() / name, "corpus.tsv")
+    file = find_local(name, "corpus.tsv")
     return load_octis_corpus(file) if file else None
 
 
@@ -83,5 +90,5 @@ def _download(source: Source, path: str, sha256: str | None, file: Path) -> None
     except (OSError, HTTPException) as error:
         raise OSError(
             f"Could not get {url}: {error}. Try again, or set SKTOPIC_DATA to a folder "
-            f"that holds {source.name}/corpus.tsv."
+            f"that holds {source.local or source.name + '/corpus.tsv'}."
         ) from error

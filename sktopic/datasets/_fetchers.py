@@ -6,11 +6,12 @@ from inspect import cleandoc
 from pathlib import Path
 from typing import TypeVar
 
+import pandas as pd
 from sklearn.datasets import fetch_20newsgroups
 from sklearn.utils import Bunch
 
-from sktopic.datasets import _sources
-from sktopic.datasets._download import DataHome, fetch, load_local
+from sktopic.datasets import _sources, _speeches
+from sktopic.datasets._download import DataHome, fetch, find_local, load_local
 from sktopic.datasets._loaders import make_corpus
 
 FetcherT = TypeVar("FetcherT", bound=Callable[..., Bunch])
@@ -141,6 +142,39 @@ def fetch_webkb(
     By Craven et al. (1998) and Cardoso-Cachopo (2007).
     """
     return fetch(_sources.WEBKB, data_home, download_if_missing)
+
+
+def fetch_speeches(
+    *, data_home: DataHome = None, download_if_missing: bool = True
+) -> Bunch:
+    """Fetch the 123 State of the Union addresses from 1900 to 2021.
+
+    They are long texts without line breaks, in the public domain, as the stdlib project
+    collected them. If the folder ``SKTOPIC_DATA`` holds ``tables/speeches.csv``, plain
+    or gzipped, that is read. Otherwise they are downloaded once and cached.
+
+    Parameters
+    ----------
+    data_home : str or path, default=None
+        Where to cache. None is scikit-learn's data folder.
+    download_if_missing : bool, default=True
+        If False, a corpus that is not on disk raises ``OSError``.
+
+    Returns
+    -------
+    corpus : Bunch
+        ``data`` has the texts and ``target`` the parties. ``frame`` is a DataFrame with
+        the columns ``year``, ``president``, ``party`` and ``text``.
+
+    Examples
+    --------
+    >>> from sktopic import ContrastTM, Passages, datasets
+    >>> speeches = datasets.fetch_speeches().frame  # doctest: +SKIP
+    >>> model = Passages(ContrastTM(15)).fit(speeches["text"])  # doctest: +SKIP
+    """
+    if file := find_local("tables", "speeches.csv"):
+        return _speeches.as_corpus(pd.read_csv(file))
+    return fetch(_speeches.SPEECHES, data_home, download_if_missing)
 
 
 def load_lee() -> Bunch:

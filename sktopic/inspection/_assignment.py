@@ -45,6 +45,7 @@ class Assignment(NamedTuple):
 
     fits: Floats
     is_assigned: Flags
+    is_stock: Flags
 
     @classmethod
     def of(cls, step: TopicStep, words: Words, top: NDArray[np.intp]) -> Self:
@@ -66,7 +67,7 @@ class Assignment(NamedTuple):
         is_assigned[lone] &= (leads | is_backed[lone]) & (
             n_unknown[lone] <= _MOST_UNKNOWN
         )
-        return cls(fits, is_assigned)
+        return cls(fits, is_assigned, is_stock)
 
 
 def are_foreign(words: Words) -> Flags:

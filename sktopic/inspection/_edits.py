@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,7 @@ from sklearn.utils import check_scalar
 
 from sktopic._utils.files import write_atomically
 from sktopic.inspection._reading import Reading, infer_shares
-from sktopic.inspection._topics import Floats, Topics
+from sktopic.inspection._topics import Edits, Floats, Topics
 from sktopic.inspection._tree import joined_positions, link_documents
 from sktopic.metrics._topic_step import TopicStep
 
@@ -33,8 +34,8 @@ class EditedTopics:
     estimator : fitted estimator
         A topic model: alone, in a Pipeline, or in a search.
     names : dict of int to str, default=None
-        Names by topic number. Other topics have the name of their seeds, or of their
-        first three words.
+        Names by topic number. Other topics have the name of their seeds, or an
+        automatic one. ``topic_table(model, X)["name"]`` fixes those for other data.
     merged : list of lists of int, default=()
         Groups of topics that become one, under the lowest of their numbers. Shares
         add up, and the words follow the members' sizes. Naming or hiding any member
@@ -42,6 +43,8 @@ class EditedTopics:
     hidden : list of int, default=()
         Topics to leave out. The others' shares stay as they are, and a document whose
         top topic is hidden is unassigned.
+    descriptions : dict of int to str, default=None
+        A sentence on each topic, by its number, for ``topic_table`` and the report.
 
     Examples
     --------
@@ -57,6 +60,8 @@ class EditedTopics:
 
     #: Of the model's topics, in the documents that ``reduced`` was given.
     _sizes: Floats | None = None
+    #: For objects that were pickled without any.
+    descriptions: Mapping[int, str] = MappingProxyType({})
 
     def __init__(
         self,
@@ -65,16 +70,16 @@ class EditedTopics:
         names: Mapping[int, str] | None = None,
         merged: Iterable[Iterable[int]] = (),
         hidden: Iterable[int] = (),
+        descriptions: Mapping[int, str] | None = None,
     ) -> None:
         if isinstance(estimator, EditedTopics):
             raise TypeError(
                 "These topics are edited already. Change their names, merged or hidden "
                 "attribute, or start again from their estimator attribute."
             )
-        if not (names is None or hasattr(names, "keys")):
-            raise ValueError("names must map numbers to names, as in {0: 'Space'}.")
         self.estimator = estimator
-        self.names = {} if names is None else dict(names)
+        self.names = _as_dict(names, "names")
+        self.descriptions = _as_dict(descriptions, "descriptions")
         self.merged = [
             _as_list(group, "merged", "[[1, 4], [2, 7]]")
             for group in _as_list(merged, "merged", "[[1, 4], [2, 7]]")
@@ -120,7 +125,7 @@ class EditedTopics:
         groups = sorted(sorted(topics.members_at(nodes[node])) for node in tops)
 
         earlier = estimator if isinstance(estimator, cls) else cls(topics.estimator)
-        members, names, hidden = earlier._resolve()
+        members, names, hidden, described = earlier._resolve()
         kept = {number: names[number] for number in hidden & names.keys()}
         for group in groups:
             if names.keys() & group and (name := topics.given_name(group)):
@@ -128,6 +133,9 @@ class EditedTopics:
         groups += [members[number] for number in hidden]
         merged = [group for group in groups if len(group) > 1]
         edited = cls(topics.estimator, names=kept, merged=merged, hidden=sorted(hidden))
+        edited.descriptions = {
+            n: described[n] for n in described if members[n] in groups
+        }
         edited._sizes = reading.sizes
         return edited
 
@@ -165,6 +173,7 @@ class EditedTopics:
             "format": _FORMAT,
             "version": _VERSION,
             "names": {int(topic): name for topic, name in self.names.items()},
+            "descriptions": {int(t): text for t, text in self.descriptions.items()},
             "merged": [list(map(int, group)) for group in self.merged],
             "hidden": list(map(int, self.hidden)),
             "topics": _fingerprint(self.estimator),
@@ -191,9 +200,12 @@ class EditedTopics:
         """
         try:
             content = json.loads(Path(path).read_bytes())
-            version = {_FORMAT: content["version"]}[content["format"]]
+            version = int({_FORMAT: content["version"]}[content["format"]])
             if version == _VERSION:
-                names = {int(topic): name for topic, name in content["names"].items()}
+                names, descriptions = (
+                    {int(topic): text for topic, text in texts.items()}
+                    for texts in (content["names"], content.get("descriptions", {}))
+                )
                 merged, hidden, topics = (
                     content[key] for key in ("merged", "hidden", "topics")
                 )
@@ -215,15 +227,21 @@ class EditedTopics:
                 "that model. After a refit, find each topic's new number with "
                 "align_topics, and edit again."
             )
-        edited = cls(estimator, names=names, merged=merged, hidden=hidden)
+        edited = cls(
+            estimator,
+            names=names,
+            merged=merged,
+            hidden=hidden,
+            descriptions=descriptions,
+        )
         edited._sizes = sizes
         return edited
 
-    def _resolve(self) -> tuple[dict[int, list[int]], dict[int, str], set[int]]:
-        """Check the edits, and return members, names and hidden numbers by group."""
+    def _resolve(self) -> Edits:
+        """Check the edits, and return them by group."""
         n_topics = len(TopicStep.find(self.estimator).model.components_)
         in_groups = [topic for group in self.merged for topic in group]
-        for topic in [*self.names, *in_groups, *self.hidden]:
+        for topic in [*self.names, *self.descriptions, *in_groups, *self.hidden]:
             is_number = isinstance(topic, Integral) and not isinstance(topic, bool)
             if not (is_number and 0 <= topic < n_topics):
                 raise ValueError(
@@ -244,20 +262,37 @@ class EditedTopics:
             for leader in np.unique(leaders)
         }
 
-        names: dict[int, str] = {}
-        for topic, name in self.names.items():
-            if not (isinstance(name, str) and name.strip()):
-                raise ValueError(f"The name of topic {topic} is {name!r}. Pass a text.")
-            leader = int(leaders[topic])
-            if names.setdefault(leader, name) != name:
-                raise ValueError(
-                    f"The merged topics {members[leader]} are named both "
-                    f"{names[leader]!r} and {name!r}. Keep one name."
-                )
         hidden = {int(leaders[topic]) for topic in self.hidden}
         if len(hidden) == len(members):
             raise ValueError("Every topic is hidden. Leave at least one.")
-        return members, names, hidden
+        names = _by_group(self.names, members, "name")
+        descriptions = _by_group(self.descriptions, members, "description")
+        return Edits(members, names, hidden, descriptions)
+
+
+def _by_group(
+    texts: Mapping[int, str], members: dict[int, list[int]], kind: str
+) -> dict[int, str]:
+    """Return the one name or description of each group of topics that has any."""
+    leaders = {topic: leader for leader, group in members.items() for topic in group}
+    found: dict[int, str] = {}
+    for topic, text in texts.items():
+        if not (isinstance(text, str) and text.strip()):
+            raise ValueError(f"The {kind} of topic {topic} is {text!r}. Pass a text.")
+        leader = leaders[topic]
+        if found.setdefault(leader, text) != text:
+            verb = "named" if kind == "name" else "described as"
+            raise ValueError(
+                f"The merged topics {members[leader]} are {verb} both "
+                f"{found[leader]!r} and {text!r}. Keep one {kind}."
+            )
+    return found
+
+
+def _as_dict(texts: Any, name: str) -> dict[int, str]:
+    if not (texts is None or hasattr(texts, "keys")):
+        raise ValueError(f"{name} must map numbers to {name}, as in {{0: 'Space'}}.")
+    return {} if texts is None else dict(texts)
 
 
 def _as_list(values: Any, name: str, example: str) -> list[Any]:

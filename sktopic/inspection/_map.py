@@ -42,7 +42,7 @@ def map_documents(
     # Without this noise, documents with the same shares would tie as neighbours.
     roots += generator.normal(scale=1e-3, size=roots.shape)
     points = pd.DataFrame(_umap(roots, seed), index=rows, columns=["x", "y"])
-    names = reading.topics.names().iloc[top[rows]]
+    names = reading.names.iloc[top[rows]]
     return points.assign(topic=names.index, name=names.array)
 
 

@@ -1,18 +1,29 @@
 """Topics' shares by group or over time."""
 
+import warnings
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
 
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.seeds import draw_seeds
+from sktopic.inspection._groups import (
+    group_labels,
+    read_clusters,
+    read_groups,
+    show_group,
+)
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Floats
 
-_AUTO_FREQUENCIES = ("h", "D", "W", "M", "Q", "Y")
-_AUTO_PERIODS = 50
+#: A share of fewer documents than this, or of half as many groups, is mostly chance.
+_THIN = 10
+#: From this many independent documents on, percentiles serve as an interval.
+_MANY = 50
 #: How many of the resamples' weights are in memory at once.
 _BLOCK = 2**22
 
@@ -31,6 +42,7 @@ def topic_prevalence(
     X: Any,
     by: Any = None,
     *,
+    groups: Any = None,
     freq: str | None = None,
     confidence: float = 0.95,
     n_resamples: int = 1000,
@@ -39,9 +51,11 @@ def topic_prevalence(
 ) -> pd.DataFrame:
     """Average the topics' shares by group or over time, with bootstrap intervals.
 
-    The intervals are percentiles over resamples of each group's documents. They treat
-    the model as fixed and the documents as independent. Documents that are empty or
-    fit no topic are only counted, and those whose group is missing are left out.
+    The intervals come from resamples of the documents, or of whole ``groups``: as
+    percentiles for 50 independent documents or more, and otherwise by bootstrap-t. They
+    take the topics and each document's shares as given.
+    Documents that are empty or fit no topic are only counted, and those that lack a
+    value of ``by`` are left out. To test a difference, use :func:`topic_effects`.
 
     Parameters
     ----------
@@ -49,9 +63,13 @@ def topic_prevalence(
         As for :func:`topic_table`.
     X : documents or matrix
         What the estimator takes.
-    by : array-like of shape (n_documents,) or str, default=None
-        Each document's group or date, or the column of ``X`` that holds them. None
-        puts all documents in the group "all".
+    by : array-like, DataFrame, str or list of those, default=None
+        Each document's group or date, or the column of ``X`` that holds them. Several
+        columns give a row for each combination. None puts all in the group "all".
+    groups : array-like of shape (n_documents,) or str, default=None
+        The speaker, respondent or source of each document, or the column of ``X`` that
+        holds them. Without it, documents count as independent, which pieces of one text
+        are not.
     freq : str, default=None
         The period by which to group dates, as pandas names it: "D", "W", "M", "Q",
         "Y". None takes the shortest that gives at most 50 periods. Strings count as
@@ -72,7 +90,14 @@ def topic_prevalence(
         dates), ``topic``, ``name``, ``share``, the interval ``low`` to ``high``, the
         ``n_documents`` that they rest on, and the group's other documents as
         ``n_unassigned``. A group of one document has no interval, and one of none no
-        share.
+        share. ``n_groups`` follows if ``groups`` is given. ``thin`` marks the rows of
+        under ten documents or five groups, whose highs and lows are mostly chance. With
+        several columns in ``by``, ``group`` is a tuple, and each column comes last.
+
+    Warns
+    -----
+    UserWarning
+        If a row rests on fewer than ten of the ``groups``.
 
     Examples
     --------
@@ -86,66 +111,51 @@ def topic_prevalence(
     [0.9, 0.9]
     """
     reading = Reading(estimator, X, mixtures)
-    groups = read_groups(reading, by, freq)
-    return shares_by_group(reading, groups, random_state, confidence, n_resamples)
-
-
-def read_groups(
-    reading: Reading, by: Any, freq: str | None, name: str = "by"
-) -> pd.Series:
-    """Return the group of each document that has one, indexed by its position."""
-    groups = reading.column(["all"] * len(reading) if by is None else by, name)
-    groups = groups.dropna()
-    if not reading.is_filled[groups.index].any():
-        raise ValueError(f"{name} is missing for every document. Pass some values.")
-    kind = pd.api.types.infer_dtype(groups)
-    if kind == "period":
-        return groups if freq is None else groups.dt.asfreq(freq)
-    if freq is None and kind not in ("date", "datetime", "datetime64"):
-        return groups
-    try:
-        # pandas would take years for nanoseconds since 1970.
-        values = groups.astype(str) if kind in ("integer", "floating") else groups
-        dates = pd.to_datetime(values, format="ISO8601").dt.tz_localize(None)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            "by does not hold dates of one time zone in ISO 8601. Convert it with "
-            "pandas.to_datetime, or leave freq out to treat its values as groups."
-        ) from error
-    return dates.dt.to_period(freq or _auto_frequency(dates))
+    clusters = None if groups is None else read_clusters(reading, groups)
+    values = read_groups(reading, by, freq)
+    table = shares_by_group(
+        reading, values, clusters, random_state, confidence, n_resamples
+    )
+    if groups is not None:
+        _warn_of_few_groups(table)
+    return table
 
 
 def shares_by_group(
     reading: Reading,
-    groups: pd.Series,
+    values: pd.DataFrame,
+    clusters: NDArray[np.intp] | None,
     random_state: int | np.random.RandomState | None,
     confidence: float = 0.95,
     n_resamples: int = 1000,
 ) -> pd.DataFrame:
     """Return the table of :func:`topic_prevalence`."""
     generator = np.random.default_rng(draw_seeds(random_state, 1))
-    levels = (1 - confidence) / 2, (1 + confidence) / 2
     firsts, sizes, figures = [], [], []
-    for _, members in groups.groupby(groups, observed=True):
+    for _, members in values.groupby(list(values), observed=True):
         if not reading.is_filled[members.index].any():
             continue
-        rows = members.index[reading.is_counted[members.index]]
+        rows = members.index[reading.is_counted[members.index]].to_numpy()
+        sources = pd.factorize(rows if clusters is None else clusters[rows])[0]
         shares, own = reading.shares[rows], np.full((3, len(reading.topics)), np.nan)
-        if len(shares):
+        if len(rows):
             own[0] = shares.mean(axis=0)
-        if len(shares) > 1:
-            means = _resampled_means(shares, n_resamples, generator)
-            own[1:] = np.quantile(means, levels, axis=0)
+        if sources.any():
+            own[1:] = _interval(shares, sources, confidence, n_resamples, generator)
         firsts.append(members.index[0])
-        sizes.append([len(shares), len(members) - len(shares)])
+        sizes.append([len(rows), len(members) - len(rows), len(set(sources))])
         figures.append(own.T)
 
-    names = reading.topics.names()
+    names = reading.names
     table = names.iloc[np.tile(range(len(names)), len(sizes))].reset_index()
-    table.insert(0, "group", groups.loc[np.repeat(firsts, len(names))].array)
+    keys = values.loc[np.repeat(firsts, len(names))].reset_index(drop=True)
+    table.insert(0, "group", group_labels(keys))
     table[["share", "low", "high"]] = np.vstack(figures)
-    table[["n_documents", "n_unassigned"]] = np.repeat(sizes, len(names), axis=0)
-    return table
+    table[["n_documents", "n_unassigned", "n_groups"]] = np.repeat(sizes, len(names), 0)
+    table["thin"] = (table["n_documents"] < _THIN) | (table["n_groups"] < _THIN / 2)
+    if clusters is None:
+        del table["n_groups"]
+    return table if keys.shape[1] == 1 else table.join(keys, rsuffix="_by")
 
 
 def is_timeline(groups: pd.Series) -> bool:
@@ -167,25 +177,55 @@ def time_axis(groups: pd.Series) -> pd.Series:
     return pd.Series(groups.factorize()[0], index=groups.index)
 
 
-def _auto_frequency(dates: pd.Series) -> str:
-    has_hours = (dates != dates.dt.normalize()).any()
-    for freq in _AUTO_FREQUENCIES[0 if has_hours else 1 :]:
-        span = dates.max().to_period(freq) - dates.min().to_period(freq)
-        if span.n < _AUTO_PERIODS:
-            break
-    return freq
+def _warn_of_few_groups(table: pd.DataFrame) -> None:
+    rows = table.drop_duplicates("group").query("n_documents > 0")
+    if len(few := rows[rows["n_groups"] < _THIN]):
+        warnings.warn(
+            f"{len(few)} of the {len(rows)} shares of each topic rest on fewer than "
+            f"{_THIN} groups, as for {show_group(few['group'].iloc[0])!r}. Their "
+            "intervals are rough, and missing for a single group. Pool categories or "
+            "periods, or fit a trend with topic_effects.",
+            stacklevel=4,
+        )
 
 
-def _resampled_means(
-    shares: Floats, n_resamples: int, generator: np.random.Generator
+def _interval(
+    shares: Floats,
+    sources: NDArray[np.intp],
+    confidence: float,
+    n_resamples: int,
+    generator: np.random.Generator,
 ) -> Floats:
-    # scipy's bootstrap would copy the shares for every resample. Weights need no copy.
-    n = len(shares)
+    """Return the ends of the interval, from resamples of whole sources."""
+    levels = np.array([1 - confidence, 1 + confidence]) / 2
+    if sources.max() + 1 == len(shares) >= _MANY:
+        means = _resampled_sums(shares, n_resamples, generator) / len(shares)
+        return np.quantile(means, levels, axis=0)
+    # Shares are skewed, so percentiles of few or unequal sources are far too narrow.
+    sizes, mean = np.bincount(sources)[:, None], shares.mean(axis=0)
+    excess = sparse.eye_array(len(sizes), format="csr")[sources].T @ (shares - mean)
+    columns = np.hstack([excess, excess**2, excess * sizes, sizes, sizes**2])
+    sums = _resampled_sums(columns, n_resamples, generator)
+    total, square, product = np.split(sums[:, :-2], 3, axis=1)
+    # Each resample's shift from the mean, in units of its own standard error.
+    shift = total / sums[:, [-2]]
+    variance = square - 2 * shift * product + shift**2 * sums[:, [-1]]
+    t_values = total / np.sqrt(np.maximum(variance, 1e-24))
+    error = np.linalg.norm(excess, axis=0) / len(shares)
+    ends = mean - error * np.quantile(t_values, levels[::-1], axis=0)
+    return np.clip(ends, [np.zeros_like(mean), mean], [mean, np.ones_like(mean)])
+
+
+def _resampled_sums(
+    rows: Floats, n_resamples: int, generator: np.random.Generator
+) -> Floats:
+    # scipy's bootstrap would copy the rows for every resample. Weights need no copy.
+    n = len(rows)
     step = max(_BLOCK // n, 1)
     sums = []
     for start in range(0, n_resamples, step):
         size = min(step, n_resamples - start)
         draws = generator.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
         weights = np.bincount(draws.ravel(), minlength=size * n).reshape(size, n)
-        sums.append(weights @ shares)
-    return np.vstack(sums) / n
+        sums.append(weights @ rows)
+    return np.vstack(sums)

@@ -1,6 +1,7 @@
 """Documents as a topic model reads them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,10 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.decomposition import NMF, MiniBatchNMF
-from sklearn.preprocessing import normalize
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import check_array
 
+from sktopic._data.cut import Cut
+from sktopic._data.validation import are_counts
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.tokens import Tokens
 from sktopic._text.unknown import count_unknown
@@ -22,21 +24,19 @@ from sktopic.inspection._assignment import (
     are_short,
     lie_near,
 )
+from sktopic.inspection._names import Holdings
 from sktopic.inspection._topics import N_TOP_WORDS, Floats, Topics
 from sktopic.metrics._reference import in_columns, read_all_words
 from sktopic.metrics._topic_step import TopicStep
 
 UNASSIGNED = -1
-_ENOUGH_WORDS = 20
-#: Documents are copies if they have more than this share of their words in common.
-_COPY = 0.8
 
 
 class Reading:
     """The words and the shares of ``X``, computed once for all tables and plots."""
 
     def __init__(self, estimator: Any, X: Any, mixtures: Any = None) -> None:
-        self.topics = Topics(estimator)
+        self.topics = estimator if isinstance(estimator, Topics) else Topics(estimator)
         self.X: Any = list(X) if isinstance(X, Iterator) else X
         step = self.topics.step
         read = read_all_words(step, self.X, "X")
@@ -50,8 +50,14 @@ class Reading:
         has_index = isinstance(X, pd.Series | pd.DataFrame)
         self.index = X.index if has_index else pd.RangeIndex(len(self.n_words))
 
+        #: With ``Passages``, where the documents were cut.
+        self.cut: Cut | None = None
+        if step.to_passages and not sparse.issparse(X):
+            self.cut = cut = step.cut(self.X)
+            self._passages = Reading(self.topics.of_passages(), cut.X)
+            mixtures = cut.means(self.parts.mixtures) if mixtures is None else mixtures
         #: Of the model's own topics, before any edits.
-        self.mixtures = infer_shares(step, self.X, mixtures, len(self))
+        self.mixtures: Floats = infer_shares(step, self.X, mixtures, len(self))
         # A model with embeddings can read a document that has no known word.
         is_flat = np.ptp(self.mixtures, axis=1) < 1e-9
         self.is_filled = self.mixtures.any(axis=1) & ~(is_flat & (self.n_words == 0))
@@ -70,7 +76,7 @@ class Reading:
             self.is_filled, columns[merged.argmax(axis=1)], UNASSIGNED
         )
         #: The fit, and whether a document belongs to any topic, if only a hidden one.
-        self.fits, self.is_counted = self._judge(read)
+        self.fits, self.is_counted, self.is_stock = self._judge(read)
         #: ``nearest`` for the documents that are assigned.
         self.top = np.where(self.is_counted, self.nearest, UNASSIGNED)
         #: Of the model's own topics.
@@ -80,6 +86,34 @@ class Reading:
 
     def __len__(self) -> int:
         return len(self.index)
+
+    @property
+    def parts(self) -> "Reading":
+        """The texts of a size that the model was fitted on: passages, or documents."""
+        return self if self.cut is None else self._passages
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        """The words of the assigned parts, and the numbers of their top topics."""
+        parts = self.parts
+        numbers = np.append(self.topics.numbers, UNASSIGNED)[parts.top]
+        return Holdings(parts.matrix[parts.is_counted], numbers[parts.is_counted])
+
+    @cached_property
+    def names(self) -> pd.Series:
+        """The visible topics' names, by number."""
+        return self.topics.names(self.holdings)
+
+    def labels(self, rows: NDArray[np.intp]) -> pd.Index:
+        """Return the labels of the documents that these parts belong to."""
+        return self.index[rows if self.cut is None else self.cut.owners[rows]]
+
+    def weights(self, rows: NDArray[np.intp]) -> Any:
+        """Return the tf-idf of these documents, in rows of length 1."""
+        matrix = self.matrix[rows]
+        is_raw = are_counts(matrix)
+        transformer = TfidfTransformer(use_idf=is_raw, sublinear_tf=is_raw)
+        return sparse.csr_array(transformer.fit_transform(matrix))
 
     def prevalence(self) -> Floats:
         """Return the visible topics' mean shares in the documents that count."""
@@ -103,21 +137,6 @@ class Reading:
             return list(map(" ".join, documents))
         return documents
 
-    def representatives(self, n: int, min_words: int | str) -> list[NDArray[np.intp]]:
-        """Return, for each topic, the positions of its best documents."""
-        if isinstance(min_words, str):
-            least = 0
-            enough = min(int(np.median(self.n_words[self.is_filled])), _ENOUGH_WORDS)
-        else:
-            least = enough = min_words
-        shortfall = np.maximum(enough - self.n_words, 0)
-        chosen = []
-        for column in range(len(self.topics)):
-            rows = np.flatnonzero((self.n_words >= least) & (self.top == column))
-            rows = rows[np.lexsort((-self.shares[rows, column], shortfall[rows]))]
-            chosen.append(self._first_different(rows, n))
-        return chosen
-
     def column(self, values: Any, name: str) -> pd.Series:
         """Return one value for each document, given as such or as a column of ``X``."""
         if isinstance(values, str):
@@ -129,21 +148,38 @@ class Reading:
             values = self.X[values]
         if not pd.api.types.is_list_like(values) or getattr(values, "ndim", 1) != 1:
             raise ValueError(f"{name} must hold one value for each document.")
-        series = pd.Series(values)
-        if len(series) != len(self):
+        is_labelled = isinstance(values, pd.Series)
+        return self._aligned(pd.Series(values), name, is_labelled=is_labelled)
+
+    def table(self, values: Any, name: str) -> pd.DataFrame:
+        """Return a table with one row for each document, indexed by position."""
+        is_table = isinstance(values, pd.DataFrame | pd.Series)
+        if not (is_table or isinstance(values, dict) or np.ndim(values) == 2):
             raise ValueError(
-                f"There are {len(self)} documents, but {name} has {len(series)} "
+                f"{name} is of type {type(values).__name__}. Pass a DataFrame, or a "
+                "dict of columns, with one row for each document."
+            )
+        table = pd.DataFrame(values)
+        if table.columns.has_duplicates:
+            raise ValueError(f"{name} has two columns of one name. Keep one of them.")
+        parts = values.values() if isinstance(values, dict) else [values]
+        is_labelled = any(isinstance(p, pd.DataFrame | pd.Series) for p in parts)
+        return self._aligned(table, name, is_labelled=is_labelled)
+
+    def _aligned(self, values: Any, name: str, *, is_labelled: bool) -> Any:
+        if len(values) != len(self):
+            raise ValueError(
+                f"There are {len(self)} documents, but {name} has {len(values)} "
                 "values. Pass one for each document, empty documents included."
             )
         has_index = isinstance(self.X, pd.Series | pd.DataFrame)
-        is_labelled = has_index and isinstance(values, pd.Series)
-        if is_labelled and not series.index.equals(self.index):
+        if has_index and is_labelled and not values.index.equals(self.index):
             raise ValueError(
                 f"{name} has another index than the documents. Pass "
-                f"{name}.loc[X.index] to match by label, or {name}.to_numpy() to match "
-                "by position."
+                f"{name}.loc[X.index] to match by label, or {name}.set_axis(X.index) "
+                "to match by position."
             )
-        return series.reset_index(drop=True)
+        return values.reset_index(drop=True)
 
     def _judge(self, read: Any) -> Assignment:
         step, top, n_unknown = self.topics.step, self.mixtures.argmax(axis=1), None
@@ -151,13 +187,13 @@ class Reading:
             known = set(self.topics.vocabulary())
             n_unknown = count_unknown(step.vectorizer, read, known)
         words = Words(self.matrix, n_unknown)
-        fits, is_assigned = Assignment.of(step, words, top)
+        fits, is_assigned, is_stock = Assignment.of(step, words, top)
         if getattr(step.model, "embedding_size_", 0):
             is_foreign = are_foreign(words) & self.is_filled & ~is_assigned
             fits[is_foreign], is_assigned[is_foreign] = np.nan, True
             rows = np.flatnonzero(is_foreign & are_short(words))
             is_assigned[rows] = self._embed_near(rows, top[rows])
-        return Assignment(fits, is_assigned & self.is_filled)
+        return Assignment(fits, is_assigned & self.is_filled, is_stock & self.is_filled)
 
     def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:
         """Judge documents by their embeddings. Precomputed ones are taken on trust."""
@@ -168,19 +204,6 @@ class Reading:
         documents = [self.texts[row] for row in rows]
         return lie_near(step.model._embed(documents), step.model._embed(topics), top)
 
-    def _first_different(self, rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
-        """Return the first rows, skipping near copies of an earlier one."""
-        chosen: dict[int, set[int]] = {}
-        for row in rows:
-            words = set(self.matrix.indices[slice(*self.matrix.indptr[row : row + 2])])
-            if not any(
-                len(words & w) > _COPY * len(words | w) for w in chosen.values()
-            ):
-                chosen[row] = words
-            if len(chosen) == n:
-                break
-        return np.array(list(chosen), dtype=np.intp)
-
 
 def infer_shares(
     step: TopicStep, X: Any, mixtures: Any = None, n_documents: int | None = None
@@ -188,8 +211,9 @@ def infer_shares(
     """Return the shares of the model's own topics, from ``mixtures`` if given."""
     model = step.model
     if mixtures is None:
-        is_vectorized = sparse.issparse(X) and step.vectorizer
-        mixtures = (model.transform if is_vectorized else step.mixtures)(X)
+        if sparse.issparse(X) and step.vectorizer:  # This is the model's own input.
+            step = replace(step, upstream=[], to_passages=())
+        mixtures = step.mixtures(X)
     mixtures = check_array(
         mixtures, dtype=np.float64, ensure_non_negative=True, input_name="mixtures"
     )
@@ -200,7 +224,4 @@ def infer_shares(
             f"documents and {shape[1]} topics. Pass what the topic model's "
             "transform gives for these documents."
         )
-    if isinstance(model, NMF | MiniBatchNMF):
-        # How NMF splits a topic's scale between its two factors is arbitrary.
-        mixtures = mixtures * model.components_.sum(axis=1)
-    return normalize(mixtures, norm="l1")
+    return step.as_shares(mixtures)

@@ -14,8 +14,15 @@ import pandas as pd
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.extras import import_extra
 from sktopic._utils.files import check_target, write_atomically
+from sktopic.inspection._examples import representatives
+from sktopic.inspection._groups import (
+    group_labels,
+    read_clusters,
+    read_groups,
+    show_group,
+)
 from sktopic.inspection._map import MAX_DOCUMENTS, map_documents, topic_colors
-from sktopic.inspection._prevalence import is_timeline, read_groups, shares_by_group
+from sktopic.inspection._prevalence import is_timeline, shares_by_group
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._report_charts import map_chart, timeline_chart
 from sktopic.inspection._tables import describe_topics
@@ -49,6 +56,7 @@ def topic_report(
     path: str | PathLike[str],
     *,
     by: Any = None,
+    groups: Any = None,
     freq: str | None = None,
     title: str = "Topics",
     n_words: int = 10,
@@ -71,9 +79,11 @@ def topic_report(
         What the estimator takes. A matrix gives no excerpts.
     path : str or path-like
         The file, which is replaced if it exists.
-    by : array-like of shape (n_documents,) or str, default=None
+    by : array-like, DataFrame, str or list of those, default=None
         Groups or dates, as for :func:`topic_prevalence`. Each topic then shows its
         course over time, or its 25 leading groups.
+    groups : array-like of shape (n_documents,) or str, default=None
+        Each document's speaker or source, as for :func:`topic_prevalence`.
     freq : str, default=None
         The period by which to group dates, as for :func:`topic_prevalence`.
     title : str, default="Topics"
@@ -119,11 +129,13 @@ def topic_report(
 
     topics = _topic_cards(reading, n_words)
     if length and n_examples:
-        chosen = reading.representatives(n_examples, "auto")
+        chosen = representatives(reading.parts, n_examples)
         for topic, rows in zip(topics.values(), chosen, strict=True):
             topic["examples"] = [_example(reading, row, length) for row in rows]
     if by is not None:
-        shares = shares_by_group(reading, _groups(reading, by, freq), random_state)
+        clusters = None if groups is None else read_clusters(reading, groups)
+        values = _values(reading, by, freq)
+        shares = shares_by_group(reading, values, clusters, random_state)
         for number, own in shares.dropna(subset="share").groupby("topic"):
             topics[number] |= _shares(own)
     chart = None
@@ -166,6 +178,7 @@ def _topic_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     searched = reading.topics.top_words(max(n_words, _N_SEARCHED_WORDS))
     n_positive = np.count_nonzero(reading.topics.components, axis=1)
     return table.assign(
+        description=[reading.topics.descriptions.get(n) for n in table.index],
         prevalence=table["prevalence"].fillna(0),
         words=[words[:n_words] for words in searched],
         # NMF gives most words a weight of zero, and those are not the topic's.
@@ -176,10 +189,11 @@ def _topic_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
 
 
 def _example(reading: Reading, row: int, length: int) -> dict[str, Any]:
+    (label,), parts = reading.labels(np.array([row])), reading.parts
     return {
-        "label": shorten(reading.index[row], 60),
-        "share": reading.shares[row, reading.top[row]],
-        "text": _excerpt(reading, row, length),
+        "label": shorten(label, 60),
+        "share": parts.shares[row, parts.top[row]],
+        "text": _excerpt(parts, row, length),
     }
 
 
@@ -187,25 +201,28 @@ def _excerpt(reading: Reading, row: int, length: int) -> str:
     return shorten(reading.texts[row], length) if length and reading.texts else ""
 
 
-def _groups(reading: Reading, by: Any, freq: str | None) -> pd.Series:
-    groups = read_groups(reading, by, freq)
+def _values(reading: Reading, by: Any, freq: str | None) -> pd.DataFrame:
+    values = read_groups(reading, by, freq)
+    groups = group_labels(values)
     if is_timeline(groups) and groups.nunique() > _MOST_PERIODS:
         raise ValueError(
             f"by has {groups.nunique()} points in time, but a report shows at most "
             f"{_MOST_PERIODS}. Pass a longer freq, round the numbers, or make them "
             "strings if they are labels."
         )
-    return groups
+    return values
 
 
 def _shares(table: pd.DataFrame) -> dict[str, Any]:
     """Return what a topic's card shows of its rows of ``topic_prevalence``."""
     if is_timeline(table["group"]):
         return {"timeline": timeline_chart(table)}
-    leading = table.nlargest(_MOST_GROUPS, "share")
+    # A group of few documents would lead by chance.
+    leading = table.sort_values(["thin", "share"], ascending=[True, False])
+    leading = leading.head(_MOST_GROUPS)
     return {
         "groups": leading.assign(
-            group=[shorten(group, 60) for group in leading["group"]],
+            group=[shorten(show_group(group), 60) for group in leading["group"]],
             has_interval=leading["low"].notna(),
         ).to_dict("records"),
         "n_groups": len(table),

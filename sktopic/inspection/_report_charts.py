@@ -53,7 +53,7 @@ def timeline_chart(table: pd.DataFrame) -> dict[str, Any]:
         y = height * (1 - table[column].fillna(table["share"]) / top)
         return [f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True)]
 
-    peak = table["share"].idxmax()
+    peaks = table[~table["thin"]].nlargest(1, "share").to_dict("records")
     return {
         "width": width,
         "height": height,
@@ -62,8 +62,8 @@ def timeline_chart(table: pd.DataFrame) -> dict[str, Any]:
         "top": top,
         "first": shorten(table["group"].iloc[0], 24),
         "last": shorten(table["group"].iloc[-1], 24),
-        "peak": shorten(table.at[peak, "group"], 24),
-        "peak_share": table.at[peak, "share"],
+        "peak": peaks and peaks[0] | {"group": shorten(peaks[0]["group"], 24)},
+        "counts": table["n_documents"].agg(["min", "max"]).tolist(),
     }
 
 

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from sktopic._utils.constraints import Interval, StrOptions, validate_params
+from sktopic.inspection._examples import representatives
+from sktopic.inspection._flags import (
+    are_unused,
+    check_themes,
+    find_originals,
+    is_narrow,
+    is_vague,
+    warn_of_stock_answers,
+)
 from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import N_TOP_WORDS, Floats
-from sktopic.metrics._overlap import shared_words
+from sktopic.inspection._topics import N_TOP_WORDS
 from sktopic.metrics._reference import coherence_in
-from sktopic.metrics._topics import TopicArray
-
-_HANDFUL = 5
-#: Of the documents that a topic would lead if all topics led equally many.
-_UNUSED_BELOW = 0.02
+from sktopic.metrics._topics import top_columns
 
 
 def topic_table(
@@ -41,20 +44,35 @@ def topic_table(
     table : DataFrame
         One row for each topic, indexed by its number.
 
-        - ``name``: the name of its edit or its seeds, or else its first three words.
+        - ``name``: the name of its edit or its seeds, or else up to three words that
+          most of its documents in ``X`` hold, and few others. With under eight
+          different documents, they are its first words.
         - ``words``: the top words, joined by commas.
         - ``prevalence``: the mean share in the documents that fit a topic.
         - ``n_documents``: how many of those have it as their top topic.
         - ``npmi``: its coherence in ``X``, as ``npmi_scorer`` counts it.
-        - ``duplicate_of``: a more prevalent topic that has half of its top words.
+        - ``duplicate_of``: a more prevalent topic that has half of its top words, or
+          whose documents use much the same words as its own.
         - ``unused``: whether ``n_documents`` is under 2% of an even share.
         - ``narrow``: whether five documents or fewer hold half of all the pairs of its
           top words that occur together.
         - ``n_unassigned``: how many more have it as their top topic, but are not
           ``assigned`` in :func:`document_table`.
+        - ``frequent_words``: the words that the most of its documents hold.
+        - ``coverage``: the share of its documents that hold a word of its automatic
+          name, also if it has been given another.
+        - ``vague``: whether that name fails to single them out, or ``X`` is noise.
+        - ``description``: only if :class:`EditedTopics` has any.
+        - ``n_passages``: only for :class:`~sktopic.Passages`; how many it leads. Names,
+          frequent words, coverage and flags then rest on the passages.
 
         ``table.attrs["n_unassigned"]`` counts all unassigned documents, with the empty
         ones and those of hidden topics.
+
+    Warns
+    -----
+    UserWarning
+        If the documents have no themes.
 
     Examples
     --------
@@ -73,30 +91,54 @@ def topic_table(
 
 def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
     """Return the table of :func:`topic_table`."""
-    topics = reading.topics
-    columns = topics.top_columns(N_TOP_WORDS)
+    topics, parts, holdings = reading.topics, reading.parts, reading.holdings
+    words, columns = topics.top_words(n_words), topics.top_columns(N_TOP_WORDS)
     prevalence, leads = reading.prevalence(), reading.count(reading.top)
-    even_share = reading.is_counted.sum() / len(topics.is_visible)
+    has_themes = check_themes(parts)
+    matches = [
+        holdings.match(holdings.led_by(group), topics.name_columns(group, holdings))
+        for group in topics.members.values()
+    ]
     table = pd.DataFrame(
         {
-            "name": topics.names(),
-            "words": list(map(", ".join, topics.top_words(n_words))),
+            "name": reading.names,
+            "words": list(map(", ".join, words)),
             "prevalence": prevalence,
             "n_documents": leads,
             "npmi": coherence_in(reading.encoded, columns, "npmi", "auto"),
-            "duplicate_of": topics.numbers_at(_originals(columns, prevalence)),
-            "unused": leads < _UNUSED_BELOW * even_share,
-            "narrow": [_is_narrow(reading.matrix[:, words]) for words in columns],
+            "duplicate_of": topics.numbers_at(
+                find_originals(parts, columns, prevalence)
+            ),
+            "unused": are_unused(parts),
+            "narrow": [is_narrow(parts.matrix[:, own]) for own in columns],
             "n_unassigned": reading.count(reading.nearest) - leads,
+            "frequent_words": list(map(", ".join, frequent_words(reading, n_words))),
+            "coverage": [match.coverage for match in matches],
+            "vague": [is_vague(match) or not has_themes for match in matches],
         }
     )
+    if reading.cut is not None:
+        table["n_passages"] = parts.count(parts.top)
+    if topics.descriptions:
+        table["description"] = pd.Series(topics.descriptions)
     table.attrs["n_unassigned"] = int(len(reading) - leads.sum())
     return table
+
+
+def frequent_words(reading: Reading, n_words: int) -> list[list[str]]:
+    """Return the words that most of each topic's documents hold."""
+    holdings, words, lists = reading.holdings, reading.topics.vocabulary(), []
+    for group in reading.topics.members.values():
+        counts = holdings.counts(holdings.led_by(group))
+        (columns,) = top_columns(counts[None], n_words)
+        lists.append([words[column] for column in columns if counts[column]])
+    return lists
 
 
 @validate_params(
     {
         "n": [Interval(Integral, 1, None, closed="left")],
+        "kind": [StrOptions({"best", "typical"})],
         "min_words": [StrOptions({"auto"}), Interval(Integral, 0, None, closed="left")],
     },
     prefer_skip_nested_validation=False,
@@ -106,14 +148,15 @@ def top_documents(
     X: Any,
     n: int = 5,
     *,
+    kind: str = "best",
     min_words: int | str = "auto",
     mixtures: Any = None,
 ) -> pd.DataFrame:
-    """Find the documents that represent each topic best.
+    """Find the best or the typical documents of each topic.
 
-    Among the documents that are assigned to it, those with the highest share are taken,
-    if they are long enough: the very highest shares belong to near-empty documents.
-    Of documents that have over 80% of their known words in common, one is taken.
+    They are among those that are assigned to it, and long enough: the very highest
+    shares belong to near-empty documents. Of near copies, one is taken. Those have over
+    80% of their known words in common, or 40% of the shorter one's runs of three.
 
     Parameters
     ----------
@@ -123,19 +166,23 @@ def top_documents(
         What the estimator takes.
     n : int, default=5
         The most documents for each topic.
+    kind : {"best", "typical"}, default="best"
+        "best" takes the highest shares, which flatter a topic. "typical" takes those
+        nearest to its median share, which show what it mostly holds.
     min_words : int or "auto", default="auto"
-        How many different known words a document needs. "auto" is 20, or the median
-        of ``X`` if that is lower, and where a topic has too few such documents, the
-        longest of its others follow.
+        How many different known words a document needs. "auto" is 20, or if it is
+        lower the median of ``X`` ("typical": of the topic). Where a topic has too few
+        such documents, the longest of its others follow.
     mixtures : array-like of shape (n_documents, n_components), default=None
         The topic model's ``transform`` of ``X``, if it is at hand or needs side inputs.
 
     Returns
     -------
     table : DataFrame
-        Each topic's documents, best first, with the columns ``topic``, ``name``,
+        Each topic's documents, in that order, with the columns ``topic``, ``name``,
         ``document`` (the label in the index of ``X``, or the position), ``share``,
-        ``n_words`` and, unless ``X`` is a matrix, ``text``.
+        ``n_words`` and, unless ``X`` is a matrix, ``text``. For
+        :class:`~sktopic.Passages` the rows are passages, with ``start`` and ``end``.
 
     Examples
     --------
@@ -149,14 +196,17 @@ def top_documents(
     ([0, 0, 1, 1], True)
     """
     reading = Reading(estimator, X, mixtures)
-    rows = np.concatenate(reading.representatives(n, min_words))
-    columns = reading.top[rows]
-    table = reading.topics.names().iloc[columns].reset_index()
-    table["document"] = reading.index[rows].to_flat_index()
-    table["share"] = reading.shares[rows, columns]
-    table["n_words"] = reading.n_words[rows]
-    if reading.texts is not None:
-        table["text"] = [reading.texts[row] for row in rows]
+    parts = reading.parts
+    rows = np.concatenate(representatives(parts, n, kind, min_words))
+    columns = parts.top[rows]
+    table = reading.names.iloc[columns].reset_index()
+    table["document"] = reading.labels(rows).to_flat_index()
+    table["share"] = parts.shares[rows, columns]
+    table["n_words"] = parts.n_words[rows]
+    if parts.texts is not None:
+        table["text"] = [parts.texts[row] for row in rows]
+    if reading.cut is not None:
+        table[["start", "end"]] = reading.cut.table.loc[rows, ["start", "end"]].values
     return table
 
 
@@ -190,6 +240,11 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
           then counts toward no topic's documents. Only stock answers are judged by
           the rest of ``X``, in which they must recur.
 
+    Warns
+    -----
+    UserWarning
+        If a tenth of the documents are stock answers, whose ``topic`` would mislead.
+
     Examples
     --------
     >>> from sktopic import GSM
@@ -204,11 +259,12 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
     ([True, True, False], [True, False, False])
     """
     reading = Reading(estimator, X, mixtures)
+    warn_of_stock_answers(reading)
     topics, nearest = reading.topics, reading.nearest
     top = pd.DataFrame(
         {
             "topic": topics.numbers_at(nearest),
-            "name": topics.names().array.take(nearest, allow_fill=True),
+            "name": reading.names.array.take(nearest, allow_fill=True),
             "share": np.where(
                 nearest != UNASSIGNED, reading.shares.max(axis=1), np.nan
             ),
@@ -219,17 +275,3 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
         n_words=reading.n_words, fit=reading.fits, assigned=reading.top != UNASSIGNED
     )
     return table.set_axis(reading.index)
-
-
-def _originals(columns: TopicArray, prevalence: Floats) -> NDArray[np.intp]:
-    """Return the position of the more prevalent topic that each repeats, or -1."""
-    rank = np.argsort(np.argsort(-prevalence, kind="stable"))
-    shared = shared_words(columns, columns) * (rank < rank[:, None])
-    repeats = 2 * shared.max(axis=1) >= columns.shape[1]
-    return np.where(repeats, shared.argmax(axis=1), -1)
-
-
-def _is_narrow(top_word_counts: Any) -> bool:
-    n_present = np.diff(top_word_counts.indptr)
-    n_pairs = np.sort(n_present * (n_present - 1) // 2)
-    return bool(2 * n_pairs[-_HANDFUL:].sum() >= n_pairs.sum())

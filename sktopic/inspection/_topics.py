@@ -1,9 +1,10 @@
 """A model's topics as a reader sees them, with any edits applied."""
 
+import copy
 from collections import Counter
 from functools import cached_property
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
+from sktopic.inspection._names import Holdings, first_different
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -22,6 +24,15 @@ N_TOP_WORDS = 10
 _NAMED, _MOST_NAMES = 2 / 3, 3
 
 
+class Edits(NamedTuple):
+    """Checked edits. Each group of merged topics goes by its lowest number."""
+
+    members: dict[int, list[int]]
+    names: dict[int, str]
+    hidden: set[int]
+    descriptions: dict[int, str]
+
+
 class Topics:
     """The visible topics of an estimator or of ``EditedTopics``."""
 
@@ -30,8 +41,10 @@ class Topics:
         self.estimator = estimator.estimator if is_edited else estimator
         self.step = TopicStep.find(self.estimator)
         model = self.step.model
-        unedited: Any = {t: [t] for t in range(len(model.components_))}, {}, ()
-        self._groups, names, hidden = estimator._resolve() if is_edited else unedited
+        unedited = Edits({t: [t] for t in range(len(model.components_))}, {}, set(), {})
+        self.edits: Edits = estimator._resolve() if is_edited else unedited
+        self._groups: dict[int, list[int]] = self.edits.members
+        _, names, hidden, described = self.edits
         self._seed_names: dict[int, str] = getattr(model, "_topic_names", dict)()
         self._edit_names = {t: names[n] for n in names for t in self._groups[n]}
         #: Of the model's own topics, in any unit. None if only documents can tell.
@@ -46,9 +59,16 @@ class Topics:
             if number not in hidden
         }
         self.numbers = pd.Index(list(self.members), name="topic")
+        self.descriptions = {n: described[n] for n in self.members if n in described}
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def of_passages(self) -> Self:
+        """Return the same topics for the estimator inside ``Passages``."""
+        inner = copy.copy(self)
+        inner.step = TopicStep.find(self.step.to_passages[-1].estimator_)
+        return inner
 
     @cached_property
     def components(self) -> Floats:
@@ -82,7 +102,7 @@ class Topics:
                 "no refit. For a list of words, the vectorizer is "
                 "CountVectorizer(vocabulary=words)."
             )
-        return [str(word) for word in words]
+        return words
 
     def top_columns(self, n_words: int) -> NDArray[np.int64]:
         """Return the columns of each topic's first words."""
@@ -94,16 +114,34 @@ class Topics:
         words = self.vocabulary()
         return [[words[column] for column in row] for row in self.top_columns(n_words)]
 
-    def names(self) -> pd.Series:
-        """Return each topic's given name, or else its first three words."""
-        names = self.names_of(list(self.members.values()))
+    def names(self, holdings: Holdings | None = None) -> pd.Series:
+        """Return each topic's given name, or else the words of :meth:`name_columns`."""
+        names = self.names_of(list(self.members.values()), holdings)
         return pd.Series(names, index=self.numbers, name="name")
 
-    def names_of(self, groups: list[list[int]]) -> list[str]:
+    def names_of(
+        self, groups: list[list[int]], holdings: Holdings | None = None
+    ) -> list[str]:
         """Return the names that these groups of the model's own topics have, merged."""
-        return [self.given_name(group) or self._first_words(group) for group in groups]
+        return [
+            self.given_name(group, holdings) or self._automatic_name(group, holdings)
+            for group in groups
+        ]
 
-    def given_name(self, group: list[int]) -> str | None:
+    def name_columns(self, group: list[int], holdings: Holdings | None) -> list[int]:
+        """Return the words that describe a group's documents, or else its first."""
+        (ranked,) = top_columns(self._word_weights(group)[None], N_TOP_WORDS)
+        first = first_different(ranked, self._words)
+        if holdings is None:
+            return first
+        # On a few unusual documents, this keeps the name near the model's topic.
+        rows = self.step.model.components_[group] / self._totals[group, None]
+        is_allowed = rows.max(axis=0) >= (1 - 1e-9) * self.mean_weights
+        return holdings.choose(holdings.led_by(group), first, is_allowed, self._words)
+
+    def given_name(
+        self, group: list[int], holdings: Holdings | None = None
+    ) -> str | None:
         """Return the names of a group's edits or seeds, if those speak for it all."""
         names, shares = self._seed_names | self._edit_names, Counter[str]()
         for topic, share in zip(group, self._shares(group), strict=True):
@@ -115,17 +153,26 @@ class Topics:
         # The parts of a seeded topic that was split must differ by name.
         elsewhere = {n for topic, n in self._seed_names.items() if topic not in group}
         is_part = elsewhere & shares.keys() and not self._edit_names.keys() & group
-        return f"{name}: {self._first_words(group)}" if is_part else name
+        return f"{name}: {self._automatic_name(group, holdings)}" if is_part else name
 
-    def _first_words(self, group: list[int]) -> str:
+    def _automatic_name(self, group: list[int], holdings: Holdings | None) -> str:
         if self._words is None:
             return f"topic {min(group)}"
-        (columns,) = top_columns(self._word_weights(group)[None], 3)
-        return ", ".join(str(self._words[column]) for column in columns)
+        return ", ".join(self._words[c] for c in self.name_columns(group, holdings))
 
     @cached_property
     def _words(self) -> Any:
-        return self.step.words()
+        words = self.step.words()
+        return None if words is None else list(map(str, words))
+
+    @cached_property
+    def _totals(self) -> Floats:
+        return self.step.model.components_.sum(axis=1) + 1e-300
+
+    @cached_property
+    def mean_weights(self) -> Floats:
+        """Each word's mean weight in the model's own topics."""
+        return (1 / self._totals) @ self.step.model.components_ / len(self._totals)
 
     def _shares(self, group: list[int]) -> Floats:
         """Return each topic's share of a group."""

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics.pairwise import cosine_distances
 
-from sktopic._data.validation import are_counts
+from sktopic.inspection._names import Holdings
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Floats, Topics
 
@@ -35,7 +34,7 @@ def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
         its two children, the larger first. Topics keep their numbers in the index, and
         parents have higher ones, in the order of joining.
 
-        - ``name``: as in :func:`topic_table`. A parent's words follow the sizes.
+        - ``name``: as in :func:`topic_table`. A parent's describes all its documents.
         - ``parent``, ``depth``: the row above it, and how many there are.
         - ``topics``: the numbers of the topics under it.
         - ``prevalence``, ``n_documents``: their sums, as in :func:`topic_table`.
@@ -68,7 +67,7 @@ def describe_tree(reading: Reading) -> pd.DataFrame:
     prevalence, leads = reading.prevalence(), reading.count(reading.top)
     table = pd.DataFrame(
         {
-            "name": [*topics.names(), *parent_names(topics, linkage)],
+            "name": [*reading.names, *parent_names(topics, linkage, reading.holdings)],
             "parent": pd.array([None] * len(nodes), dtype="Int64"),
             "depth": 0,
             "topics": [topics.numbers[group].tolist() for group in groups],
@@ -91,17 +90,14 @@ def describe_tree(reading: Reading) -> pd.DataFrame:
 
 def link_documents(reading: Reading) -> Floats:
     """Return the linkage of the visible topics, from their documents' words."""
+    reading = reading.parts
     rows = np.flatnonzero(reading.is_counted)
     if not len(rows):
         raise ValueError(
             "No document fits a topic. Pass documents like those that the model was "
             "fitted on. document_table shows how well each one fits."
         )
-    matrix, shares = reading.matrix[rows], reading.shares[rows]
-    is_raw = are_counts(matrix)
-    weights = TfidfTransformer(use_idf=is_raw, sublinear_tf=is_raw).fit_transform(
-        matrix
-    )
+    weights, shares = reading.weights(rows), reading.shares[rows]
     means = (weights.T @ shares).T / (shares.sum(axis=0)[:, None] + 1e-12)
     # Roots keep a few frequent words from deciding all.
     return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))))
@@ -124,7 +120,9 @@ def joined_positions(linkage: Floats) -> list[list[int]]:
     return groups
 
 
-def parent_names(topics: Topics, linkage: Floats) -> list[str]:
+def parent_names(
+    topics: Topics, linkage: Floats, holdings: Holdings | None = None
+) -> list[str]:
     """Return the name of each row of a linkage of the visible topics."""
     groups = joined_positions(linkage)[len(topics) :]
-    return topics.names_of([topics.members_at(group) for group in groups])
+    return topics.names_of([topics.members_at(group) for group in groups], holdings)

@@ -1,7 +1,7 @@
 """Find the topic model in an estimator, and the steps that feed it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.decomposition import NMF, LatentDirichletAllocation, MiniBatchNMF
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import FeatureUnion, Pipeline
+from sklearn.preprocessing import normalize
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
@@ -30,11 +31,21 @@ class TopicStep:
     vectorizer: Any | None
     #: The steps between the vectorizer and the model.
     transformers: list[Any]
+    #: The ``Passages`` around the model, if any, after the steps that come before it.
+    to_passages: tuple[Any, ...] = ()
 
     @classmethod
     def find(cls, estimator: Any) -> Self:
         """Search a model, a Pipeline at any depth, or a fitted search."""
         steps = list(_flatten(estimator))
+        step = cls._among([s for s in steps if not _is_passages(s)], estimator)
+        for position, other in enumerate(steps[: len(step.upstream) + 1]):
+            if _is_passages(other):
+                return replace(step, to_passages=tuple(steps[: position + 1]))
+        return step
+
+    @classmethod
+    def _among(cls, steps: list[Any], estimator: Any) -> Self:
         for position, model in enumerate(steps):
             if is_topic_model(model):
                 check_is_fitted(model)
@@ -60,13 +71,25 @@ class TopicStep:
 
     def mixtures(self, X: Any) -> NDArray[np.float64]:
         """Return what the model makes of the estimator's input."""
+        if self.to_passages:
+            return np.asarray(_through(self.to_passages, X))
         return np.asarray(self.model.transform(self.model_input(X)))
+
+    def as_shares(self, mixtures: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Scale the rows of ``mixtures`` to sum to 1, unless they are zero."""
+        if isinstance(self.model, NMF | MiniBatchNMF) and not self.to_passages:
+            # How NMF splits a topic's scale between its two factors is arbitrary.
+            mixtures = mixtures * self.model.components_.sum(axis=1)
+        return normalize(mixtures, norm="l1")
+
+    def cut(self, X: Any) -> Any:
+        """Return the passages that ``Passages`` makes of the estimator's input."""
+        *before, passages = self.to_passages
+        return passages._cut(_through(before, X))
 
     def model_input(self, X: Any) -> Any:
         """Return what the steps before the model make of the estimator's input."""
-        for step in self.upstream:
-            X = step.transform(X)
-        return X
+        return _through(self.upstream, X)
 
     def words(self) -> Any | None:
         """Return the word of each column of ``components_``, if it can be known."""
@@ -94,7 +117,18 @@ class TopicStep:
 
 def is_topic_model(step: Any) -> bool:
     """Tell a topic model, fitted or not, from any other step."""
-    return isinstance(step, _SKLEARN_MODELS) or hasattr(step, "top_words")
+    is_ours = hasattr(step, "top_words") and not _is_passages(step)
+    return is_ours or isinstance(step, _SKLEARN_MODELS)
+
+
+def _is_passages(step: Any) -> bool:
+    return hasattr(step, "transform_passages")
+
+
+def _through(steps: Iterable[Any], X: Any) -> Any:
+    for step in steps:
+        X = step.transform(X)
+    return X
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +180,10 @@ def _flatten(estimator: Any) -> Iterator[Any]:
             yield from _flatten(step)
     elif isinstance(estimator, ColumnTransformer | FeatureUnion):
         yield from _follow_union(estimator)
+    elif _is_passages(estimator):
+        check_is_fitted(estimator)
+        yield estimator
+        yield from _flatten(estimator.estimator_)
     elif hasattr(estimator, "best_estimator_"):
         yield from _flatten(estimator.best_estimator_)
     elif estimator is not None and estimator != "passthrough":

@@ -3,6 +3,7 @@
 from sktopic.plotting._alignment import AlignmentDisplay
 from sktopic.plotting._dendrogram import DendrogramDisplay
 from sktopic.plotting._document_map import DocumentMapDisplay
+from sktopic.plotting._effects import EffectsDisplay
 from sktopic.plotting._loss_curve import LossCurveDisplay
 from sktopic.plotting._metric_curve import MetricCurveDisplay
 from sktopic.plotting._prevalence import PrevalenceDisplay
@@ -13,6 +14,7 @@ __all__ = [
     "AlignmentDisplay",
     "DendrogramDisplay",
     "DocumentMapDisplay",
+    "EffectsDisplay",
     "LossCurveDisplay",
     "MetricCurveDisplay",
     "PrevalenceDisplay",

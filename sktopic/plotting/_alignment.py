@@ -115,7 +115,7 @@ class AlignmentDisplay:
             reading.top[rows],
             statistic=statistic,
         )
-        labels = captions(topics.names())
+        labels = captions(reading.names)
         table = pd.DataFrame(values, labels, labels)
         table = table.rename_axis(index="Vector of topic", columns="Documents of topic")
         return cls(table, label=f"Cosine ({statistic})").plot(ax)

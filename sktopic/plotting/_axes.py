@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._map import topic_colors
+from sktopic.inspection._topics import captions, shorten
 
 #: For users' words: matplotlib would read anything between dollar signs as a formula.
 PLAIN = {"parse_math": False, "usetex": False}
@@ -46,6 +47,40 @@ def panels(ax: Any, n: int, width: float, height: float) -> Any:
     return np.array([figure.add_subplot(grid[cell]) for cell in range(n)])
 
 
+def topic_panels(ax: Any, names: pd.Series) -> Any:
+    """Return a titled panel for each topic, with shares on its vertical axis."""
+    axes = panels(ax, len(names), 3, 1.8)
+    for panel, title in zip(axes, captions(names, 24), strict=True):
+        panel.set_title(title, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
+        panel.locator_params(axis="y", nbins=4)
+        panel.yaxis.set_major_formatter(percent)
+        open_frame(panel)
+    return axes
+
+
+def draw_intervals(
+    ax: Any, table: pd.DataFrame, by: str, value: str, names: pd.Series
+) -> list[Any]:
+    """Give each topic a row, with a point and an interval for each value of ``by``."""
+    codes, kinds = table[by].factorize()
+    handles = []
+    for position, color in enumerate(topic_colors(range(len(kinds)))):
+        own = table[codes == position]
+        shift = (position + 1) / (len(kinds) + 1) - 0.5
+        rows = names.index.get_indexer(own["topic"]) + shift
+        ax.hlines(rows, own["low"], own["high"], color=color)
+        handles += ax.plot(own[value], rows, "osD^v"[position % 5], c=color, ms=4)
+    for row in range(0, len(names), 2):
+        ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, lw=0)
+    label_rows(ax, captions(names))
+    return handles
+
+
+def percent(share: float, position: int) -> str:
+    """Format a tick."""
+    return f"{round(100 * share, 10):g}%"
+
+
 def open_frame(ax: Any) -> None:
     """Leave out the lines above and to the right."""
     ax.spines[["top", "right"]].set_visible(False)
@@ -59,7 +94,9 @@ def label_rows(ax: Any, labels: Sequence[str]) -> None:
     ax.tick_params(axis="y", length=0)
 
 
-def add_legend(ax: Any, handles: Sequence[Any], labels: Iterable[Any]) -> None:
+def add_legend(
+    ax: Any, handles: Sequence[Any], labels: Iterable[Any], width: int = 32
+) -> None:
     """Put a legend beside the axes, where it hides nothing."""
     # The texts come afterwards, since a label that starts with _ would be dropped.
     legend = ax.legend(
@@ -71,7 +108,7 @@ def add_legend(ax: Any, handles: Sequence[Any], labels: Iterable[Any]) -> None:
         fontsize=FONT_SIZE,
     )
     for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set(text=shorten(label, 32), **PLAIN)
+        text.set(text=shorten(label, width), **PLAIN)
 
 
 def heat_map(ax: Any, table: pd.DataFrame, label: str, form: str, **style: Any) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
-from sktopic.inspection._prevalence import read_groups
+from sktopic.inspection._groups import group_labels, read_groups
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Topics, captions, shorten
 from sktopic.inspection._tree import joined_positions, link, parent_names
@@ -108,7 +108,7 @@ class DendrogramDisplay:
                 "for a tree of topics. from_tree draws topic_tree(estimator, X)."
             )
         reading = Reading(estimator, X, mixtures)
-        groups = read_groups(reading, labels, None, "labels")
+        groups = group_labels(read_groups(reading, labels, None, "labels"))
         groups = groups[reading.is_filled[groups.index]]
         shares = pd.DataFrame(reading.shares[groups.index], index=groups)
         shares = shares.groupby(level=0, observed=True).mean()

@@ -8,6 +8,7 @@ import pandas as pd
 
 from sktopic._utils.extras import import_extra
 from sktopic.inspection import topic_prevalence
+from sktopic.inspection._groups import show_group
 from sktopic.inspection._map import topic_colors
 from sktopic.inspection._prevalence import is_timeline, time_axis
 from sktopic.inspection._topics import captions, shorten
@@ -17,13 +18,14 @@ from sktopic.plotting._axes import (
     MARGIN,
     PLAIN,
     add_legend,
+    draw_intervals,
     heat_map,
-    label_rows,
     names_in,
     one_axes,
     open_frame,
-    panels,
+    percent,
     select_topics,
+    topic_panels,
 )
 
 _MOST_GROUPS_WITH_INTERVALS = 5
@@ -81,7 +83,7 @@ class PrevalenceDisplay:
             Pipeline, or in a search.
         X : documents or matrix
             What the estimator takes.
-        by : array-like of shape (n_documents,) or str, default=None
+        by : array-like, DataFrame, str or list of those, default=None
             Each document's group or date, or the column of ``X`` that holds them.
         kind : {"auto", "intervals", "heatmap", "lines"}, default="auto"
             As for :meth:`plot`.
@@ -90,7 +92,8 @@ class PrevalenceDisplay:
         ax : matplotlib Axes or array of them, default=None
             As for :meth:`plot`.
         **kwargs
-            Passed to :func:`~sktopic.inspection.topic_prevalence`, such as ``freq``.
+            Passed to :func:`~sktopic.inspection.topic_prevalence`, such as ``freq`` or
+            ``groups``.
 
         Returns
         -------
@@ -139,49 +142,47 @@ def _intervals(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
     row_height = max(LINE * 1.2, 0.09 * (len(groups) + 1))
     width = MARGIN + (7 if len(groups) > 1 else 5)
     ax = one_axes(ax, width, max(len(names) * row_height + 0.8, 2.5))
-    handles = []
-    for position, color in enumerate(topic_colors(range(len(groups)))):
-        own = table[table["group"] == groups[position]]
-        shift = (position + 1) / (len(groups) + 1) - 0.5
-        rows = names.index.get_indexer(own["topic"]) + shift
-        ax.hlines(rows, own["low"], own["high"], color=color)
-        handles += ax.plot(own["share"], rows, "osD^v"[position % 5], c=color, ms=4)
-    for row in range(0, len(names), 2):
-        ax.axhspan(row - 0.5, row + 0.5, color="0.95", zorder=0, lw=0)
-    label_rows(ax, captions(names))
+    handles = draw_intervals(ax, table, "group", "share", names)
     ax.set(xlabel=_LABEL, xlim=(0, None))
-    ax.xaxis.set_major_formatter(_percent)
+    ax.xaxis.set_major_formatter(percent)
     open_frame(ax)
     if len(groups) > 1:
-        add_legend(ax, handles, groups)
+        add_legend(ax, handles, _labels(table), width=36)
     return ax
 
 
 def _heatmap(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
-    shares = table.pivot(index="topic", columns="group", values="share")
-    shares = shares.loc[names.index].set_axis(captions(names)).rename_axis(columns=None)
+    cells = table.assign(group=table["group"].factorize()[0])
+    shares = cells.pivot(index="topic", columns="group", values="share").loc[
+        names.index
+    ]
+    shares = pd.DataFrame(shares.to_numpy(), captions(names), _labels(table))
     return heat_map(ax, shares, _LABEL, "{x:.1%}", vmin=0).axes
 
 
 def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
-    table = table.assign(x=time_axis(table["group"]))
-    axes = panels(ax, len(names), 3, 1.8)
-    for panel, title, color, (_, own) in zip(
-        axes,
-        captions(names, 24),
-        topic_colors(names.index),
-        table.groupby("topic", sort=False),
-        strict=True,
+    table = table.assign(x=time_axis(table["group"]), thin=table.get("thin", False))
+    axes = topic_panels(ax, names)
+    for panel, color, (_, own) in zip(
+        axes, topic_colors(names.index), table.groupby("topic", sort=False), strict=True
     ):
-        marker = "." if len(own) < 20 else None
-        panel.plot(own["x"], own["share"], color="0.2", lw=1, marker=marker)
-        panel.fill_between(own["x"], own["low"], own["high"], fc=color, alpha=0.45)
-        panel.set_title(title, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
+        # The line leaves out the thin periods, whose spikes would pass for peaks.
+        is_thin = own["thin"]
+        solid = own if is_thin.all() else own[~is_thin]
+        marker = "." if len(solid) < 20 else None
+        panel.plot(solid["x"], solid["share"], color="0.2", lw=1, marker=marker)
+        panel.fill_between(
+            solid["x"], solid["low"], solid["high"], fc=color, alpha=0.45
+        )
+        if is_thin.any():
+            thin = own[is_thin]
+            panel.plot(thin["x"], thin["share"], "o", ms=3, mfc="w", mec="0.6", mew=0.7)
         panel.set_ylim(0, None)
-        panel.locator_params(axis="y", nbins=4)
-        panel.yaxis.set_major_formatter(_percent)
         _label_time(panel, own)
-        open_frame(panel)
+    low, high = table["n_documents"].agg(["min", "max"])
+    note = f"n={low:,}" + f" to {high:,}" * int(low < high) + " a period"
+    note += "; hollow: too few" * int(table["thin"].any())
+    axes[-1].set_xlabel(note, size=FONT_SIZE - 1)
     return axes
 
 
@@ -196,8 +197,15 @@ def _label_time(ax: Any, table: pd.DataFrame) -> None:
         ax.ticklabel_format(axis="x", useOffset=False)
     else:
         ends = table.iloc[[0, -1]]
-        ax.set_xticks(ends["x"], [shorten(g, 12) for g in ends["group"]], **PLAIN)
+        ax.set_xticks(
+            ends["x"], [shorten(show_group(g), 12) for g in ends["group"]], **PLAIN
+        )
 
 
-def _percent(share: float, position: int) -> str:
-    return f"{100 * share:g}%"
+def _labels(table: pd.DataFrame) -> list[str]:
+    """Return each group's label with its number of documents."""
+    rows = table.drop_duplicates("group")
+    return [
+        f"{shorten(show_group(group), 20)} (n={count:,})"
+        for group, count in zip(rows["group"], rows["n_documents"], strict=True)
+    ]

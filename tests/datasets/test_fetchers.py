@@ -1,6 +1,7 @@
 """Downloads come only from a server that the tests run on loopback."""
 
 import gzip
+import json
 import os
 import sys
 from dataclasses import replace
@@ -13,7 +14,7 @@ import pytest
 from sklearn.utils import Bunch
 
 from sktopic import datasets
-from sktopic.datasets import _download, _fetchers, _sources
+from sktopic.datasets import _download, _fetchers, _sources, _speeches
 from tests.helpers import real_corpus
 
 DATA = os.environ.get("SKTOPIC_DATA", "")
@@ -220,3 +221,17 @@ def test_lee_is_downloaded_without_gensim(site, monkeypatch, tmp_path):
     monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
     site.publish("LEE", {"lee_background.cor": b"Fire near Sydney. \nRain.\n"})
     assert datasets.load_lee().data == ["Fire near Sydney.", "Rain."]
+
+
+def test_speeches_are_downloaded_or_read_from_a_table(site, monkeypatch, tmp_path):
+    for name in _speeches.SPEECHES.files:
+        speech = {"year": int(name[:4]), "name": "A", "party": name[-6], "text": "Hi"}
+        site.files[f"/{_speeches.SPEECHES.prefix}{name}"] = json.dumps(speech).encode()
+    corpus = datasets.fetch_speeches()
+    assert corpus.frame.columns.tolist() == ["year", "president", "party", "text"]
+    assert (corpus.data, sum(corpus.target == "r")) == (["Hi"] * 123, 65)
+
+    (tmp_path / "tables").mkdir()
+    corpus.frame[:2].to_csv(tmp_path / "tables/speeches.csv.gz", index=False)
+    monkeypatch.setenv("SKTOPIC_DATA", str(tmp_path))
+    assert datasets.fetch_speeches().frame["year"].tolist() == [1900, 1901]

@@ -26,7 +26,8 @@ def edited(planted):
 def test_edits_reach_every_table(edited, planted):
     X, truth = planted.data, planted.mixtures
     merged = np.column_stack([truth[:, 0], truth[:, 1] + truth[:, 3], truth[:, 2]])
-    names = {1: "Größe", 2: "t2w00, t2w01, t2w02"}
+    names = {1: "Größe", 2: "Third"}
+    edited.names[2] = "Third"
 
     assert top_words(edited, 2) == [["t1w00", "t3w00"], ["t2w00", "t2w01"]]
     topics = topic_table(edited, X, mixtures=truth)
@@ -94,3 +95,9 @@ def test_save_and_load(edited, planted, tmp_path):
 def test_bad_edits(edits, message, planted):
     with pytest.raises(ValueError, match=message):
         EditedTopics(true_model(planted), **edits)
+
+
+def test_a_version_that_was_saved_as_text(edited, tmp_path):
+    edited.save(file := tmp_path / "edits.json")
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"version": "1"}))
+    assert EditedTopics.load(file, edited.estimator).names == edited.names

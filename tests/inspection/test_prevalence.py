@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy.stats import bootstrap
 
+from sktopic import ProdLDA
 from sktopic.inspection import topic_prevalence
 from tests.inspection.known import true_model
 
@@ -74,3 +75,26 @@ def test_errors_say_what_to_do(prevalence, planted):
     ]:
         with pytest.raises(ValueError, match=message):
             prevalence(by, **options)
+
+
+def test_several_columns(prevalence, planted):
+    dates = pd.date_range("2020-01-01", periods=400).strftime("%Y-%m-%d")
+    frame = pd.DataFrame({"side": ["x", "y"] * 200, "day": dates})
+    frame.loc[0, "side"] = None
+    table = prevalence(frame, freq="Y")
+    assert table["group"][0] == ("x", pd.Period("2020", "Y"))
+    assert table["n_documents"][::4].tolist() == [182, 17, 183, 17]
+    own = table[(table["side"] == "y") & (table["day"] == "2021")]
+    assert own["share"].to_numpy() == pytest.approx(planted.mixtures[367::2].mean(0))
+    assert prevalence([frame["side"], frame["day"]], freq="Y").equals(table)
+
+    frame["text"] = planted.data
+    model = ProdLDA(4, text_column="text", max_iter=1).fit(frame)
+    named = topic_prevalence(model, frame, ["side", "day"], freq="Y", n_resamples=2)
+    assert named["group"].equals(table["group"])
+
+
+def test_a_thin_row_is_marked_and_claims_little(prevalence):
+    table = prevalence(["few"] * 2 + ["many"] * 398, n_resamples=500)
+    assert table["thin"].tolist() == [True] * 4 + [False] * 4
+    assert (table["high"] - table["low"])[:4].min() > 0.5

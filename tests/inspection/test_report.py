@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 from itertools import combinations
@@ -173,3 +174,22 @@ def test_errors_say_what_to_do(planted, tmp_path, monkeypatch):
     with pytest.raises(ImportError, match=r"pip install 'sktopic\[plot\]'"):
         topic_report(model, planted.data, path)
     assert not path.exists()
+
+
+def test_a_thin_period_or_group_does_not_lead(planted, tmp_path):
+    rows = np.argsort(-planted.mixtures[:, 0])
+    years = np.empty(400, dtype=int)
+    years[rows] = [2001] * 2 + [2002] * 198 + [2003] * 200
+
+    def card(by):
+        options = {"by": by, "document_map": False, "mixtures": planted.mixtures}
+        path = topic_report(
+            true_model(planted), planted.data, tmp_path / "a", **options
+        )
+        return path.read_text("utf-8").split('id="topic-0"')[1].split("</article>")[0]
+
+    assert re.search(r"highest in 2002: \S+ of 198 documents", card(years))
+    assert "2 to 200 documents a period" in card(years)
+    assert "highest in" not in card(2000 + np.arange(400))
+    rows = re.findall(r">(\d{4})</th>.*<small>of (\d+)", card(years.astype(str)))
+    assert rows == [("2002", "198"), ("2003", "200"), ("2001", "2")]

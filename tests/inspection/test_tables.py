@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,7 +24,7 @@ from tests.inspection.known import model_of, nmf_pipeline, true_model
 
 def test_topic_table_of_the_planted_topics(planted):
     table = topic_table(true_model(planted), planted.data, n_words=4)
-    assert table.loc[2, "name"] == "t2w00, t2w01, t2w02"
+    assert re.fullmatch(r"t2w00(, t2w\d\d){2}", table.loc[2, "name"])
     assert table.loc[2, "words"] == "t2w00, t2w01, t2w02, t2w03"
     assert table["prevalence"].to_numpy() == pytest.approx(
         planted.mixtures.mean(axis=0), abs=0.01
@@ -34,7 +36,7 @@ def test_topic_table_of_the_planted_topics(planted):
     expected = npmi_score(topics, planted.data, average=False)
     assert table["npmi"].to_numpy() == pytest.approx(expected)
     assert table["duplicate_of"].isna().all()
-    assert not table[["unused", "narrow"]].any(axis=None)
+    assert not table[["unused", "narrow", "vague"]].any(axis=None)
 
 
 def test_flags(planted):
@@ -133,6 +135,8 @@ def test_pyldavis_arguments(planted):
     model = ProdLDA(4, max_iter=2, random_state=0).fit(planted.data)
     arguments = pyldavis_arguments(model, ["", *planted.data])
     assert arguments["vocab"] == planted.vocabulary
+    # pyLDAvis's page finds a topic's circle at its number less one.
+    assert (arguments["start_index"], arguments["sort_topics"]) == (1, False)
     for name, expected in {
         "topic_term_dists": model.topic_word_distribution_,
         "doc_topic_dists": model.transform(planted.data),

@@ -153,7 +153,9 @@ def test_long_documents_are_named_by_their_frequent_words():
     # Every document holds the frequent words of both themes, and rare ones of its own.
     rates = np.array([[30] * 10 + [3] * 10 + [0.5] * 50 + [0] * 50 + [10] * 100] * 60)
     rates[30:, :120] = np.hstack([rates[30:, 19::-1], rates[30:, 119:19:-1]])
-    model = ContrastTM(2, random_state=0).fit(np.random.default_rng(0).poisson(rates))
+    X = np.random.default_rng(0).poisson(rates)
+    with pytest.warns(UserWarning, match="Passages"):
+        model = ContrastTM(2, random_state=0).fit(X)
     assert np.argsort(-model.components_)[:, :10].max() < 20
 
 

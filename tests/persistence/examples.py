@@ -74,10 +74,16 @@ def public_attributes(model):
     return sorted(name for name in vars(model) if name[0] != "_" and name[-1] == "_")
 
 
-def train_on(model, table):
+def later_losses(model, table):
     for _ in range(3):
         model.partial_fit(table, **fit_params(model, table))
-    return model
+    return getattr(model, "estimator_", model).loss_curve_
+
+
+def passages_example(table):
+    quick = {"max_iter": 2, "device": "cpu", "random_state": 0}
+    model = sktopic.ContrastTM(3, text_column="text", vector_size=4, **quick)
+    return sktopic.Passages(model, length=4).fit(table)
 
 
 def steered_example(table):
@@ -101,7 +107,7 @@ def write_fixture(file, make, table):
             "transform": model.transform(table[:3]).tolist(),
             "top_words": model.top_words(3),
             "attributes": public_attributes(model),
-            "loss_curve": train_on(model, table).loss_curve_,
+            "loss_curve": later_losses(model, table),
         }
     file.with_suffix(".json").write_text(json.dumps(expected) + "\n")
 
@@ -114,6 +120,7 @@ def write_fixtures():
     makers[f"{folder}/TopicVectorizer"] = partial(
         sktopic.TopicVectorizer().fit, table.text
     )
+    makers[f"{folder}/Passages"] = partial(passages_example, table)
     makers[f"{folder}-steered/ContrastTM"] = partial(steered_example, table)
     for name, make in makers.items():
         write_fixture(FIXTURES / f"{name}.safetensors", make, table)

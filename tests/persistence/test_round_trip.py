@@ -42,8 +42,8 @@ from tests.persistence.examples import (
     PARAMS,
     fit_example,
     fit_params,
+    later_losses,
     make_table,
-    train_on,
 )
 
 QUICK = {"max_iter": 1, "random_state": 0}
@@ -114,14 +114,15 @@ def test_files_of_every_format_still_load(file):
     assert model.top_words(3) == expected["top_words"]
     assert set(expected["attributes"]) <= vars(model).keys()
     # The losses of three more chunks need the same settings, moments and random draws.
-    assert train_on(model, table).loss_curve_ == pytest.approx(
+    assert later_losses(model, table) == pytest.approx(
         expected["loss_curve"], rel=1e-3, abs=1e-5
     )
 
 
 def test_every_estimator_has_a_fixture_of_the_current_format():
     stems = {file.stem for file in (FIXTURES / f"format-{FORMAT_VERSION}").iterdir()}
-    assert stems == {*PARAMS, "TopicVectorizer"} == sktopic._CLASS_MODULES.keys()
+    names = {*PARAMS, "Passages", "TopicVectorizer"}
+    assert stems == names == sktopic._CLASS_MODULES.keys()
 
 
 def test_a_format_1_file_keeps_parameters_that_were_set_after_fit(path):

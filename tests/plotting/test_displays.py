@@ -20,6 +20,7 @@ from sktopic.plotting import (
     AlignmentDisplay,
     DendrogramDisplay,
     DocumentMapDisplay,
+    EffectsDisplay,
     LossCurveDisplay,
     MetricCurveDisplay,
     PrevalenceDisplay,
@@ -42,14 +43,33 @@ def prevalence_by(values, **options):
     return draw
 
 
+def prevalence_by_pairs(model, corpus):
+    by = [np.resize(values, len(corpus.data)) for values in ([FORMULA, "b"], [1, 2, 3])]
+    return PrevalenceDisplay.from_estimator(model, corpus.data, by, n_resamples=9)
+
+
+def effects_of(formula, **options):
+    def draw(model, corpus):
+        rows = np.arange(len(corpus.data))
+        data = {"side": np.where(rows % 2, FORMULA, "b"), "year": 1950 + rows % 70}
+        return EffectsDisplay.from_estimator(
+            model, corpus.data, formula, data, mixtures=corpus.mixtures, **options
+        )
+
+    return draw
+
+
 TOPIC_PLOTS = {
     "words": lambda model, _: TopWordsDisplay.from_estimator(model, n_words=3),
     "lines": prevalence_by(pd.date_range("2020-01-01", periods=9, freq="MS")),
+    "curves": effects_of("side * s(year)", by="side"),
+    "effects": effects_of("side + year"),
     "map": lambda model, corpus: DocumentMapDisplay.from_estimator(
         model, corpus.data, mixtures=corpus.mixtures, random_state=0
     ),
     "intervals": prevalence_by([FORMULA, "b"]),
     "heatmap": prevalence_by([FORMULA, *"abcdefg"]),
+    "pairs": prevalence_by_pairs,
     "tree": lambda model, _: DendrogramDisplay.from_estimator(model),
     "alignment": lambda model, _: AlignmentDisplay.from_estimators(model, model),
 }
@@ -95,7 +115,7 @@ def many():
 
 # The plots with a panel for each topic take seconds, and only repeat their panels.
 @pytest.mark.slow
-@pytest.mark.parametrize("plot", list(TOPIC_PLOTS)[2:])
+@pytest.mark.parametrize("plot", list(TOPIC_PLOTS)[3:])
 def test_120_topics_are_legible(plot, many, monkeypatch):
     drawn = legible_texts(
         TOPIC_PLOTS[plot](true_model(many), many).figure_, monkeypatch
@@ -186,6 +206,27 @@ def test_prevalence(planted):
     axes = PrevalenceDisplay.from_estimator(model, planted.data, years, **options).axes_
     assert axes[1].lines[0].get_xdata().tolist() == [2000, 2001, 2002, 2003]
     assert axes[1].lines[0].get_ydata() == pytest.approx(means[:, 1])
+
+
+def test_counts_are_shown_and_a_thin_period_is_off_the_line(planted):
+    years = [2001] * 199 + [2002] * 2 + [2003] * 199
+    display = PrevalenceDisplay.from_estimator(true_model(planted), planted.data, years)
+    line, hollow = display.axes_[0].lines
+    assert (list(line.get_xdata()), list(hollow.get_xdata())) == ([2001, 2003], [2002])
+    assert display.axes_[-1].get_xlabel().startswith("n=2 to 199 a period")
+    labels = display.plot(kind="heatmap").axes_[0].get_xticklabels()
+    assert texts(labels) == ["2001 (n=199)", "2002 (n=2)", "2003 (n=199)"]
+
+
+def test_effects(planted):
+    display = effects_of("side + s(year)")(true_model(planted), planted)
+    (ax,), own = display.axes_, display.table.query("term.str.startswith('side')")
+    assert ax.lines[0].get_xdata() == pytest.approx(own["estimate"])
+    ends = np.array(ax.collections[0].get_segments())[:, :, 0]
+    assert ends == pytest.approx(own[["low", "high"]].to_numpy())
+    assert len(display.plot(terms=["s(year)[0]", "s(year)[1]"]).axes_) == 2
+    with pytest.raises(ValueError, match="Pass a list of any of"):
+        display.plot(terms=["year"])
 
 
 def test_dendrograms(planted):

@@ -13,7 +13,6 @@ from sklearn.exceptions import ConvergenceWarning
 from torch import Generator
 
 from sktopic._data.corpus import Corpus
-from sktopic._data.weighting import Weighting
 from sktopic._models.adversarial.modules import (
     Critic,
     DocumentGenerator,
@@ -147,7 +146,10 @@ class BaseAdversarialModel(BaseTopicModel):
         weighting = plan.weighting
         if self.weighting and weighting.row_sum is None:
             # Short texts get their idf too, which other models leave unapplied.
-            weighting = Weighting(idf=weighting.unapplied_idf)
+            idf = weighting.unapplied_idf
+            weighting = replace(
+                weighting, idf=idf, unapplied_idf=None, max_row_sum=None
+            )
         n_updates = 600 if plan.init == "random" else 300
         n_epochs = max(math.ceil(n_updates * self.n_critic_steps / plan.n_batches), 2)
         # The low rate keeps the NMF start, but is too slow for weights that have none.

@@ -281,8 +281,8 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
 
     def _counts(self, corpus: Corpus) -> sparse.csr_array:
         """Return counts, or scale a row of tf-idf to sum to its number of words."""
-        weighting, matrix = self._plan_.weighting, corpus.matrix
-        if weighting.idf is not None or weighting.unapplied_idf is not None:
+        matrix = corpus.matrix
+        if self._plan_.weighting.takes_counts:
             return matrix
         lengths = np.diff(matrix.indptr)
         counts = normalize(matrix, norm="l1")

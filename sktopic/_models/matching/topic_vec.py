@@ -15,6 +15,7 @@ from sktopic._data.readers.tags import TagReader
 from sktopic._data.readers.words import Readers
 from sktopic._data.schema import Schema
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
+from sktopic._models.long_documents import infer_mixtures
 from sktopic._models.matching.base import BaseMatchingModel
 from sktopic._models.matching.modules.topic_vec import TopicVecModule
 from sktopic._models.matching.modules.vector_network import VectorNetwork
@@ -175,8 +176,7 @@ class TopicVec(VectorSpaceMixin, BaseMatchingModel):
             What ``fit(X, tags=tags).transform(X)`` gives.
         """
         with drafting(self) as draft:
-            corpus = fit_from_start(draft, Given(X, tags=tags))
-            return draft._infer(corpus.with_side(tags=corpus.side["tags"][:, :0]))
+            return infer_mixtures(draft, Given(X, tags=tags), fit=True)
 
     def partial_fit(self, X: Any, y: Any = None, tags: Any = None) -> Self:
         """Make one pass over a chunk of new documents, at constant learning rates.
@@ -292,4 +292,5 @@ class TopicVec(VectorSpaceMixin, BaseMatchingModel):
     def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
         # The number of threads changes no result, so it can follow set_params.
         self.net_.n_threads = effective_n_jobs(self.n_jobs)
-        return super()._infer(corpus)
+        # Tags only train: fit_transform must give what transform does.
+        return super()._infer(corpus.with_side(tags=corpus.side["tags"][:, :0]))

@@ -1,0 +1,110 @@
+"""Ask a server that speaks OpenAI's protocol."""
+
+import json
+import os
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+from sktopic._utils.extras import import_extra
+from sktopic.inspection._naming import UnusableReplyError
+
+_OPENAI = "https://api.openai.com/v1"
+_MOST_BYTES = 2**20
+
+
+class ChatNamer:
+    """A ``namer`` for :func:`name_topics`, on any server with OpenAI's chat protocol.
+
+    Prompts go to the server that you name and to no other: there is no default one, and
+    redirects are not followed. It needs ``pip install 'sktopic[chat]'``.
+
+    Parameters
+    ----------
+    model : str
+        The model's name on that server.
+    base_url : str, default=None
+        Such as "http://localhost:11434/v1" for Ollama, or "https://api.openai.com/v1".
+        None takes the environment variable ``OPENAI_BASE_URL``.
+    api_key : str, default=None
+        None takes ``OPENAI_API_KEY``, but only for OpenAI's own server or that of
+        ``OPENAI_BASE_URL``.
+    timeout : float, default=60.0
+        Seconds to wait for a reply.
+    max_retries : int, default=2
+        How often to try again after a time-out or an error of the server.
+    **options
+        Passed with each request, such as ``temperature=0``. ``max_tokens`` is 1,000
+        unless it or ``max_completion_tokens`` is among them.
+
+    Examples
+    --------
+    >>> from sktopic.inspection import ChatNamer, name_topics
+    >>> namer = ChatNamer("llama3.2", "http://localhost:11434/v1", temperature=0)
+    >>> edited = name_topics(model, texts, namer)  # doctest: +SKIP
+    """
+
+    def __init__(
+        self,
+        model: str,
+        base_url: str | None = None,
+        *,
+        api_key: str | None = None,
+        timeout: float = 60.0,
+        max_retries: int = 2,
+        **options: Any,
+    ) -> None:
+        openai, configured = (
+            import_extra("openai", "chat"),
+            os.getenv("OPENAI_BASE_URL"),
+        )
+        self.model, self.base_url, self.timeout = model, base_url or configured, timeout
+        address = urlsplit(self.base_url or "")
+        if address.scheme not in ("http", "https") or not address.hostname:
+            raise ValueError(
+                f"base_url is {self.base_url!r}, but must name the server that gets "
+                f"excerpts of your documents. Pass {_OPENAI!r} for OpenAI's, or a "
+                "local one such as 'http://localhost:11434/v1'."
+            )
+        is_openai = address[:2] == urlsplit(_OPENAI)[:2]
+        if api_key is None and (is_openai or self.base_url == configured):
+            api_key = os.getenv("OPENAI_API_KEY")
+        self._client = openai.OpenAI(
+            base_url=self.base_url,
+            api_key=api_key or "none",  # The client demands one; local servers do not.
+            timeout=timeout,
+            max_retries=max_retries,
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+        )
+        # OpenAI's newer models refuse the older name, and some servers lack the newer.
+        limit = "max_completion_tokens" if is_openai else "max_tokens"
+        is_limited = options.keys() & {"max_tokens", "max_completion_tokens"}
+        self.options = options if is_limited else options | {limit: 1_000}
+
+    def __repr__(self) -> str:
+        return f"ChatNamer({self.model!r}, {self.base_url!r})"
+
+    def __call__(self, prompt: str) -> str:
+        """Return the model's reply to a prompt."""
+        create, body = self._client.chat.completions.with_streaming_response.create, b""
+        messages = [{"role": "user", "content": prompt}]
+        with create(model=self.model, messages=messages, **self.options) as response:
+            # The client's time-out is for each read, so a reply could trickle for ever.
+            deadline = time.monotonic() + self.timeout
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > _MOST_BYTES or time.monotonic() > deadline:
+                    raise TimeoutError("the reply is endless")
+        try:
+            choice = json.loads(body)["choices"][0]
+            message, reason = dict(choice["message"]), choice.get("finish_reason")
+        except (LookupError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"{self.base_url} did not answer in OpenAI's protocol. Check base_url, "
+                "which usually ends in /v1."
+            ) from error
+        if message.get("refusal") or reason == "content_filter":
+            raise UnusableReplyError("the model refused")
+        if reason == "length":
+            raise UnusableReplyError("the reply is endless, or max_tokens is too low")
+        return message.get("content") or ""

@@ -1,0 +1,149 @@
+"""Turn a formula and a table into the design matrix of a regression."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from sktopic._utils.extras import import_extra
+from sktopic.inspection._topics import Floats
+
+_MOST_LEVELS = 200
+_SPLINE = re.compile(r"\b(?:s|bs|cr|cc|te)\([^)]*")
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A design matrix of full rank, and how to make further rows of it."""
+
+    #: The columns that the formula uses, without incomplete rows. Dates are years.
+    data: pd.DataFrame
+    matrix: Floats
+    info: Any
+
+    @classmethod
+    def of(cls, formula: str, data: pd.DataFrame) -> Self:
+        """Evaluate the right-hand side of a formula on the complete rows of a table."""
+        patsy = import_extra("patsy", "stats")
+        left, _, formula = formula.rpartition("~")
+        if left.strip():
+            raise ValueError(
+                "The outcomes are the topics' shares, so the formula has no left-hand "
+                f"side. Pass {formula.strip()!r}."
+            )
+        used = data[[name for name in data.columns if _uses(formula, name)]]
+        used = pd.DataFrame({n: _as_variable(v) for n, v in used.dropna().items()})
+        if len(used.columns) and not len(used):
+            raise ValueError(
+                f"No assigned document has all of {used.columns.tolist()}. Fill in the "
+                "missing values, or leave the empty column out of the formula."
+            )
+        scope = patsy.EvalEnvironment([{"np": np, "s": _smooth(patsy)}])
+        try:
+            matrix = patsy.dmatrix(formula, used, scope, NA_action="raise")
+        except patsy.PatsyError as error:
+            raise ValueError(
+                f"Cannot evaluate the formula {formula!r}: {error.message}. Use the "
+                f"columns of data, which begin {data.columns[:10].tolist()}, and write "
+                'one with spaces or signs as Q("my column").'
+            ) from error
+        design = cls(used, np.asarray(matrix), matrix.design_info)
+        design._check(formula)
+        return design
+
+    @property
+    def families(self) -> list[str]:
+        """The term of the formula that each column belongs to."""
+        slices = self.info.term_name_slices.items()
+        return [name for name, own in slices for _ in range(own.start, own.stop)]
+
+    @property
+    def numeric(self) -> list[str]:
+        """The columns of numbers, those under a spline first."""
+        splines = " ".join(_SPLINE.findall(" ".join(self.families)))
+        is_number = pd.api.types.is_any_real_numeric_dtype
+        names = [name for name, values in self.data.items() if is_number(values)]
+        return sorted(names, key=lambda name: not _uses(splines, name))
+
+    def mean_row(self, data: pd.DataFrame) -> Floats:
+        """Return the mean of the design's rows for these values."""
+        patsy = import_extra("patsy", "stats")
+        return np.asarray(patsy.build_design_matrices([self.info], data)[0]).mean(0)
+
+    def _check(self, formula: str) -> None:
+        n_rows, n_columns = self.matrix.shape
+        if set(self.families) <= {"Intercept"}:
+            raise ValueError(
+                f"The formula {formula!r} has no term that varies. Name a column of "
+                "data that has two values or more among the assigned documents."
+            )
+        if not np.isfinite(self.matrix).all():
+            raise ValueError(
+                f"The formula {formula!r} gives infinite values. Drop those rows, or "
+                "use np.log1p in place of np.log."
+            )
+        if n_rows <= n_columns:
+            raise ValueError(
+                f"The formula has {n_columns} coefficients, for {n_rows} assigned "
+                "documents. Use fewer terms, and convert columns of numbers or dates "
+                "that were read as text, since each of their values is a category."
+            )
+        # What is left of each column once the earlier ones have explained it.
+        left = np.abs(np.diagonal(np.linalg.qr(self.matrix, mode="r")))
+        is_repeat = left <= 1e-10 * np.linalg.norm(self.matrix, axis=0)
+        if is_repeat.any():
+            column = self.info.column_names[is_repeat.argmax()]
+            raise ValueError(
+                f"{column} is constant or follows from the terms before it, so its "
+                "effect cannot be told from theirs. Leave a term out, or lower a "
+                "spline's df. Speakers within parties belong in groups=, and cr() "
+                "needs constraints='center'."
+            )
+
+
+def _uses(formula: str, column: Any) -> bool:
+    """Tell whether a formula, or one of its terms, uses a column."""
+    pattern = rf"(?<![\w.]){re.escape(str(column))}(?![\w(]|\s*=[^=])"
+    return isinstance(column, str) and bool(re.search(pattern, formula))
+
+
+def is_spline(term: str) -> bool:
+    """Tell a term whose coefficients mean something only together, as a curve."""
+    return bool(_SPLINE.search(term))
+
+
+def _as_variable(values: pd.Series) -> pd.Series:
+    """Return numbers as numpy has them, dates as years, and all else as categories."""
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = values.dt.start_time
+    kind = pd.api.types.infer_dtype(values)
+    if kind in ("date", "datetime", "datetime64"):
+        dates = pd.to_datetime(values, utc=True)
+        days = (dates - pd.Timestamp("2000", tz="UTC")) / pd.Timedelta(days=1)
+        return 2000 + days / 365.2425
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal"):
+        return values.astype(np.int64 if kind == "integer" else float)
+    values = values.astype("category").cat.remove_unused_categories()
+    if len(values.cat.categories) > _MOST_LEVELS:
+        raise ValueError(
+            f"The column {values.name!r} has {len(values.cat.categories)} categories, "
+            f"and a term can have {_MOST_LEVELS}. Convert numbers with "
+            "pandas.to_numeric and dates with pandas.to_datetime, and pass speakers or "
+            "respondents as groups=."
+        )
+    return values
+
+
+def _smooth(patsy: Any) -> Any:
+    """Return ``s``: a cubic B-spline, as in R's stm, with a default for its ``df``."""
+
+    class Smooth(patsy.splines.BS):
+        def memorize_chunk(self, x: Any, df: int = 5) -> None:
+            super().memorize_chunk(x, df=df)
+
+        def transform(self, x: Any, df: int = 5) -> Any:
+            return super().transform(x, df=df)
+
+    return patsy.stateful_transform(Smooth)

@@ -1,0 +1,118 @@
+"""Find the topics, and the fits, that would mislead a reader."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from sktopic._data.lengths import advise_passages
+from sktopic._topics.noise import is_noise
+from sktopic.inspection._names import Flags, Match
+from sktopic.inspection._reading import UNASSIGNED, Reading
+from sktopic.inspection._topics import Floats, shorten
+from sktopic.metrics._overlap import shared_words
+from sktopic.metrics._topics import TopicArray
+
+_HANDFUL = 5
+#: Of the documents that a topic would lead if all topics led equally many.
+_UNUSED_BELOW = 0.02
+# Parts of one planted theme reach 0.6 to 1, and related newsgroups at most 0.5.
+_SAME_DOCUMENTS = 0.6
+_LEAST_F1, _LEAST_LEAD = 1 / 3, 1.5
+_MANY_STOCK_ANSWERS = 0.1
+
+
+def find_originals(
+    reading: Reading, columns: TopicArray, prevalence: Floats
+) -> NDArray[np.intp]:
+    """Return the position of the more prevalent topic that each repeats, or -1."""
+    rank = np.argsort(np.argsort(-prevalence, kind="stable"))
+    is_larger = rank < rank[:, None]
+    shared = shared_words(columns, columns) * is_larger
+    likeness = _likeness(reading) * is_larger
+    return np.select(
+        [
+            2 * shared.max(axis=1) >= columns.shape[1],
+            likeness.max(axis=1) >= _SAME_DOCUMENTS,
+        ],
+        [shared.argmax(axis=1), likeness.argmax(axis=1)],
+        -1,
+    )
+
+
+def are_unused(reading: Reading) -> Flags:
+    """Mark the topics that lead hardly any document."""
+    even_share = reading.is_counted.sum() / len(reading.topics.is_visible)
+    return reading.count(reading.top) < _UNUSED_BELOW * even_share
+
+
+def is_narrow(top_word_counts: Any) -> bool:
+    """Tell whether a handful of documents holds most pairs of a topic's words."""
+    n_present = np.diff(top_word_counts.indptr)
+    n_pairs = np.sort(n_present * (n_present - 1) // 2)
+    return bool(2 * n_pairs[-_HANDFUL:].sum() >= n_pairs.sum())
+
+
+def is_vague(name: Match) -> bool:
+    """Tell whether a topic's name fails to single out its documents."""
+    return bool(name.f1 < _LEAST_F1 or name.coverage < _LEAST_LEAD * name.elsewhere)
+
+
+def check_themes(reading: Reading) -> bool:
+    """Warn if the documents are noise, or too long. Return whether they have themes."""
+    model = reading.topics.step.model
+    if not hasattr(model, "net_"):  # Our own models advise this at ``fit``.
+        advise_passages(reading.matrix)
+    matrix = reading.matrix[reading.n_words > 0]
+    if getattr(model, "embedding_size_", 0) or not is_noise(matrix, seed=0):
+        return True
+    warnings.warn(
+        "The documents are no more alike than they would be with their words shuffled, "
+        "so their division into topics is arbitrary, and every topic is flagged as "
+        "vague. Check the text and its vectorizer, or pass more or longer documents.",
+        stacklevel=4,
+    )
+    return False
+
+
+def warn_of_stock_answers(reading: Reading) -> None:
+    """Warn if so many documents say nothing that their shares would swell a topic."""
+    rows = np.flatnonzero(reading.is_stock)
+    if len(rows) >= _MANY_STOCK_ANSWERS * len(reading):
+        texts = reading.texts
+        example = f", such as {shorten(texts[rows[0]], 40)!r}" if texts else ""
+        warnings.warn(
+            f"{len(rows)} of the {len(reading)} documents are stock answers{example}. "
+            "They have shares and a top topic, and may be among its words, but do not "
+            "belong to it. Count only the rows that document_table marks as assigned, "
+            "and for cleaner topics fit again on those.",
+            stacklevel=3,
+        )
+
+
+def _likeness(reading: Reading) -> Floats:
+    """Return the cosines between the topics' mean documents, less the corpus's mean."""
+    rows = np.flatnonzero(reading.top != UNASSIGNED)
+    if not len(rows):
+        return np.zeros((len(reading.topics),) * 2)
+    weights, sizes = reading.weights(rows), reading.count(reading.top)
+    members = sparse.eye_array(len(sizes), format="csr")[reading.top[rows]]
+    sums = members.T @ weights
+    products = (sums @ sums.T).toarray()
+    # A document's product with itself would make a small topic seem unlike any other.
+    selves = np.diag(members.T @ np.ravel(weights.power(2).sum(axis=1)))
+    n_pairs = np.outer(sizes, sizes) - np.diag(sizes)
+    means = (products - selves) / np.maximum(n_pairs, 1)
+    with_all = products.sum(axis=1) / np.maximum(sizes, 1) / len(rows)
+    centred = means - with_all - with_all[:, None] + products.sum() / len(rows) ** 2
+    # The plain cosine holds back topics that share only their distance from a third.
+    cosines = np.minimum(_as_cosines(centred), _as_cosines(means))
+    return cosines * (n_pairs.diagonal() > 0) * (n_pairs.diagonal() > 0)[:, None]
+
+
+def _as_cosines(products: Floats) -> Floats:
+    squares = products.diagonal()
+    lengths = np.sqrt(np.where(squares > 1e-12, squares, np.inf))
+    return products / np.outer(lengths, lengths)
