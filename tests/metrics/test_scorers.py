@@ -48,6 +48,7 @@ def known_tokens(vectorizer, texts, words=None):
         TopicVectorizer(phrases=True),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The reference lacks")
 def test_scorers_equal_the_functions(lee, vectorizer, model):
     pipeline = make_pipeline(vectorizer, model, LinearSVC()).fit(
         lee, np.arange(300) % 2
