@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/turftopic
-BENCHMARKS ?= quality shares steering findings fits speed topic_vectors coherence scale
+BENCHMARKS ?= quality shares steering findings lemmas awkward fits speed topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 # One thread for each worker: more would fight over the cores.
@@ -57,7 +57,7 @@ check-python:
 
 $(INSTALLED): pyproject.toml constraints.txt | check-python
 	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e ".[chat,dev,distributed,docs,embeddings,plot,stats]"
+	$(BIN)/pip install -q -c constraints.txt -e ".[chat,dev,distributed,docs,embeddings,lemmas,plot,stats]"
 	touch $@
 
 # Without their dependencies, since OCTIS pins scikit-learn 1.1.

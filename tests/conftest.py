@@ -1,6 +1,8 @@
 import gc
+import os
 
 import pytest
+from hypothesis import settings
 
 from sktopic.datasets import load_lee, make_topic_corpus
 from tests.helpers import (
@@ -11,6 +13,16 @@ from tests.helpers import (
     needs_embeddings,
     variant_id,
 )
+
+# HYPOTHESIS_EXAMPLES=10000 makes a thorough run.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=int(os.environ.get("HYPOTHESIS_EXAMPLES", 30)),
+)
+settings.load_profile("seeded")
 
 
 def pytest_collection_finish():

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
@@ -12,11 +12,6 @@ import sktopic
 from sktopic import GSM, ProdLDA, TopicVectorizer
 from sktopic.metrics import diversity_score, irbo_score, npmi_score
 from tests.helpers import gensim
-
-settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, max_examples=30
-)
-settings.load_profile("seeded")
 
 TINY = {"max_iter": 1, "hidden_layer_sizes": 4, "device": "cpu", "random_state": 0}
 COUNTS = arrays(

@@ -4,6 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from sktopic._text.tables import as_pandas
+
 
 def as_names(names: Any) -> list[Any]:
     """Return a parameter that holds no, one or several column names as a list."""
@@ -17,10 +19,10 @@ def as_names(names: Any) -> list[Any]:
 def take_columns(X: Any, names: Any, parameter: str) -> pd.DataFrame:
     """Return the named columns, or say why ``X`` does not have them."""
     names = as_names(names)
-    if not isinstance(X, pd.DataFrame):
+    if not isinstance(X := as_pandas(X), pd.DataFrame):
         raise ValueError(
             f"{parameter} names columns of X, but X is of type {type(X).__name__}. "
-            "Pass a pandas DataFrame with those columns and the text."
+            "Pass a table with those columns and the text, such as a DataFrame."
         )
     missing = [name for name in names if name not in X.columns]
     if missing:

@@ -9,6 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api import types
 
+from sktopic._data.categories import tidy_labels, warn_of_numbers_in_text
+
 # Each category gets a weight for every word, and a dense column.
 MAX_CATEGORIES = 500
 
@@ -35,6 +37,7 @@ class Covariate:
             # The deviation of equal values is a rounding error, not zero.
             scale = values.std() if np.ptp(values) else 1.0
             return cls(column.name, None, values.mean(keepdims=True), scale)
+        column = _with_tidy_labels(column)
         categorical = pd.Categorical(column)
         if not streaming:  # Later chunks may bring the other declared categories.
             categorical = categorical.remove_unused_categories()
@@ -46,6 +49,13 @@ class Covariate:
                 "it with pd.to_numeric if it is a quantity."
             )
         shares = np.bincount(categorical.codes, minlength=len(categories)) / len(column)
+        warn_of_numbers_in_text(column)
+        if "" in categories:
+            warnings.warn(
+                f"The covariate {column.name!r} has blank cells, which form a category "
+                "of their own. Give them a name, or drop those rows.",
+                stacklevel=2,
+            )
         return cls(column.name, pd.Index(list(categories), dtype=object), shares)
 
     @property
@@ -67,6 +77,9 @@ class Covariate:
             values = column.to_numpy(float)[:, None]
             return ((values - self.mean) / self.scale).astype(np.float32)
         codes = self.categories.get_indexer(column.astype(object))
+        if (codes < 0).any():  # Second, since a saved model can have untidy categories.
+            tidy = self.categories.get_indexer(_with_tidy_labels(column).astype(object))
+            codes = np.where(codes < 0, tidy, codes)
         if (codes < 0).any():
             warnings.warn(
                 f"The covariate {self.name!r} has categories that fit did not see, "
@@ -76,6 +89,12 @@ class Covariate:
         # The code -1 picks the last row, of zeros.
         rows = np.vstack([np.eye(len(self.mean)) - self.mean, np.zeros_like(self.mean)])
         return rows.astype(np.float32)[codes]
+
+
+def _with_tidy_labels(column: pd.Series) -> pd.Series:
+    """Tidy a checked column, in which blank cells stay a category."""
+    tidy = tidy_labels(column)
+    return tidy.astype(object).fillna("") if tidy.hasnans else tidy
 
 
 def _is_number(column: pd.Series) -> bool:

@@ -11,6 +11,7 @@ from scipy import sparse
 from sktopic._data.columns import take_columns
 from sktopic._text.cutting import cut_text, cut_tokens
 from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.tables import as_pandas
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,8 @@ class Cut:
     @classmethod
     def of(cls, X: Any, length: int, column: Any) -> Self:
         """Cut documents, or a table's ``column``, into passages of about ``length``."""
+        X = as_pandas(X)
+        column = column if isinstance(X, pd.DataFrame) else None
         has_index = isinstance(X, pd.Series | pd.DataFrame)
         documents = as_documents(
             X if column is None else take_columns(X, column, "text_column").iloc[:, 0]

@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from sktopic._data.categories import tidy_label
+from sktopic._text.tables import as_pandas
+
 NO_TAG = -1
 
 
@@ -19,7 +22,9 @@ def encode_tags(
     """
     if tags is None:
         return np.empty((n_documents, 0), dtype=np.int32), known
-    rows = read_tags(tags, n_documents)
+    # A saved model can know a tag by an untidy name.
+    spelled = {tidy_label(tag): tag for tag in known}
+    rows = [{spelled.get(t, t) for t in row} for row in read_tags(tags, n_documents)]
     new = {tag for row in rows for tag in row}.difference(known)
     names = known + sorted(new, key=lambda tag: (isinstance(tag, str), tag))
     number = {tag: index for index, tag in enumerate(names)}
@@ -31,6 +36,7 @@ def encode_tags(
 
 def read_tags(tags: Any, n_documents: int) -> list[set[Any]]:
     """Return each document's set of tags, given as one, several or a missing value."""
+    tags = as_pandas(tags)
     if not pd.api.types.is_list_like(tags) or isinstance(tags, Mapping | Set):
         raise ValueError(
             f"tags is of type {type(tags).__name__}. Pass a list with a tag, or a list "
@@ -51,4 +57,5 @@ def _as_set(entry: Any, position: int) -> set[Any]:
         raise ValueError(
             f"The tags at position {position} are {entry!r}. Pass strings or numbers."
         )
-    return {t.item() if isinstance(t, np.generic) else t for t in tags if pd.notna(t)}
+    plain = (tidy_label(t.item() if isinstance(t, np.generic) else t) for t in tags)
+    return set(filter(pd.notna, plain))

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import check_array
 
+from sktopic._text.tables import as_pandas
+
 
 def as_matrix(X: Any, name: str = "X") -> sparse.csr_array:
     """Return a checked, canonical float64 copy of a document-term matrix."""
@@ -44,6 +46,7 @@ def fingerprints(matrix: sparse.csr_array, seed: int = 0) -> NDArray[np.float64]
 
 def as_embeddings(rows: Any) -> NDArray[np.float32]:
     """Return a checked copy of a table of embeddings, or of a column of vectors."""
+    rows = as_pandas(rows)
     if isinstance(rows, pd.DataFrame) and rows.dtypes.tolist() == [object]:
         rows = rows.iloc[:, 0]
     try:

@@ -1,6 +1,7 @@
 """Embed each text once, although a search fits many clones on it."""
 
 import pickle
+import re
 import sqlite3
 import warnings
 from collections import OrderedDict, deque
@@ -24,6 +25,7 @@ from sktopic._embeddings.sentence_encoder import Embedded, encode, load_model
 _MAX_MODELS = 3
 _MAX_BYTES = 2**28  # Of vectors, for each model
 _BLOCK = 512
+_HIDDEN = re.compile(r"(?i)(^|/)(\.|__MACOSX/|__pycache__/|thumbs\.db$|desktop\.ini$)")
 # What changes a sentence-transformers model's vectors, besides its weights.
 _SETTINGS = ("max_seq_length", "truncate_dim", "prompts", "default_prompt_name")
 
@@ -42,7 +44,7 @@ class _CachedModel:
     @cached_property
     def loaded(self) -> Any:
         """The model that a name or a folder stands for."""
-        if model_version(self.source) != self.version:
+        if not _is_version(self.source, self.version):
             raise ValueError(
                 f"The folder {self.source} no longer holds the embedding model that "
                 "fit used. Restore it, or fit again."
@@ -61,9 +63,13 @@ class _CachedModel:
             ) from error
 
     def embed(
-        self, texts: list[str], chunk: bool, disk: sqlite3.Connection | None
+        self,
+        texts: list[str],
+        chunk: bool,
+        prefix: str,
+        disk: sqlite3.Connection | None,
     ) -> list[Embedded]:
-        keys = [_key(text, chunk) for text in texts]
+        keys = [_key(text, chunk, prefix) for text in texts]
         found = {key: self.recent[key] for key in keys if key in self.recent}
         stored = _read(disk, keys) if disk else {}
         found |= stored
@@ -71,7 +77,10 @@ class _CachedModel:
         if new:
             named = isinstance(self.source, str | PathLike)
             embedded = encode(
-                self.loaded if named else self.source, list(new.values()), chunk=chunk
+                self.loaded if named else self.source,
+                list(new.values()),
+                chunk=chunk,
+                prefix=prefix,
             )
             found.update(zip(new, embedded, strict=True))
         if disk:
@@ -94,8 +103,7 @@ def model_version(source: Any) -> str:
     if isinstance(source, str | PathLike):
         if not Path(source).is_dir():
             return fspath(source)
-        files = sorted(file for file in Path(source).rglob("*") if file.is_file())
-        return joblib.hash([_digest(f.resolve(), f.stat().st_mtime_ns) for f in files])
+        return _folder_version(Path(source), hidden=False)
     if isinstance(source, torch.nn.Module):
         weights = [
             value.cpu().float().numpy() for value in source.state_dict().values()
@@ -103,6 +111,24 @@ def model_version(source: Any) -> str:
         settings = [getattr(source, name, None) for name in _SETTINGS]
         return joblib.hash([repr(source), repr(settings), weights])
     return ""
+
+
+def _is_version(source: Any, version: str) -> bool:
+    # Some saved models know their folder by its hidden files too.
+    return version == model_version(source) or (
+        Path(source).is_dir() and version == _folder_version(Path(source), hidden=True)
+    )
+
+
+def _folder_version(folder: Path, *, hidden: bool) -> str:
+    """Hash the files. Hidden ones, such as .DS_Store and .git, change by themselves."""
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file()
+        and (hidden or not _HIDDEN.search(file.relative_to(folder).as_posix()))
+    ]
+    return joblib.hash([_digest(f.resolve(), f.stat().st_mtime_ns) for f in files])
 
 
 @lru_cache(maxsize=256)
@@ -120,6 +146,7 @@ def embed(
     device: str,
     memory: Any,
     verbose: bool,
+    prefix: str = "",
 ) -> NDArray[np.float32]:
     """Return a vector for each text, encoding only those that no cache holds."""
     entries: list[Embedded] = []
@@ -137,13 +164,14 @@ def embed(
             order = np.argsort([len(text) for text in texts], kind="stable")
             for start in range(0, len(texts), _BLOCK):
                 block = [texts[row] for row in order[start : start + _BLOCK]]
-                entries += cached.embed(block, chunk, disk)
+                entries += cached.embed(block, chunk, prefix, disk)
                 bar.update(len(block))
     _warn_if_cut(entries)
     return np.array([entries[position].vector for position in order.argsort()])
 
 
-def _key(text: str, chunk: bool) -> bytes:
+def _key(text: str, chunk: bool, prefix: str) -> bytes:
+    text = f"{prefix}\0{text}" if prefix else text
     return sha256(bytes([chunk]) + text.encode(errors="surrogatepass")).digest()
 
 

@@ -26,6 +26,7 @@ class EmbeddingReader(SideReader):
     embedding_model: Any
     embedding_columns: Any
     chunk: bool
+    prefix: str
     device: str
     memory: Any
     verbose: bool
@@ -46,6 +47,7 @@ class EmbeddingReader(SideReader):
                 "source": self.embedding_model,
                 "version": model_version(self.embedding_model),
                 "chunk": self.chunk,
+                "prefix": self.prefix,
             }
             schema = replace(schema, embedder=embedder)
         vectors = self._vectors(source, schema)

@@ -3,12 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from os import PathLike, fspath
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+
+from sktopic._text.cleaning import encodable
 
 
 class Embedded(NamedTuple):
@@ -53,8 +56,9 @@ def _quietly() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-def encode(model: Any, texts: list[str], *, chunk: bool) -> list[Embedded]:
+def encode(model: Any, texts: list[str], *, chunk: bool, prefix: str) -> list[Embedded]:
     """Embed each text's beginning, or with ``chunk`` all of it."""
+    texts, vectorize = list(map(encodable, texts)), partial(_vectors, model, prefix)
     tokenizer = getattr(model, "tokenizer", None)
     limit = getattr(model, "max_seq_length", None)
     if not (limit and getattr(tokenizer, "is_fast", False)):
@@ -64,29 +68,42 @@ def encode(model: Any, texts: list[str], *, chunk: bool) -> list[Embedded]:
                 "and a Hugging Face tokenizer. Pass a sentence-transformers model, or "
                 "long_documents='truncate'."
             )
-        return [Embedded(vector, 0, 0) for vector in _vectors(model, texts)]
+        return [Embedded(vector, 0, 0) for vector in vectorize(texts)]
 
     limit -= tokenizer.num_special_tokens_to_add()  # type: ignore[union-attr]
+    default = getattr(model, "default_prompt_name", None)
+    if prompt := prefix or (default and model.prompts[default]):
+        # A text's first word can be split otherwise once it follows a space.
+        limit -= len(model.tokenizer.tokenize(prompt)) + 1
+    if limit < 1:
+        raise ValueError(
+            "The embedding model's prompt leaves no room for a text. Shorten "
+            "embedding_prefix, or raise the model's max_seq_length."
+        )
     tokenized = model.tokenizer(
         texts, add_special_tokens=False, verbose=False
     ).encodings
     if not chunk:
         return [
             Embedded(vector, len(tokens), max(len(tokens) - limit, 0))
-            for vector, tokens in zip(_vectors(model, texts), tokenized, strict=True)
+            for vector, tokens in zip(vectorize(texts), tokenized, strict=True)
         ]
     chunked = [
         list(_chunks(*pair, limit)) for pair in zip(texts, tokenized, strict=True)
     ]
-    vectors = iter(_vectors(model, [text for chunks in chunked for text, _ in chunks]))
+    vectors = iter(vectorize([text for chunks in chunked for text, _ in chunks]))
     return [
         _pool(np.array([next(vectors) for _ in chunks]), [size for _, size in chunks])
         for chunks in chunked
     ]
 
 
-def _vectors(model: Any, texts: list[str]) -> NDArray[np.float32]:
-    vectors = np.asarray(model.encode(texts), dtype=np.float32)
+def _vectors(model: Any, prefix: str, texts: list[str]) -> NDArray[np.float32]:
+    if prefix and hasattr(model, "default_prompt_name"):
+        vectors = model.encode(texts, prompt=prefix)  # In place of its default one.
+    else:
+        vectors = model.encode([prefix + text for text in texts])
+    vectors = np.asarray(vectors, dtype=np.float32)
     if vectors.ndim != 2 or len(vectors) != len(texts):
         raise ValueError(
             f"embedding_model.encode gave the shape {vectors.shape} for {len(texts)} "

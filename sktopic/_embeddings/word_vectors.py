@@ -1,8 +1,10 @@
 """Line up a user's word vectors with a vocabulary."""
 
 import re
+import struct
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,12 +14,16 @@ import pandas as pd
 import smart_open
 from numpy.typing import NDArray
 
+from sktopic._text.spelling import normalize
 from sktopic._utils.extras import import_gensim
 
 _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d+)?")
+#: The first bytes of fastText's own format.
+_FASTTEXT = struct.pack("<i", 793712314)
 _FORMATS = (
     "Pass a UTF-8 word2vec or GloVe text file (plain, .gz or .bz2; unpack a .zip), a "
-    "binary word2vec file named *.bin, or KeyedVectors that gensim has loaded."
+    "binary word2vec or fastText file named *.bin, fastText's *.vec, or KeyedVectors "
+    "that gensim has loaded."
 )
 
 
@@ -38,10 +44,11 @@ def align_word_vectors(
             "pass word_vectors as an array with a row for each column of X."
         )
     if is_path:
-        source = _read(Path(source).expanduser(), set(words))
-    found = np.array([word in source for word in words])
+        source = _read(Path(source).expanduser(), set(map(_plain, words)))
+    keys = _keys_of(words, source)
+    found = np.array([key in source for key in keys])
     _check_coverage(found, words)
-    known = _as_table([source[word] for word in np.array(words)[found]], found.sum())
+    known = _as_table([source[word] for word in compress(keys, found)], found.sum())
     vectors = np.full((n_words, known.shape[1]), np.nan, dtype=np.float32)
     vectors[found] = known
     return vectors
@@ -56,6 +63,17 @@ def fill_missing_vectors(vectors: Any, seed: int) -> NDArray[np.float32]:
     filled = rng.normal(known.mean(axis=0), known.std(), size=vectors.shape)
     filled[found] = known
     return filled.astype(np.float32)
+
+
+def _plain(word: str) -> str:
+    return normalize(word, lowercase=False)
+
+
+def _keys_of(words: Sequence[str], source: Any) -> list[str]:
+    """Return each word as ``source`` spells it, perhaps in another Unicode form."""
+    listed = getattr(source, "key_to_index", source)
+    others = {_plain(k): k for k in listed if isinstance(k, str) and not k.isascii()}
+    return [w if w in listed else others.get(_plain(w), _plain(w)) for w in words]
 
 
 def _as_table(rows: Any, n_words: int) -> NDArray[np.float32]:
@@ -92,9 +110,18 @@ def _read(path: Path, words: set[str]) -> Any:
     try:
         if path.name.endswith((".bin", ".bin.gz", ".bin.bz2")):
             gensim = import_gensim("A binary word2vec file", "pass a text file")
+            with smart_open.open(path, "rb") as file:
+                if file.read(len(_FASTTEXT)) == _FASTTEXT:
+                    return gensim.fasttext.load_facebook_vectors(str(path))
             return gensim.KeyedVectors.load_word2vec_format(str(path), binary=True)
         return _read_text(path, words)
-    except (ValueError, EOFError) as error:
+    except (
+        ValueError,
+        EOFError,
+        AssertionError,
+        NotImplementedError,
+        struct.error,
+    ) as error:
         raise ValueError(f"Cannot read {path}: {error}. {_FORMATS}") from error
 
 
@@ -111,7 +138,7 @@ def _read_text(path: Path, words: set[str]) -> dict[str, NDArray[np.float32]]:
                 n_announced, size = int(word), int(rest)
                 continue
             n_found += 1
-            if size and (word not in words or word in vectors):
+            if size and (_plain(word) not in words or word in vectors):
                 continue
             values = rest.split()
             size = size or len(values)

@@ -448,6 +448,12 @@ class BaseTopicModel(
         """Return about how many documents each topic led in training, if known."""
         return self._moments_.topic if hasattr(self, "_moments_") else None
 
+    def _word_overlaps(self, topics: list[int]) -> NDArray[np.float64] | None:
+        """Return how well each word marked these topics' documents, if known."""
+        if not hasattr(self, "_moments_"):
+            return None
+        return self._moments_.overlaps(topics, self._plan_.weighting.usual_length or 20)
+
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)

@@ -18,6 +18,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from sktopic._data.cut import Cut
+from sktopic._text.tables import as_pandas
 from sktopic._utils.atomic import atomic_fit
 from sktopic._utils.constraints import COUNT, HasMethods
 from sktopic.metrics import npmi_scorer
@@ -202,8 +203,7 @@ class Passages(
 
     def _cut(self, X: Any) -> Cut:
         check_is_fitted(self)
-        column = _text_column(self.estimator_) if isinstance(X, pd.DataFrame) else None
-        return Cut.of(X, self.length_, column)
+        return Cut.of(X, self.length_, _text_column(self.estimator_))
 
     def _labelled(self, X: Any, y: Any) -> tuple[Any, Any]:
         """Return the passages, and the label of each."""
@@ -211,7 +211,7 @@ class Passages(
         if y is None:
             return cut.X, None
         check_consistent_length(np.unique(cut.owners), y)
-        return cut.X, _safe_indexing(y, cut.owners)
+        return cut.X, _safe_indexing(as_pandas(y), cut.owners)
 
     def _shares(self, cut: Cut) -> NDArray[np.float64]:
         step = TopicStep.find(self.estimator_)

@@ -27,6 +27,7 @@ class BaseEmbeddingModel(BaseTopicModel):
     embedding_columns: Any = None
     long_documents: str = "truncate"
     memory: Any = None
+    embedding_prefix: str = ""
 
     _parameter_docs = """
     embedding_model : str, path or object with ``encode``
@@ -42,6 +43,9 @@ class BaseEmbeddingModel(BaseTopicModel):
     memory : str, path, joblib.Memory or None
         A folder in which processes and later runs share embeddings. Without it, each
         process keeps up to 256 MB of them for each of its last three models.
+    embedding_prefix : str
+        Put before each text that is embedded, such as "query: " for the e5 models. It
+        takes the place of the model's default prompt.
     """
     _attribute_docs = """
     embedding_size_ : int
@@ -54,6 +58,7 @@ class BaseEmbeddingModel(BaseTopicModel):
         "embedding_columns": [str, "array-like", None],
         "long_documents": [StrOptions({"truncate", "chunk"})],
         "memory": [str, PathLike, HasMethods(["cache"]), None],
+        "embedding_prefix": [str],
     }
 
     def fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
@@ -155,6 +160,7 @@ class BaseEmbeddingModel(BaseTopicModel):
             self.embedding_model,
             self.embedding_columns,
             chunk=self.long_documents == "chunk",
+            prefix=self.embedding_prefix,
             device=self.device_,
             memory=self.memory,
             verbose=bool(self.verbose),

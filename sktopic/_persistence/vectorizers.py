@@ -1,5 +1,6 @@
 """The state of a vectorizer, as plain data."""
 
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from sktopic._persistence.slots import Slots
 from sktopic._text.analyzer import Analyzer
+from sktopic._text.lemmas import Lemmas
+from sktopic._text.negation import Negation
 from sktopic._text.splitting import Splitter
 from sktopic._text.vectorize import set_vocabulary
 from sktopic._text.vectorizer import TopicVectorizer
@@ -66,16 +69,18 @@ def restore_vectorizer(state: Any) -> Any:
 
 
 def _describe_rules(vectorizer: Any, slots: Slots, prefix: str) -> dict[str, Any]:
-    splitter = vectorizer._analyzer_.splitter
+    analyzer, splitter = vectorizer._analyzer_, vectorizer._analyzer_.splitter
     splitting = {
-        "lowercase": splitter.lowercase,
-        "remove_addresses": splitter.remove_addresses,
-        "tokenizer": splitter.tokenizer,
-        "keep_words": splitter.keep_words,
+        field.name: getattr(splitter, field.name) for field in fields(splitter)
     }
+    listed = vectorizer.stop_words_.union(vectorizer.vocabulary_)
     return {
         "splitting": slots.leave_code_out(splitting, prefix),
-        "passages": vectorizer._analyzer_.passages,
+        "passages": analyzer.passages,
+        "whole_words": analyzer.whole_words - listed,
+        "stop_runs": analyzer.stop_runs,
+        "negation": analyzer.negation and vars(analyzer.negation),
+        "lemmas": analyzer.lemmas and vars(analyzer.lemmas),
         "phrases": vectorizer.phrases_,
         "kept_words": vectorizer._kept_,
         "stop_words": vectorizer.stop_words_,
@@ -88,8 +93,15 @@ def _describe_rules(vectorizer: Any, slots: Slots, prefix: str) -> dict[str, Any
 
 def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
     vectorizer.vocabulary_ = {word: i for i, word in enumerate(learned["words"])}
+    negation, lemmas = learned.get("negation"), learned.get("lemmas")
     vectorizer._analyzer_ = Analyzer(
-        Splitter(**learned["splitting"]), learned["passages"], learned["phrases"]
+        Splitter(**learned["splitting"]),
+        learned["passages"],
+        learned["phrases"],
+        learned["stop_words"].union(learned["words"], learned.get("whole_words", ())),
+        learned.get("stop_runs", ()),
+        negation and Negation(**negation),
+        lemmas and Lemmas(**lemmas),
     )
     vectorizer.phrases_, vectorizer._kept_ = learned["phrases"], learned["kept_words"]
     vectorizer.stop_words_ = learned["stop_words"]

@@ -1,7 +1,8 @@
 """Find runs of words that many documents share: signatures, footers, disclaimers.
 
 A run counts anywhere in a document if it has eight words. A shorter one counts only as
-a sign-off: it closes documents more often than it occurs within them.
+a sign-off: it closes documents more often than it occurs within them, and has a word
+that is seldom used elsewhere, as a name is and "terrible service" is not.
 
 Boilerplate is attached to documents that say something else. Text that is itself the
 document stays: copies, retweets, and reports written to a formula.
@@ -9,7 +10,6 @@ document stays: copies, retweets, and reports written to a formula.
 
 from collections.abc import Iterator
 from hashlib import blake2b
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -24,14 +24,15 @@ _RUN_LENGTH = 8
 _MIN_OWN_WORDS = 3
 # The last words of a title or a one-line answer are its content.
 _MIN_SIGNED_LENGTH = 16
+# A sign-off's rarest word occurs at most this many times for each text that it closes.
+_OWN_WORD = 1.5
 # Fitted vectorizers store the hashes, so the hash function must never change.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def learn_passages(tokens: Tokens, min_documents: int) -> Hashes:
     """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
-    documents = (tokens.ids[start:stop] for start, stop in pairwise(tokens.offsets))
-    is_copy = pd.Index([ids.tobytes() for ids in documents]).duplicated()
+    is_copy = tokens.first_copies() != np.arange(tokens.n_documents)
     tokens = tokens.keep(~is_copy[tokens.document_of_each()])
 
     word_hashes = _hash_words(tokens.words)
@@ -112,7 +113,7 @@ def _learn_sign_offs(tokens: Tokens, word_hashes: Hashes, min_documents: int) ->
     last_words = token_hashes[tokens.offsets[1:][is_long] - 1]
     can_close = _is_in(word_hashes, _frequent(last_words, min_documents)[0])
     stops = np.flatnonzero(can_close[tokens.ids] & is_long[documents]) + 1
-    found = []
+    found, counts = [], tokens.word_counts()
     for length in range(2, _RUN_LENGTH):
         stops = stops[stops - length >= tokens.offsets[documents[stops - 1]]]
         hashes = _hash_runs(token_hashes, stops - length, length)
@@ -121,8 +122,12 @@ def _learn_sign_offs(tokens: Tokens, word_hashes: Hashes, min_documents: int) ->
         # Only these can grow into a longer sign-off.
         candidates = _is_in(hashes, runs)
         stops = stops[candidates]
-        _, n_anywhere = np.unique(hashes[candidates], return_counts=True)
-        found.append(runs[2 * n_closing > n_anywhere])
+        _, firsts, n_anywhere = np.unique(
+            hashes[candidates], return_index=True, return_counts=True
+        )
+        words = tokens.ids[_positions(stops[firsts] - length, length)]
+        has_own_word = counts[words].min(axis=1) <= _OWN_WORD * n_closing
+        found.append(runs[(2 * n_closing > n_anywhere) & has_own_word])
     return np.concatenate(found)
 
 

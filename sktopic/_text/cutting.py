@@ -7,7 +7,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._text.splitting import UNSPACED
+from sktopic._text.cleaning import UNSPACED
 
 # Where no spaces stand between words, two characters count as one.
 _WORD = regex.compile(rf"[{UNSPACED}]{{1,2}}+[\p{{M}}\p{{P}}]*+|[^\s{UNSPACED}]++")

@@ -7,13 +7,17 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._text.splitting import UNSPACED
+from sktopic._text.cleaning import UNSPACED
 from sktopic._text.stop_words import LANGUAGES, stop_list
 from sktopic._text.tokens import Tokens
 
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 _HAN = regex.compile(r"\p{Han}")
+_HANGUL = regex.compile(r"\p{Hangul}")
+# Korean writes these particles on to the word before them, and few words end in one.
+_WITH_PARTICLE = regex.compile(r"\p{Hangul}+(?:[은는을를의에가]|에서|으로|니다)")
 _N_TELLING_WORDS = 500
+_MANY_COPIES = 20
 
 
 def warn_if_unsegmented(tokens: Tokens) -> None:
@@ -37,6 +41,23 @@ def warn_if_unsegmented(tokens: Tokens) -> None:
         )
 
 
+def warn_if_korean_has_particles(tokens: Tokens) -> None:
+    """Warn if Korean words still have their endings, which make several of each."""
+    counts = tokens.word_counts()
+    rows = [
+        i for i, w in enumerate(tokens.words) if not w.isascii() and _HANGUL.match(w)
+    ]
+    endings = [i for i in rows if _WITH_PARTICLE.fullmatch(tokens.words[i])]
+    n_korean = counts[rows].sum()
+    if n_korean > 0.25 * counts.sum() and counts[endings].sum() > 0.1 * n_korean:
+        warnings.warn(
+            "The text looks Korean, whose words change with their particles, so that "
+            "one counts as many. Pass a tokenizer that finds the stems, such as "
+            "kiwipiepy's or KoNLPy's, with language='korean'; or lists of tokens.",
+            stacklevel=2,
+        )
+
+
 def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
     """Warn if another language's stop list fits the text far better."""
     if len(tokens.words) < _N_TELLING_WORDS:
@@ -48,7 +69,9 @@ def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
         stopped = [tokens.words[i].lower() in words for i in commonest]
         return float(counts[commonest] @ stopped / counts.sum())
 
-    missed = {name: share(stop_list(name) - stop_words) for name in LANGUAGES}
+    missed = {
+        name: share(stop_list((code,)) - stop_words) for name, code in LANGUAGES.items()
+    }
     language = max(missed, key=missed.__getitem__)
     if missed[language] > 0.15:
         warnings.warn(
@@ -69,6 +92,27 @@ def warn_if_mostly_passages(tokens: Tokens, rest: Tokens) -> None:
             "TopicVectorizer(min_passage_df=None).",
             stacklevel=2,
         )
+
+
+def warn_if_copies_are_lost(
+    tokens: Tokens,
+    originals: NDArray[np.intp],
+    rare: NDArray[np.bool_],
+    content: NDArray[np.bool_],
+) -> None:
+    """Warn if a text with many copies, which count once, loses most of its words."""
+    n_copies = np.bincount(originals)
+    for row in np.argsort(-n_copies, kind="stable")[: np.sum(n_copies >= _MANY_COPIES)]:
+        ids = tokens.ids[slice(*tokens.offsets[row : row + 2])]
+        if 2 * rare[ids].sum() > content[ids].sum():
+            text = " ".join(tokens.words[i] for i in ids[:8])
+            warnings.warn(
+                f"The {n_copies[row]} copies of {text!r} count as one text, so most of "
+                "its words are too rare to be kept. If it is a theme, and no stock "
+                "answer, pass its words as TopicVectorizer(keep_words=...).",
+                stacklevel=2,
+            )
+            return
 
 
 def warn_if_mostly_common(

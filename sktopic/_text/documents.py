@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sktopic._text.tables import as_pandas
+
 #: All strings, or all lists of tokens.
 Documents: TypeAlias = list[Any]
 
@@ -22,7 +24,7 @@ def as_documents(X: Any, name: str = "X") -> Documents | None:
             f"{name} is a single string or path, but a list of documents is expected. "
             "Pass [text] for one document, or read the file into a list of strings."
         )
-    if sparse.issparse(X):
+    if sparse.issparse(X := as_pandas(X)):
         return None
     if isinstance(X, Mapping | Set):
         raise ValueError(
@@ -71,7 +73,7 @@ def _table_as_documents(table: Any, name: str) -> Documents | None:
         for column, values in table.select_dtypes(exclude=["number", "bool"]).items():
             if any(isinstance(value, (str, *_SEQUENCES)) for value in values):
                 raise ValueError(
-                    f"{name} is a DataFrame with text in column {column!r}. Pass the "
+                    f"{name} is a table with text in column {column!r}. Pass the "
                     f"column of documents alone, such as {name}[{column!r}], or name "
                     "it in the model's text_column."
                 )

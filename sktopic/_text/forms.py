@@ -30,6 +30,8 @@ def are_forms(first: str, second: str) -> bool:
     firsts, seconds = (re.split("[ _]", word.lower()) for word in (first, second))
     if any(map(str.isdigit, first + second)):  # "cd4" and "cd8" are two things.
         return first.lower() == second.lower()
+    if len(firsts) == len(seconds):
+        return all(map(_have_one_stem, firsts, seconds))
     return any(_have_one_stem(a, b) for a in firsts for b in seconds)
 
 

@@ -38,9 +38,14 @@ def with_new_words(vectorizer: Any, documents: Documents, n_earlier: int) -> Any
         other, counts = fit_vectorizer(other, documents)
     if counts is None:
         return vectorizer
+    found = other.get_feature_names_out().tolist()
+    if is_ours and vectorizer._analyzer_.lemmas:
+        # Other documents can show one of our lemmas by another of its forms.
+        shown = vectorizer._analyzer_.lemmas.forms
+        found = [word for word in found if shown.get(word, word) == word]
     new = [
         word
-        for word in other.get_feature_names_out()
+        for word in found
         if word not in vectorizer.vocabulary_ and not is_ignored(vectorizer, word)
     ]
     words = [*vectorizer.get_feature_names_out(), *new]
@@ -55,7 +60,13 @@ def with_new_words(vectorizer: Any, documents: Documents, n_earlier: int) -> Any
     grown.vocabulary_ = {word: column for column, word in enumerate(words)}
     # New boilerplate would otherwise make a topic.
     passages = np.union1d(analyzer.passages, other._analyzer_.passages)
-    grown._analyzer_ = replace(analyzer, passages=passages)
+    whole_words, lemmas = analyzer.whole_words.union(new), analyzer.lemmas
+    if lemmas and other._analyzer_.lemmas:
+        forms = other._analyzer_.lemmas.of_words(set(new)).forms
+        lemmas = replace(lemmas, forms=forms | lemmas.forms)
+    grown._analyzer_ = replace(
+        analyzer, passages=passages, whole_words=whole_words, lemmas=lemmas
+    )
     if vectorizer._rates_ is not None:
         grown._rates_ = np.pad(vectorizer._rates_, (0, len(new)))
     return grown

@@ -1,6 +1,6 @@
 """Join words that mostly occur side by side, such as "blood_pressure"."""
 
-from collections.abc import Set
+from collections.abc import Collection, Set
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +45,29 @@ def join_phrases(tokens: Tokens, phrases: Phrases) -> Tokens:
         if kept[start]:
             ids[start] = index.setdefault(joined[codes[start]], len(index))
             kept[start + 1] = False
+    return Tokens(ids, tokens.offsets, list(index)).keep(kept)
+
+
+def join_runs(tokens: Tokens, runs: Collection[tuple[str, ...]]) -> Tokens:
+    """Replace each run of words by one token; the longest at each place wins."""
+    if not runs:
+        return tokens
+    words, known = [word.lower() for word in tokens.words], set(runs)
+    firsts, seconds = ({run[i] for run in known} for i in (0, 1))
+    opens, follows = (
+        np.array([w in s for w in words], bool) for s in (firsts, seconds)
+    )
+    index = {word: number for number, word in enumerate(tokens.words)}
+    ids, kept = tokens.ids.copy(), np.ones(len(tokens.ids), dtype=bool)
+    ends, longest = tokens.offsets[tokens.document_of_each() + 1], max(map(len, known))
+    for start in np.flatnonzero(opens[ids[:-1]] & follows[ids[1:]]).tolist():
+        stop = min(start + longest, ends[start])
+        run = tuple(words[i] for i in tokens.ids[start:stop]) if kept[start] else ()
+        while run and run not in known:
+            run = run[:-1]
+        if run:
+            ids[start] = index.setdefault("_".join(run), len(index))
+            kept[start + 1 : start + len(run)] = False
     return Tokens(ids, tokens.offsets, list(index)).keep(kept)
 
 

@@ -1,8 +1,5 @@
-"""Split raw text into words, leaving out addresses, markup and encoded data."""
+"""Split raw text into words."""
 
-import html
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,63 +8,43 @@ from string import punctuation
 
 import regex
 
+from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub, unescape
+from sktopic._text.spelling import normalize, plain_apostrophes, respell
 from sktopic._text.tokens import Tokens
 
-#: Scripts that put no space between words.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+#: The rules of new fits. Those of edition 1 scrub and respell less.
+EDITION = 2
+#: The token that ends a clause, where those are marked.
+CLAUSE_END = "\n"
 
 # Marks carry accents and Indic vowels; joiners shape Persian and Indic words.
 _INNER = r"[\p{L}\p{M}\p{N}]"
-_WORD = rf"(?<!{_INNER})\p{{L}}{_INNER}*+(?:['_\u200c\u200d]{_INNER}++)*+"
+_JOINERS = {1: r"['_\u200c\u200d]", 2: r"(?:['_\u200c\u200d]|(?<=[lL])·(?=[lL]))"}
 _LETTER = regex.compile(r"\p{L}")
+_SYLLABLE = regex.compile(r"[\p{Han}\uac00-\ud7a3]")
+_PAUSE = r"[,.;:!?()…。，、！？]"
+_PAUSES = regex.compile(f"{_PAUSE}+")
 _CLITIC = regex.compile(
     r"^(?:[cdjlmnst]|un|\w*qu|\w*ll|quest)'(?!(?:s|d|m|ll|re|ve)$)"  # l'eau, dell'arte
     r"|'(?:s|d|m|ll|re|ve)$"
     r"|^\w+n't$",  # Whole, since "won't" has nothing to do with "won".
     regex.IGNORECASE,
 )
-
-_ENTITY = re.compile(r"&#?\w+;")
-_ATTRIBUTE = r"""\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++))?+"""
-_MARKUP = regex.compile(
-    r"(?is)<(?:script\b(?:(?!<script\b).)*?</script|style\b(?:(?!<style\b).)*?</style"
-    r"|![^<>]*+"
-    # Without an "=" among them, "attributes" are more likely prose in brackets.
-    rf"|/?[a-z][\w:-]*+(?:(?=[^<>=]*+=)(?:{_ATTRIBUTE})++)?\s*+/?)>"
+# Gärtner*innen becomes Gärtnerinnen, and étudiant·e·s becomes étudiant.
+_GENDER_MARKS = {
+    "de": regex.compile(
+        r"(?<=\p{L})(?:(?:[*:_/·]-?|\()(?=[iI]n(?:nen)?\b)|[*:_](?=(?:e[mnrs]?|[nrs])\b))"
+    ),
+    "fr": regex.compile(
+        r"(?<=\p{L})(?:·\p{Ll}{1,5}\b|\((?:e|ne|le|se|rice|euse)s?\)s?)"
+    ),
+}
+_PICTURE = r"(?![©®™‼⁉ℹⓂ〰〽㊗㊙])\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?+"
+_EMOJI = regex.compile(
+    rf"\p{{Regional_Indicator}}{{2}}|[0-9#*]\ufe0f?\u20e3"
+    rf"|{_PICTURE}(?:\u200d{_PICTURE}){{0,9}}+[\U000e0020-\U000e007f]{{0,9}}+"
 )
-_NAME = r"[\p{Latin}0-9_+-]"
-_PATH = rf"[^\s{UNSPACED}]*+"
-# Each branch starts only at the edge of a run, which keeps matching linear.
-_ADDRESS = regex.compile(
-    rf"(?<![A-Za-z])(?i:(?:https?|ftp|file)://|mailto:|www\.){_PATH}"
-    rf"|(?<!{_NAME}|\.)(?:{_NAME}|\.)*+@{_NAME}++(?:\.{_NAME}++)*+"
-    rf"|(?<!{_NAME}\.?)(?:{_NAME}++\.)+"
-    r"(?:com|edu|gov|mil|net|org|(?:ac|co)\.[a-z]{2}|[a-z]{2}(?=/))"
-    rf"\b(?:[./]{_PATH})?"
-    # uuencode, base64, hashes: long, with digits, and with nothing like a word.
-    r"|(?<![!-~])(?=[!-~]*\d)(?![!-~]*[a-z]{5})[!-~]{40,}+"
-)
-# Far cheaper, and rules out most text.
-_ADDRESS_HINT = re.compile(r"@|[.:]\S|\S{40}")
-
-
-def normalize(word: str, *, lowercase: bool) -> str:
-    """Give one spelling to composed accents, ligatures and apostrophes."""
-    word = unicodedata.normalize("NFKC", word)
-    if word.isascii():  # Most words are, and have nothing to replace.
-        return word.lower() if lowercase else word
-    word = _plain_apostrophes(word)
-    # Lower-casing Turkish İ leaves a second dot on the i.
-    return word.lower().replace("i\u0307", "i") if lowercase else word
-
-
-def _plain_apostrophes(text: str) -> str:
-    return text.replace("\u2019", "'").replace("\u02bc", "'")
-
-
-def _unescape(text: str) -> str:
-    # Only with their semicolon: html.unescape alone would read "&notes" as "¬es".
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+_EMOJI_STYLE = regex.compile(r"[\ufe0f\p{Emoji_Modifier}]")
 
 
 @dataclass(frozen=True)
@@ -78,6 +55,13 @@ class Splitter:
     remove_addresses: bool = True
     tokenizer: Callable[[str], Iterable[str]] | None = None
     keep_words: frozenset[str] = frozenset()
+    #: A fitted vectorizer keeps its edition, so that it always reads a text alike.
+    edition: int = 1
+    #: ISO 639-1 codes.
+    languages: tuple[str, ...] = ()
+    keep_emoji: bool = False
+    #: Whether to give what negation needs: ``CLAUSE_END``, and "not" for "n't".
+    marks_clauses: bool = False
 
     def __call__(self, texts: Iterable[str]) -> Tokens:
         """Split each text into its words, stop words included."""
@@ -86,17 +70,31 @@ class Splitter:
             return Tokens.from_lists(
                 self._tokenize(text, self.tokenizer) for text in texts
             )
-        # Most chunks recur, so the patterns see each only once.
+        # Most chunks and their pieces recur, so the patterns see each only once.
         chunks = Tokens.from_lists(map(str.split, texts))
-        return chunks.split(self._words_of_chunk)
+        pieces = Tokens.from_lists(map(self._pieces_of_chunk, chunks.words))
+        return chunks.spread(pieces.split(self._words_of_piece))
 
-    def addresses(self, texts: Iterable[str]) -> Iterator[str]:
-        """Yield what ``remove_addresses`` takes out of the texts."""
-        if self.remove_addresses:
-            for text in texts:
-                yield from _MARKUP.findall(_unescape(text))
-                for chunk in filter(_ADDRESS_HINT.search, self._unmark(text).split()):
-                    yield from filterfalse(self._is_kept, _ADDRESS.findall(chunk))
+    def spell(self, word: str) -> str:
+        """Return a word or an emoji as it is counted."""
+        if self.edition == 1:
+            return normalize(word, lowercase=self.lowercase)
+        if not word.isascii() and _EMOJI.fullmatch(word):
+            return _EMOJI_STYLE.sub("", word)
+        return respell(word, self.languages, lowercase=self.lowercase)
+
+    def removed(self, texts: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yield the addresses and emoji that give no token, and which each is."""
+        for text in texts:
+            plain = self._unmark(text)
+            if self.remove_addresses:
+                found = MARKUP.findall(self._unescape(text))
+                for chunk in filter(ADDRESS_HINT.search, plain.split()):
+                    found += filterfalse(self._is_kept, ADDRESS.findall(chunk))
+                yield from ((address, "address") for address in found)
+            if not (self.keep_emoji or plain.isascii()):
+                for emoji in filterfalse(self._is_kept, _EMOJI.findall(plain)):
+                    yield self.spell(emoji), "emoji"
 
     @cached_property
     def _word_pattern(self) -> regex.Pattern:
@@ -105,46 +103,98 @@ class Splitter:
         flags = "i" if self.lowercase else "-i"
         whole = "|".join(regex.escape(word) for word in kept if not word.isalpha())
         whole = whole and rf"(?<!{_INNER})(?{flags}:{whole})(?!{_INNER})|"
-        return regex.compile(whole + _WORD)
+        joiner, pause = _JOINERS[self.edition], f"|{_PAUSE}" * self.marks_clauses
+        word = rf"(?<!{_INNER})\p{{L}}{_INNER}*+(?:{joiner}{_INNER}++){{0,999}}+"
+        return regex.compile(whole + word + pause)
+
+    def _unescape(self, text: str) -> str:
+        return unescape(text) if self.edition == 1 else scrub(text)
 
     def _unmark(self, text: str) -> str:
-        text = _unescape(text)
+        text = self._unescape(text)
         if self.remove_addresses:
-            text = _MARKUP.sub(" ", text)
-        return _plain_apostrophes(text).replace("\u00ad", "")
+            text = MARKUP.sub(" ", text)
+        return plain_apostrophes(text).replace("\u00ad", "")
 
-    def _without_addresses(self, text: str) -> str:
-        if not (self.remove_addresses and _ADDRESS_HINT.search(text)):
-            return text
-        return _ADDRESS.sub(lambda m: m[0] if self._is_kept(m[0]) else " ", text)
+    def _prepare(self, text: str) -> str:
+        """Drop addresses and gender marks, and set the emoji apart."""
+        if self.remove_addresses and ADDRESS_HINT.search(text):
+            text = ADDRESS.sub(lambda m: m[0] if self._is_kept(m[0]) else " ", text)
+        for language in _GENDER_MARKS.keys() & self.languages:
+            text = _GENDER_MARKS[language].sub("", text)
+        if self.edition > 1 and not text.isascii():
+            text = _EMOJI.sub(self._set_apart, text)
+        return text
+
+    def _set_apart(self, emoji: regex.Match) -> str:
+        return f" {emoji[0]} " if self.keep_emoji or self._is_kept(emoji[0]) else " "
 
     def _is_kept(self, text: str) -> bool:
-        return normalize(text, lowercase=self.lowercase) in self.keep_words
+        return self.spell(text) in self.keep_words
 
     def _pieces_of_chunk(self, chunk: str) -> list[str]:
         if chunk.isalpha():
             return [chunk]
-        chunk = self._without_addresses(chunk)
+        chunk = self._prepare(chunk)
         # One word amid punctuation needs no pattern, unless it may be one like "c++".
-        if not self.keep_words and (word := chunk.strip(punctuation)).isalpha():
+        is_plain = not (self.keep_words or self.marks_clauses)
+        if is_plain and (word := chunk.strip(punctuation)).isalpha():
             return [word]
-        return self._word_pattern.findall(chunk)
+        if chunk.isascii():
+            return self._word_pattern.findall(chunk)
+        return [
+            piece
+            for part in chunk.split()
+            for piece in (
+                [part] if self._is_emoji(part) else self._word_pattern.findall(part)
+            )
+        ]
 
-    def _words_of_chunk(self, chunk: str) -> list[str]:
-        words = []
-        for word in self._pieces_of_chunk(chunk):
-            word = normalize(word, lowercase=self.lowercase)
-            if "'" in word and word not in self.keep_words:
-                word = _CLITIC.sub("", word)
-            if len(word) > 1 or word in self.keep_words:
-                words.append(word)
-        return words
+    def _is_emoji(self, piece: str) -> bool:
+        return self.edition > 1 and bool(_EMOJI.fullmatch(piece))
+
+    def _words_of_piece(self, piece: str) -> list[str]:
+        word = self.spell(piece)
+        if word in self.keep_words:
+            return [word]
+        marks = _marks_in(word) if self.marks_clauses else []
+        if "'" in word:
+            word = self._without_clitics(word)
+        return [*marks, word] if self._is_word(word) else marks
+
+    def _without_clitics(self, word: str) -> str:
+        is_turkish = "tr" in self.languages
+        if not (is_turkish and len(self.languages) == 1):
+            word = _CLITIC.sub("", word)
+        # Turkish sets a name's case endings off with an apostrophe: Ankara'da.
+        return word.partition("'")[0] if is_turkish else word
+
+    def _is_word(self, word: str) -> bool:
+        if len(word) > 1:
+            return not (self.marks_clauses and word == "...")
+        # In Chinese and Korean, one character is a syllable, and often a word.
+        return self.edition > 1 and bool(_SYLLABLE.match(word) or _EMOJI.match(word))
 
     def _tokenize(
         self, text: str, tokenizer: Callable[[str], Iterable[str]]
     ) -> list[str]:
-        tokens = tokenizer(self._without_addresses(text))
-        words = (normalize(token, lowercase=self.lowercase) for token in tokens)
-        return [
-            word for word in words if word in self.keep_words or _LETTER.search(word)
-        ]
+        words = []
+        for token in tokenizer(self._prepare(text)):
+            word = self.spell(token)
+            marks = _marks_in(word) if self.marks_clauses else []
+            if word in self.keep_words:
+                words.append(word)
+            elif marks and marks != ["ne"]:
+                words += marks
+            elif _LETTER.search(word) or self._is_emoji(word):
+                words += [*marks, word]
+        return words
+
+
+def _marks_in(piece: str) -> list[str]:
+    """Return the end of a clause, or the negation that a contraction holds."""
+    if piece.lower().endswith("n't"):
+        return ["not"]
+    if piece[:2].lower() == "n'":
+        return ["ne"]
+    return [CLAUSE_END] if _PAUSES.fullmatch(piece) else []

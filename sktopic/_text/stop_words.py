@@ -6,7 +6,7 @@ from functools import cache
 
 from stopwordsiso import stopwords
 
-from sktopic._text.splitting import normalize
+from sktopic._text.spelling import normalize, respell
 
 #: The ISO 639-1 code of each language that has a list.
 LANGUAGES: dict[str, str] = dict(
@@ -54,6 +54,8 @@ _CONTENT_WORDS = {
         нога ночь отец работа работать ребенок россия рука русский свет сила слово
         советский стол страна товарищ улица человек
     """,
+    "vi": "cây nhà răng sạch tòa toà",
+    "zh": "人 光 地 月",
 }
 
 # Function words that the lists lack, and small talk.
@@ -70,24 +72,39 @@ _MISSING_WORDS = {
     "uk": "в у на і й та а але не що це до за по для при після також ще вже є",
     "zh": "没有",
 }
+_CARELESS = str.maketrans("أإآё", "اااе")
 
 
-def stop_list(languages: str | Iterable[str] | None) -> frozenset[str]:
-    """Return the lower-case stop words of the languages, by name or by code."""
-    if isinstance(languages, str):
-        languages = [languages]
-    return frozenset().union(*map(_stop_list, languages or ()))
+def language_codes(languages: str | Iterable[str] | None) -> tuple[str, ...]:
+    """Return the ISO 639-1 codes of languages that are given by name or by code."""
+    codes = []
+    for language in [languages] if isinstance(languages, str) else languages or ():
+        codes.append(LANGUAGES.get(str(language).lower(), str(language).lower()))
+        if codes[-1] not in LANGUAGES.values():
+            raise ValueError(
+                f"There is no stop list for language={language!r}. Choose from "
+                f"{', '.join(LANGUAGES)}; or pass language=None and your own list as "
+                "extra_stop_words."
+            )
+    return tuple(dict.fromkeys(codes))
 
 
 @cache
-def _stop_list(language: str) -> frozenset[str]:
-    code = LANGUAGES.get(str(language).lower(), str(language).lower())
-    if code not in LANGUAGES.values():
-        raise ValueError(
-            f"There is no stop list for language={language!r}. Choose from "
-            f"{', '.join(LANGUAGES)}; or pass language=None and your own list as "
-            "extra_stop_words."
+def stop_list(codes: tuple[str, ...]) -> frozenset[str]:
+    """Return the languages' stop words in lower case, spelled as their texts are."""
+    words: set[str] = set()
+    for code in codes:
+        listed = {normalize(word, lowercase=True) for word in stopwords(code)}
+        words |= {*listed, *_MISSING_WORDS.get(code, "").split()} - content_words(
+            [code]
         )
-    words = {normalize(word, lowercase=True) for word in stopwords(code)}
-    words.update(_MISSING_WORDS.get(code, "").split())
-    return frozenset(words.difference(_CONTENT_WORDS.get(code, "").split()))
+    # Writers often leave out Arabic's hamza, and the dots of the Russian yo.
+    words |= {word.translate(_CARELESS) for word in words}
+    spelled = {respell(word, codes, lowercase=True) for word in words}
+    # Tokenizers write a word of several syllables with spaces, or with underscores.
+    return frozenset(spelled | {word.replace(" ", "_") for word in spelled})
+
+
+def content_words(codes: Iterable[str]) -> set[str]:
+    """Return the words that are taken off the languages' lists."""
+    return {word for code in codes for word in _CONTENT_WORDS.get(code, "").split()}

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -42,6 +42,12 @@ class Tokens:
         positions = np.arange(self.n_documents, dtype=np.int32)
         return np.repeat(positions, np.diff(self.offsets))
 
+    def first_copies(self) -> NDArray[np.intp]:
+        """Return, for each document, the first one that has the same tokens."""
+        firsts: dict[bytes, int] = {}
+        texts = (self.ids[a:b].tobytes() for a, b in pairwise(self.offsets.tolist()))
+        return np.array([firsts.setdefault(t, i) for i, t in enumerate(texts)], np.intp)
+
     def word_counts(self) -> NDArray[np.int64]:
         """Return how often each word occurs."""
         return np.bincount(self.ids, minlength=len(self.words))
@@ -55,7 +61,10 @@ class Tokens:
 
     def split(self, split_word: Callable[[str], Iterable[str]]) -> Self:
         """Replace each token by its parts, splitting each distinct word only once."""
-        parts = self.from_lists(map(split_word, self.words))
+        return self.spread(self.from_lists(map(split_word, self.words)))
+
+    def spread(self, parts: Self) -> Self:
+        """Replace each token by its word's document in ``parts``."""
         # Selecting rows keeps their entries in order, and needs half the memory of an
         # array of positions.
         rows = parts._entries()[self.ids]

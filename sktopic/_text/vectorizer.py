@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
@@ -17,10 +17,16 @@ from sklearn.utils.validation import check_is_fitted
 from sktopic._text import diagnostics
 from sktopic._text.analyzer import Analyzer
 from sktopic._text.boilerplate import learn_passages
+from sktopic._text.cleaning import encodable
 from sktopic._text.documents import Documents, is_tokenized, require_documents
+from sktopic._text.hyphens import learn_whole_words
+from sktopic._text.lemmas import Lemmas
+from sktopic._text.negation import Negation
 from sktopic._text.phrases import join_phrases, learn_phrases
-from sktopic._text.splitting import Splitter, normalize
-from sktopic._text.stop_words import stop_list
+from sktopic._text.selection import select_words
+from sktopic._text.spelling import respell
+from sktopic._text.splitting import EDITION, Splitter
+from sktopic._text.stop_words import content_words, language_codes, stop_list
 from sktopic._text.tokens import Tokens
 from sktopic._utils.atomic import atomic_fit
 from sktopic._utils.constraints import Interval, RealNotInt, StrOptions
@@ -38,9 +44,10 @@ _SMALL_CORPUS, _LARGE_CORPUS = 50, 500
 class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Count the words of raw text that can make up a topic.
 
-    A word starts with a letter, has two characters or more, and may hold digits,
-    accents and combining vowels. Stop words, addresses, markup and passages repeated
-    across documents are left out; :meth:`dropped` shows what was.
+    A word starts with a letter, and may hold digits, accents and combining vowels. It
+    has two characters or more, or one in Chinese and Korean. Stop words, addresses,
+    markup, emoji and passages repeated across documents are left out; :meth:`dropped`
+    shows what was.
 
     Documents given as token lists keep their tokens as they are, and lose no address,
     passage or word of the ``language``'s stop list. The other options apply to them.
@@ -48,7 +55,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     Parameters
     ----------
     language : str, list of str or None, default="english"
-        Whose stop list to use, by name or ISO 639-1 code. None uses none.
+        Whose stop list and rules of spelling to use, by name or ISO 639-1 code.
     extra_stop_words : collection of str, default=None
         More words to leave out. Each entry is split as the text is.
     keep_words : collection of str, default=None
@@ -59,7 +66,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         "blood_pressure".
     min_df : int, float or "auto", default="auto"
         Drop words found in fewer documents than this number or share. "auto" is 1
-        below 50 documents, 2 below 500, and otherwise 5.
+        below 50 documents, 2 below 500, and otherwise 5. Copies of a text count once.
     max_df : int, float or "auto", default="auto"
         Drop words found in more documents than this number or share. "auto" is 0.5,
         and no limit below 50 documents.
@@ -76,8 +83,17 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     lowercase : bool, default=True
         Whether to convert words to lower case.
     tokenizer : callable, default=None
-        Splits a string into words, in place of the built-in rule. Chinese, Japanese
-        and Thai need one. Tokens without a letter are dropped.
+        Splits a string into words, in place of the built-in rule. Chinese, Japanese,
+        Korean and Thai need one. Tokens without a letter are dropped.
+    lemmatize : bool, default=False
+        Whether to count "phones" as "phone". It needs ``pip install
+        'sktopic[lemmas]'``. ``keep_words`` stay as they are.
+    negation : bool or list of str, default=False
+        Whether to count "I do not love it" as "not_love". True knows the negations of
+        Dutch, English, French, German, Italian, Portuguese, Russian and Spanish. A list
+        gives your own, whose first is the prefix.
+    keep_emoji : bool, default=False
+        Whether emoji count as words. Skin tones are ignored.
 
     Attributes
     ----------
@@ -112,6 +128,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     remove_addresses: bool = True
     lowercase: bool = True
     tokenizer: Callable[[str], list[str]] | None = None
+    lemmatize: bool = False
+    negation: bool | Collection[str] = False
+    keep_emoji: bool = False
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "language": [str, list, tuple, None],
@@ -125,6 +144,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         "remove_addresses": ["boolean"],
         "lowercase": ["boolean"],
         "tokenizer": [callable, None],
+        "lemmatize": ["boolean"],
+        "negation": ["boolean", list, tuple],
+        "keep_emoji": ["boolean"],
     }
 
     def fit(self, raw_documents: Any, y: Any = None) -> Self:
@@ -221,8 +243,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         -------
         table : DataFrame
             Columns ``text``, ``reason`` and ``count``, most frequent first. The
-            reasons are "address", "repeated passage", "stop word", "too common"
-            (``max_df``) and "too rare" (``min_df`` or ``max_features``).
+            reasons are "address", "emoji", "repeated passage", "stop word", "too
+            common" (``max_df``) and "too rare" (``min_df`` or ``max_features``).
         """
         check_is_fitted(self)
         documents = require_documents(raw_documents, "raw_documents")
@@ -233,38 +255,61 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         for word, count in zip(tokens.words, tokens.word_counts(), strict=True):
             if count and word not in self.vocabulary_:
                 counts[word, self._why_dropped(word)] = count
-        rows = [(*key, count) for key, count in counts.most_common()]
+        rows = [(encodable(text), why, n) for (text, why), n in counts.most_common()]
         return pd.DataFrame(rows, columns=["text", "reason", "count"])
 
     def _fit(self, documents: Documents) -> sparse.csr_matrix:
         self._resolve_limits(len(documents))
-        keep_words = self._word_list("keep_words")
-        spelled = frozenset(
-            normalize(word, lowercase=self.lowercase) for word in keep_words
+        is_text, splitter = not is_tokenized(documents), self._build_splitter()
+        self._analyzer_ = analyzer = Analyzer(splitter)
+        self._kept_ = splitter.keep_words.union(self._word_list("keep_words"))
+        listed = stop_list(splitter.languages)
+        self.stop_words_ = self._extra_stop_words()
+        if is_text:
+            self.stop_words_ = (listed | self.stop_words_) - self._kept_
+        if self.negation:
+            own = [] if np.isscalar(self.negation) else self._word_list("negation")
+            skipped = (listed | self.stop_words_) - self._kept_
+            analyzer.negation = Negation.of(own, splitter.languages, skipped)
+
+        tokens = (
+            self._learn_from_text(documents) if is_text else analyzer.split(documents)
         )
-        self._analyzer_ = Analyzer(
-            Splitter(self.lowercase, self.remove_addresses, self.tokenizer, spelled)
-        )
-        self._kept_ = spelled.union(keep_words)
-        if is_tokenized(documents):
-            self.stop_words_ = self._extra_stop_words()
-            tokens = Tokens.from_lists(documents)
-        else:
-            self.stop_words_ = (
-                stop_list(self.language) | self._extra_stop_words()
-            ) - self._kept_
-            tokens = self._learn_from_text(documents)
+        if self.lemmatize:
+            fixed, rescued = (
+                self.stop_words_ | self._kept_,
+                content_words(splitter.languages),
+            )
+            analyzer.lemmas = Lemmas.learn(tokens, splitter, fixed, rescued)
+            tokens = analyzer.lemmatize(tokens)
         if self.phrases:
             stopped = filter(self._is_stop_word, tokens.words)
             phrases = learn_phrases(tokens, self._kept_.union(stopped), self.min_df_)
-            self._analyzer_.phrases = [
+            analyzer.phrases = [
                 p for p in phrases if not self._is_stop_word("_".join(p))
             ]
-        self.phrases_ = self._analyzer_.phrases
+        self.phrases_ = analyzer.phrases
         tokens = join_phrases(tokens, self.phrases_)
-        words = self._select_words(tokens)
+        words = select_words(self, tokens, is_text=is_text)
         self.vocabulary_ = {word: column for column, word in enumerate(words)}
+
+        known = self.common_words_.union(words, *self.phrases_)
+        analyzer.whole_words |= known
+        analyzer.lemmas = analyzer.lemmas and analyzer.lemmas.of_words(known)
         return tokens.to_matrix(self.vocabulary_)
+
+    def _build_splitter(self) -> Splitter:
+        splitter = Splitter(
+            self.lowercase,
+            self.remove_addresses,
+            self.tokenizer,
+            edition=EDITION,
+            languages=language_codes(self.language),
+            keep_emoji=bool(self.keep_emoji),
+            marks_clauses=bool(self.negation),
+        )
+        kept = frozenset(map(splitter.spell, self._word_list("keep_words")))
+        return replace(splitter, keep_words=kept)
 
     def _resolve_limits(self, n_documents: int) -> None:
         def as_count(limit: Any, auto: float) -> float:
@@ -291,13 +336,20 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def _extra_stop_words(self) -> frozenset[str]:
         entries = self._word_list("extra_stop_words")
-        pieces = self._analyzer_.splitter([" ".join(entries)]).words
-        return frozenset(word.lower() for word in entries + pieces)
+        splitter = replace(self._analyzer_.splitter, marks_clauses=False)
+        pieces = splitter([" ".join(entries)]).words
+        return frozenset(map(self._lower, entries + pieces))
 
     def _learn_from_text(self, texts: list[str]) -> Tokens:
-        tokens = self._analyzer_.splitter(texts)
+        analyzer, splitter = self._analyzer_, self._analyzer_.splitter
+        analyzer.whole_words = learn_whole_words(texts, splitter) | self.stop_words_
+        spaced = (word for word in stop_list(splitter.languages) if " " in word)
+        runs = (tuple(word.split()) for word in sorted(spaced))
+        analyzer.stop_runs = tuple(run for run in runs if self._kept_.isdisjoint(run))
+        tokens = analyzer.split(texts)
         if self.tokenizer is None:
             diagnostics.warn_if_unsegmented(tokens)
+            diagnostics.warn_if_korean_has_particles(tokens)
         if self.language is not None:
             diagnostics.warn_if_other_language(tokens, self.stop_words_)
         if self.min_passage_df is None:
@@ -307,40 +359,6 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         diagnostics.warn_if_mostly_passages(tokens, rest)
         return rest
 
-    def _select_words(self, tokens: Tokens) -> list[str]:
-        words = np.array(tokens.words, dtype=object)
-        frequency = tokens.document_frequencies()
-        kept = np.array([word in self._kept_ for word in words], dtype=bool)
-        stopped = np.array([self._is_stop_word(word) for word in words], dtype=bool)
-        common = ~kept & ~stopped & (frequency > self.max_df_)
-        rare = frequency < np.where(kept, 1, self.min_df_)
-        self.common_words_ = frozenset(words[common])
-        candidates = np.flatnonzero(~stopped & ~common & ~rare)
-        if not len(candidates):
-            raise ValueError(
-                f"The vocabulary is empty. Of {len(words)} distinct words, "
-                f"{stopped.sum()} are stop words, {common.sum()} occur in more than "
-                f"{self.max_df_} documents, and the rest in fewer than {self.min_df_} "
-                "outside repeated passages. Add text, or pass TopicVectorizer("
-                "min_df=1, max_df=1.0, min_passage_df=None)."
-            )
-        # Without a stop list, the common words are rightly most of the text.
-        if self.max_df == "auto" and self.language is not None:
-            diagnostics.warn_if_mostly_common(tokens, common, ~stopped)
-        # Ties go by spelling, so that the order of the documents does not matter.
-        ranked = sorted(
-            candidates, key=lambda i: (not kept[i], -frequency[i], words[i])
-        )
-        limit = self.max_features and max(self.max_features, kept[candidates].sum())
-        chosen = sorted(ranked[:limit], key=words.__getitem__)
-        # Each word's share of a new document's words. Without one document that holds
-        # it, a word would be that much rarer, and one of the rarest would be unknown.
-        counts, held = tokens.word_counts() * ~(stopped | common), frequency[chosen]
-        least = frequency[ranked[limit]] if limit and ranked[limit:] else self.min_df_
-        left = counts[chosen] * (1 - 1 / held) * (held > least)
-        self._rates_: Any = left / counts.sum()
-        return words[chosen].tolist()
-
     def _analyze(self, text: str) -> list[str]:
         tokens = self._analyzer_([text])
         words = (tokens.words[i] for i in tokens.ids)
@@ -348,8 +366,13 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def _is_stop_word(self, word: str) -> bool:
         # Where case is kept, "The" is a stop word, but "WHO" and "IT" are names.
-        spelling = word if word.isupper() and not self.lowercase else word.lower()
+        spelling = word if word.isupper() and not self.lowercase else self._lower(word)
         return spelling in self.stop_words_ and word not in self._kept_
+
+    def _lower(self, word: str) -> str:
+        if "tr" not in (languages := self._analyzer_.splitter.languages):
+            return word.lower()
+        return respell(word, languages, lowercase=True)
 
     def _why_dropped(self, word: str) -> str:
         if self._is_stop_word(word):

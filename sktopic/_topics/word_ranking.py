@@ -52,6 +52,18 @@ class Moments:
         """Add the sums of earlier documents, which fade as the model moves on."""
         return self.plus(earlier, np.exp(-self.n_documents / _MEMORY))
 
+    def overlaps(self, topics: list[int], n_words: float) -> Floats:
+        """Estimate the F1 between "holds this word" and "has one of these topics".
+
+        ``n_words`` is a usual document's length, which sets the use of a word in it.
+        """
+        scale = self.n_documents / self.topic.sum()
+        hits, size = (
+            scale * self.product[topics].sum(0),
+            scale * self.topic[topics].sum(),
+        )
+        return 2 * hits / (self.word + size * n_words**-0.25 + 1e-12)
+
     def word_weights(self) -> Floats:
         """Return each topic's correlations, made positive and summing to 1."""
         n = self.n_documents

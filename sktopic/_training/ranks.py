@@ -17,6 +17,7 @@ from sktopic._data.readers.words import Readers
 from sktopic._data.schema import Schema
 from sktopic._data.validation import as_embeddings, as_matrix
 from sktopic._text.documents import as_documents
+from sktopic._text.tables import as_pandas
 from sktopic._training.distributed import DistributedNet
 from sktopic._training.net import TopicNet
 from sktopic._training.plan import Seeds
@@ -132,7 +133,7 @@ def _gather_objects(value: Any) -> list[Any]:
 
 def _indexable(readers: Readers, given: Given) -> dict[str, Any]:
     """Return the inputs that were given, in forms whose rows can be picked."""
-    X = given.X
+    X = as_pandas(given.X)
     if sparse.issparse(X):
         X = X.tocsr()
     elif not isinstance(X, pd.DataFrame):

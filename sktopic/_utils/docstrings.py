@@ -77,9 +77,9 @@ _PARAMETERS = """
         How many of a document's words, at most half, the contrastive loss replaces
         (k): those of highest tf-idf in the negative, and of lowest in the positive.
     word_vectors : KeyedVectors, mapping, path, array of shape (n_words, size) or None
-        Pretrained vectors. A file is word2vec or GloVe text, or binary word2vec if
-        named ``*.bin``; either may end in .gz or .bz2. Words must match exactly, and
-        missing ones get random vectors of the same spread. Clones share the object.
+        Pretrained vectors. A file is word2vec or GloVe text, or if named ``*.bin``
+        binary word2vec or fastText; each may end in .gz or .bz2. Case must match, and
+        missing words get random vectors of the same spread. Clones share the object.
     freeze_word_vectors : bool
         Whether ``word_vectors`` stay as given, or are fine-tuned.
     hidden_layer_sizes : int or sequence of int

@@ -1,17 +1,24 @@
 """Turn a formula and a table into the design matrix of a regression."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from sktopic._data.categories import tidy_labels, warn_of_numbers_in_text
+from sktopic._data.dates import DATE_KINDS, looks_like_date, read_dates
 from sktopic._utils.extras import import_extra
 from sktopic.inspection._topics import Floats
 
 _MOST_LEVELS = 200
-_SPLINE = re.compile(r"\b(?:s|bs|cr|cc|te)\([^)]*")
+#: A text column of more different dates than this is time, and not a few occasions.
+_MOST_DATED_LEVELS = 5
+_SPLINE = re.compile(r"\b(?:s|bs|cr|cc|te)\(")
+_STRING = r"""(["'])(.*?)\1"""
+_VARIABLE = re.compile(r"(?<![\w.])\w++(?!\s*\(|\s*=[^=])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +34,15 @@ class Design:
     def of(cls, formula: str, data: pd.DataFrame) -> Self:
         """Evaluate the right-hand side of a formula on the complete rows of a table."""
         patsy = import_extra("patsy", "stats")
-        left, _, formula = formula.rpartition("~")
-        if left.strip():
+        left, formula = re.split(r"^(?:([^(]*)~)?", formula, maxsplit=1)[1:]
+        if (left or "").strip():
             raise ValueError(
                 "The outcomes are the topics' shares, so the formula has no left-hand "
                 f"side. Pass {formula.strip()!r}."
             )
-        used = data[[name for name in data.columns if _uses(formula, name)]]
-        used = pd.DataFrame({n: _as_variable(v) for n, v in used.dropna().items()})
+        used = data[[name for name in data.columns if name in _variables(formula)]]
+        used = pd.DataFrame({n: tidy_labels(v) for n, v in used.items()}).dropna()
+        used = pd.DataFrame({n: _as_variable(v) for n, v in used.items()})
         if len(used.columns) and not len(used):
             raise ValueError(
                 f"No assigned document has all of {used.columns.tolist()}. Fill in the "
@@ -46,8 +54,9 @@ class Design:
         except patsy.PatsyError as error:
             raise ValueError(
                 f"Cannot evaluate the formula {formula!r}: {error.message}. Use the "
-                f"columns of data, which begin {data.columns[:10].tolist()}, and write "
-                'one with spaces or signs as Q("my column").'
+                f"columns of data, which begin {data.columns[:10].tolist()}. Write "
+                'one with spaces or signs as Q("my column"). Dates count as years, so '
+                "make a month or a period a column of its own."
             ) from error
         design = cls(used, np.asarray(matrix), matrix.design_info)
         design._check(formula)
@@ -62,15 +71,36 @@ class Design:
     @property
     def numeric(self) -> list[str]:
         """The columns of numbers, those under a spline first."""
-        splines = " ".join(_SPLINE.findall(" ".join(self.families)))
+        factors = self.info.factor_infos.values()
+        codes = [info.factor.code for info in factors if info.type == "numerical"]
+        used, smooth = (
+            _variables(" ".join(codes)),
+            _variables(" ".join(filter(is_spline, codes))),
+        )
         is_number = pd.api.types.is_any_real_numeric_dtype
-        names = [name for name, values in self.data.items() if is_number(values)]
-        return sorted(names, key=lambda name: not _uses(splines, name))
+        names = [
+            n for n, values in self.data.items() if n in used and is_number(values)
+        ]
+        return sorted(names, key=lambda name: name not in smooth)
+
+    def check_rows_stand_alone(self) -> None:
+        """Refuse a formula whose rows depend on each other, as new rows would too."""
+        for row in (0, len(self.data) // 2, len(self.data) - 1):
+            with suppress(ValueError), np.errstate(all="ignore"):
+                if np.allclose(self.mean_row(self.data.iloc[[row]]), self.matrix[row]):
+                    continue
+            raise ValueError(
+                "A curve cannot be drawn for a formula that summarises a column, as "
+                "year.mean() does. Use center(year), standardize(year) or a number."
+            )
 
     def mean_row(self, data: pd.DataFrame) -> Floats:
         """Return the mean of the design's rows for these values."""
         patsy = import_extra("patsy", "stats")
-        return np.asarray(patsy.build_design_matrices([self.info], data)[0]).mean(0)
+        (rows,) = patsy.build_design_matrices(
+            [self.info], data, patsy.NAAction(NA_types=[])
+        )
+        return np.asarray(rows).mean(axis=0)
 
     def _check(self, formula: str) -> None:
         n_rows, n_columns = self.matrix.shape
@@ -103,10 +133,10 @@ class Design:
             )
 
 
-def _uses(formula: str, column: Any) -> bool:
-    """Tell whether a formula, or one of its terms, uses a column."""
-    pattern = rf"(?<![\w.]){re.escape(str(column))}(?![\w(]|\s*=[^=])"
-    return isinstance(column, str) and bool(re.search(pattern, formula))
+def _variables(formula: str) -> set[str]:
+    """Return the names that a formula uses, without those of functions and options."""
+    quoted = {name for _, name in re.findall(rf"\bQ\(\s*{_STRING}", formula)}
+    return quoted | set(_VARIABLE.findall(re.sub(_STRING, "", formula)))
 
 
 def is_spline(term: str) -> bool:
@@ -119,21 +149,23 @@ def _as_variable(values: pd.Series) -> pd.Series:
     if isinstance(values.dtype, pd.PeriodDtype):
         values = values.dt.start_time
     kind = pd.api.types.infer_dtype(values)
-    if kind in ("date", "datetime", "datetime64"):
-        dates = pd.to_datetime(values, utc=True)
-        days = (dates - pd.Timestamp("2000", tz="UTC")) / pd.Timedelta(days=1)
+    is_spelled = kind == "string" and all(map(looks_like_date, values.unique()[:20]))
+    if kind in DATE_KINDS or (is_spelled and values.nunique() > _MOST_DATED_LEVELS):
+        days = (read_dates(values) - pd.Timestamp("2000")) / pd.Timedelta(days=1)
         return 2000 + days / 365.2425
     if kind in ("integer", "floating", "mixed-integer-float", "decimal"):
         return values.astype(np.int64 if kind == "integer" else float)
-    values = values.astype("category").cat.remove_unused_categories()
-    if len(values.cat.categories) > _MOST_LEVELS:
+    if kind == "boolean":
+        return values.astype(bool)
+    if values.nunique() > _MOST_LEVELS:
         raise ValueError(
-            f"The column {values.name!r} has {len(values.cat.categories)} categories, "
+            f"The column {values.name!r} has {values.nunique()} categories, "
             f"and a term can have {_MOST_LEVELS}. Convert numbers with "
             "pandas.to_numeric and dates with pandas.to_datetime, and pass speakers or "
             "respondents as groups=."
         )
-    return values
+    warn_of_numbers_in_text(values)
+    return values.astype("category").cat.remove_unused_categories()
 
 
 def _smooth(patsy: Any) -> Any:

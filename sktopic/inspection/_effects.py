@@ -168,6 +168,7 @@ class Regression:
             )
         if difference and by is None:
             raise ValueError("difference compares the curves of by. Pass by as well.")
+        self.design.check_rows_stand_alone()
         sample = data.sample(min(len(data), _N_AVERAGED), random_state=0)
         spans = {None: data[over]} if by is None else dict(list(data.groupby(by)[over]))
         reference, tables = next(iter(spans)), []

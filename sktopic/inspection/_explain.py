@@ -1,5 +1,6 @@
 """Why a document has its topics."""
 
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sktopic._data.cut import Cut
+from sktopic._text.tables import as_pandas
 from sktopic._utils.constraints import COUNT, Interval, validate_params
 from sktopic.inspection._reading import UNASSIGNED, Reading
 from sktopic.inspection._topics import Topics
@@ -48,7 +50,8 @@ def explain(
         shares. A passage in which the model finds nothing has none.
 
         - ``passage``, ``start``, ``end``: its number, and its place in the document.
-        - ``topic``, ``name``, ``share``: the topic, and its share of the passage.
+        - ``topic``, ``name``, ``share``: the topic, and its share of the passage. An
+          automatic name comes from the model alone, and can differ from a table's.
         - ``words``: those that speak for the topic, the strongest first.
         - ``assigned``: whether the passage fits its top topic, as in
           :func:`document_table`.
@@ -79,7 +82,7 @@ def explain(
     # Hidden topics count toward the mean, or a lone visible one would have no words.
     leads = weights - topics.mean_weights * (len(topics.is_visible) > 1)
 
-    rows, names, texts = [], topics.names(), cut.table["text"]
+    rows, names, texts = [], topics.names(), reading.texts or []
     for row in np.flatnonzero(reading.is_filled):
         shares, counts = reading.shares[row], reading.matrix[[row]]
         columns = counts.indices
@@ -107,6 +110,7 @@ def explain(
 
 def _as_corpus(document: Any) -> Any:
     """Return a corpus of this one document."""
+    document = as_pandas([document] if isinstance(document, Mapping) else document)
     if isinstance(document, pd.Series) and len(document) > 1:
         return document.to_frame().T.infer_objects()
     if isinstance(document, pd.DataFrame | pd.Series) and len(document) == 1:
@@ -125,9 +129,7 @@ def _as_corpus(document: Any) -> Any:
 def _cut(topics: Topics, X: Any) -> Cut:
     """Cut a document where ``transform`` does, or else if it is long."""
     model = topics.step.model
-    column = (
-        getattr(model, "text_column", None) if isinstance(X, pd.DataFrame) else None
-    )
+    column = getattr(model, "text_column", None)
     whole = Cut.of(X, np.iinfo(np.int32).max, column)
     length = _PASSAGE
     if hasattr(model, "_plan_"):

@@ -1,16 +1,19 @@
 """Read the group, the period and the source of each document."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
+from sktopic._data.categories import tidy_labels
+from sktopic._data.dates import DATE_KINDS, as_periods, looks_like_date, show_period
+from sktopic._text.tables import as_pandas
 from sktopic.inspection._reading import Reading
 
-_AUTO_FREQUENCIES = ("h", "D", "W", "M", "Q", "Y")
-_AUTO_PERIODS = 50
-_DATES = ("date", "datetime", "datetime64", "period")
+_YEAR = r"\d{4}(\.0)?"
 
 
 def read_groups(
@@ -18,25 +21,30 @@ def read_groups(
 ) -> pd.DataFrame:
     """Return the values of each document that has them all, indexed by its position."""
     if _names_columns(reading, by):
-        by = reading.X[list(by)]
+        by = reading.frame[list(by)].set_axis(reading.index)
     elif isinstance(by, list | tuple) and by and all(map(_is_column, by)):
         columns = [reading.column(values, name) for values in by]
         names = [column.name for column in columns]
         if None in names or len(set(names)) < len(names):
             names = [f"by_{position}" for position in range(len(names))]
         by = {n: column.array for n, column in zip(names, columns, strict=True)}
-    if isinstance(by, pd.DataFrame | dict) or getattr(by, "ndim", 1) == 2:
-        table = reading.table(by, name).dropna()
+    is_dict = isinstance(by, dict) and all(map(_is_column, by.values()))
+    if is_dict or getattr(as_pandas(by), "ndim", 1) == 2:
+        table = reading.table(by, name)
+        table = pd.DataFrame({c: tidy_labels(table[c]) for c in table}).dropna()
     else:
         values = reading.column(["all"] * len(reading) if by is None else by, name)
         table = values.dropna().to_frame()
     if not reading.is_filled[table.index].any():
         raise ValueError(f"{name} is missing for every document. Pass some values.")
-    dated = [c for c in table if pd.api.types.infer_dtype(table[c]) in _DATES]
+    dated = [c for c in table if pd.api.types.infer_dtype(table[c]) in DATE_KINDS]
     if freq is not None and not dated:
-        dated = [c for c in table if _is_iso_date(table[c].iloc[0])] or list(table)
+        texts = [c for c in table if looks_like_date(table[c].iloc[0])]
+        years = [c for c in table if re.fullmatch(_YEAR, str(table[c].iloc[0]))]
+        others = table.select_dtypes("number").columns
+        dated = texts or years or [*table.columns, *others][-1:]
     for column in dated:
-        table[column] = _as_periods(table[column], freq)
+        table[column] = as_periods(table[column], freq)
     return table
 
 
@@ -49,7 +57,9 @@ def group_labels(table: pd.DataFrame) -> pd.Series:
 
 def show_group(group: Any) -> str:
     """Return a group's label as text."""
-    return ", ".join(map(str, group)) if isinstance(group, tuple) else str(group)
+    if isinstance(group, tuple):
+        return ", ".join(map(show_group, group))
+    return show_period(group) if isinstance(group, pd.Period) else str(group)
 
 
 def read_clusters(reading: Reading, groups: Any, data: Any = None) -> NDArray[np.intp]:
@@ -57,7 +67,7 @@ def read_clusters(reading: Reading, groups: Any, data: Any = None) -> NDArray[np
     if groups is None:
         return np.arange(len(reading))
     if isinstance(groups, str) and data is not None:
-        if groups not in [*data, *getattr(reading.X, "columns", ())]:
+        if groups not in [*data, *reading.frame]:
             raise ValueError(
                 f"groups={groups!r} is not a column of data. Choose from its columns, "
                 f"which begin {data.columns[:10].tolist()}."
@@ -73,43 +83,14 @@ def read_clusters(reading: Reading, groups: Any, data: Any = None) -> NDArray[np
 
 
 def _names_columns(reading: Reading, by: Any) -> bool:
-    columns = getattr(reading.X, "columns", ())
     is_names = isinstance(by, list | tuple) and all(isinstance(n, str) for n in by)
-    return is_names and 0 < len(by) == len(set(by)) and all(n in columns for n in by)
+    return (
+        is_names and 0 < len(by) == len(set(by)) and all(n in reading.frame for n in by)
+    )
 
 
 def _is_column(values: Any) -> bool:
     # A tuple is one document's label.
-    return isinstance(values, pd.Series | pd.Index | np.ndarray | list)
-
-
-def _is_iso_date(value: Any) -> bool:
-    is_text = isinstance(value, str)
-    return is_text and pd.notna(
-        pd.to_datetime(value, format="ISO8601", errors="coerce")
+    return isinstance(
+        as_pandas(values), pd.Series | pd.Index | np.ndarray | ExtensionArray | list
     )
-
-
-def _as_periods(values: pd.Series, freq: str | None) -> pd.Series:
-    kind = pd.api.types.infer_dtype(values)
-    if kind == "period":
-        return values if freq is None else values.dt.asfreq(freq)
-    try:
-        # pandas would take years for nanoseconds since 1970.
-        values = values.astype(str) if kind in ("integer", "floating") else values
-        dates = pd.to_datetime(values, format="ISO8601").dt.tz_localize(None)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            "by does not hold dates of one time zone in ISO 8601. Convert it with "
-            "pandas.to_datetime, or leave freq out to treat its values as groups."
-        ) from error
-    return dates.dt.to_period(freq or _auto_frequency(dates))
-
-
-def _auto_frequency(dates: pd.Series) -> str:
-    has_hours = (dates != dates.dt.normalize()).any()
-    for freq in _AUTO_FREQUENCIES[0 if has_hours else 1 :]:
-        span = dates.max().to_period(freq) - dates.min().to_period(freq)
-        if span.n < _AUTO_PERIODS:
-            break
-    return freq

@@ -31,11 +31,14 @@ _LONGEST_REPLY, _LONGEST_NAME, _LONGEST_DESCRIPTION = 2_000, 80, 300
 #: After this many errors in a row, the server is taken to be down.
 _PATIENCE = 3
 _THOUGHTS = re.compile(r"\A.*</think>", re.DOTALL)
-_LABEL = re.compile(r"^[\W\d]*(?:topic )?(name|title|description)\W*?:", re.IGNORECASE)
+_LABEL = re.compile(
+    r"^[\W\d]*(?:topic )?(name|title|description)\W*?(?::|\W*$)", re.IGNORECASE
+)
 _REFUSAL = re.compile(
-    r"\W*(?:sorry\W+(?:but|i)\b|unfortunately|as an ai\b|my apolog|i(?:.m| am)? "
-    r"(?:sorry|unable|afraid|not able|cannot|can.?t|won.t|will not|must decline|refuse"
-    r"|apologi|don.t|do not))",
+    r"\W*(?:sorry(?:[,.!]| but| i\b)|unfortunately|as an ai\b|my apolog"
+    r"|(?:can.?t|cannot|unable to) (?:help|assist|comply)"
+    r"|i(?:.m| am)? (?:sorry|unable|afraid|not able|cannot|can.?t|won.t|will not"
+    r"|must decline|refuse|apologi|don.t|do not))",
     re.IGNORECASE,
 )
 _SIZE = [Interval(Integral, 0, None, closed="left")]
@@ -197,9 +200,9 @@ def _parse(reply: Any) -> tuple[str, str]:
             and not _plain(line).endswith(":")
         ):
             bare.append(_plain(line))
-    if bare and "name" not in labelled and _REFUSAL.match(bare[0]):
-        raise UnusableReplyError("the model refused")
     name = (labelled.get("name") or (bare.pop(0) if bare else "")).rstrip(".")
+    if _REFUSAL.match(name):
+        raise UnusableReplyError("the model refused")
     if not any(map(str.isalnum, name)) or name.startswith(("<a title", "{")):
         raise UnusableReplyError("the reply holds no name")
     if len(name) > _LONGEST_NAME:

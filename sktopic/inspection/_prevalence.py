@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import sparse, stats
 
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.seeds import draw_seeds
@@ -24,6 +24,8 @@ from sktopic.inspection._topics import Floats
 _THIN = 10
 #: From this many independent documents on, percentiles serve as an interval.
 _MANY = 50
+#: How many times as far as Student's interval one end may reach.
+_MOST_SKEW = 2
 #: How many of the resamples' weights are in memory at once.
 _BLOCK = 2**22
 
@@ -71,9 +73,10 @@ def topic_prevalence(
         holds them. Without it, documents count as independent, which pieces of one text
         are not.
     freq : str, default=None
-        The period by which to group dates, as pandas names it: "D", "W", "M", "Q",
-        "Y". None takes the shortest that gives at most 50 periods. Strings count as
-        dates only if it is given, and must be in ISO 8601, as in "2024-03-01".
+        The period by which to group dates: "h", "D", "W", "M", "Q", "Y", or a multiple
+        such as "10Y". "auto" and None take the shortest that gives at most 50 periods.
+        Texts and numbers count as dates only if it is not None. Times count as local
+        ones, and a column that could be day-first or month-first is refused.
     confidence : float, default=0.95
         The level of the intervals.
     n_resamples : int, default=1000
@@ -155,7 +158,9 @@ def shares_by_group(
     table["thin"] = (table["n_documents"] < _THIN) | (table["n_groups"] < _THIN / 2)
     if clusters is None:
         del table["n_groups"]
-    return table if keys.shape[1] == 1 else table.join(keys, rsuffix="_by")
+    if keys.shape[1] == 1:
+        return table
+    return table.join(keys.rename(columns={name: f"{name}_by" for name in table}))
 
 
 def is_timeline(groups: pd.Series) -> bool:
@@ -211,9 +216,15 @@ def _interval(
     shift = total / sums[:, [-2]]
     variance = square - 2 * shift * product + shift**2 * sums[:, [-1]]
     t_values = total / np.sqrt(np.maximum(variance, 1e-24))
+    # A resample that lacks a topic has next to no error, and would give 0 to 100%.
+    limit = _MOST_SKEW * stats.t.ppf(levels[1], len(sizes) - 1)
+    t_values = np.clip(t_values, -limit, limit)
     error = np.linalg.norm(excess, axis=0) / len(shares)
     ends = mean - error * np.quantile(t_values, levels[::-1], axis=0)
-    return np.clip(ends, [np.zeros_like(mean), mean], [mean, np.ones_like(mean)])
+    # So few documents can all miss a kind that makes up this much of their group.
+    missed = 1 - levels[0] ** (1 / len(shares)) if len(shares) < _THIN else 0
+    low, high = mean * (1 - missed), mean + (1 - mean) * missed
+    return np.clip(ends, [np.zeros_like(mean), high], [low, np.ones_like(mean)])
 
 
 def _resampled_sums(

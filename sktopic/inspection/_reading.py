@@ -12,9 +12,12 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.utils import check_array
 
+from sktopic._data.categories import tidy_labels
 from sktopic._data.cut import Cut
 from sktopic._data.validation import are_counts
+from sktopic._text.cleaning import encodable
 from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.tables import as_pandas
 from sktopic._text.tokens import Tokens
 from sktopic._text.unknown import count_unknown
 from sktopic.inspection._assignment import (
@@ -130,29 +133,47 @@ class Reading:
         """The documents as the caller wrote them, unless ``X`` is a matrix."""
         X = self.X
         for step in self.topics.step.preprocessors:
-            if isinstance(X, pd.DataFrame):
+            if isinstance(as_pandas(X), pd.DataFrame):
                 X = step.transform(X)
         documents = as_documents(X)
         if documents and is_tokenized(documents):
-            return list(map(" ".join, documents))
-        return documents
+            documents = list(map(" ".join, documents))
+        return documents and list(map(encodable, documents))
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """The columns of ``X``, if it has any."""
+        X = as_pandas(self.X)
+        return X if isinstance(X, pd.DataFrame) else pd.DataFrame()
 
     def column(self, values: Any, name: str) -> pd.Series:
         """Return one value for each document, given as such or as a column of ``X``."""
         if isinstance(values, str):
-            if values not in getattr(self.X, "columns", ()):
+            if values not in self.frame:
                 raise ValueError(
                     f"{name}={values!r} is not a column of X. Pass one value for each "
                     f"document, such as frame[{values!r}]."
                 )
-            values = self.X[values]
+            values = self.frame[values].set_axis(self.index)
+        is_labelled, values = isinstance(values, pd.Series), as_pandas(values)
         if not pd.api.types.is_list_like(values) or getattr(values, "ndim", 1) != 1:
             raise ValueError(f"{name} must hold one value for each document.")
-        is_labelled = isinstance(values, pd.Series)
-        return self._aligned(pd.Series(values), name, is_labelled=is_labelled)
+        if isinstance(values, list | tuple):  # pandas' strings refuse lone surrogates.
+            values = [encodable(v) if isinstance(v, str) else v for v in values]
+        return tidy_labels(
+            self._aligned(pd.Series(values), name, is_labelled=is_labelled)
+        )
 
     def table(self, values: Any, name: str) -> pd.DataFrame:
         """Return a table with one row for each document, indexed by position."""
+        parts = values.values() if isinstance(values, dict) else [values]
+        is_labelled = any(isinstance(p, pd.DataFrame | pd.Series) for p in parts)
+        values = as_pandas(values)
+        if isinstance(values, dict):
+            values = {
+                key: part if isinstance(part, pd.Series) else _unlabelled(part)
+                for key, part in values.items()
+            }
         is_table = isinstance(values, pd.DataFrame | pd.Series)
         if not (is_table or isinstance(values, dict) or np.ndim(values) == 2):
             raise ValueError(
@@ -162,8 +183,6 @@ class Reading:
         table = pd.DataFrame(values)
         if table.columns.has_duplicates:
             raise ValueError(f"{name} has two columns of one name. Keep one of them.")
-        parts = values.values() if isinstance(values, dict) else [values]
-        is_labelled = any(isinstance(p, pd.DataFrame | pd.Series) for p in parts)
         return self._aligned(table, name, is_labelled=is_labelled)
 
     def _aligned(self, values: Any, name: str, *, is_labelled: bool) -> Any:
@@ -184,7 +203,7 @@ class Reading:
     def _judge(self, read: Any) -> Assignment:
         step, top, n_unknown = self.topics.step, self.mixtures.argmax(axis=1), None
         if isinstance(read, Tokens) and step.vectorizer is not None:
-            known = set(self.topics.vocabulary())
+            known = set(self.encoded.words)
             n_unknown = count_unknown(step.vectorizer, read, known)
         words = Words(self.matrix, n_unknown)
         fits, is_assigned, is_stock = Assignment.of(step, words, top)
@@ -203,6 +222,11 @@ class Reading:
         topics = list(map(" ".join, step.top_features(N_TOP_WORDS)))
         documents = [self.texts[row] for row in rows]
         return lie_near(step.model._embed(documents), step.model._embed(topics), top)
+
+
+def _unlabelled(values: Any) -> Any:
+    values = as_pandas(values)
+    return values.array if isinstance(values, pd.Series) else values
 
 
 def infer_shares(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.preprocessing import minmax_scale
 
+from sktopic.inspection._groups import show_group
 from sktopic.inspection._map import densest_points, map_captions, place_labels
 from sktopic.inspection._prevalence import time_axis
 from sktopic.inspection._topics import shorten
@@ -60,9 +61,10 @@ def timeline_chart(table: pd.DataFrame) -> dict[str, Any]:
         "line": " ".join(outline("share")),
         "band": " ".join(outline("high") + outline("low")[::-1]),
         "top": top,
-        "first": shorten(table["group"].iloc[0], 24),
-        "last": shorten(table["group"].iloc[-1], 24),
-        "peak": peaks and peaks[0] | {"group": shorten(peaks[0]["group"], 24)},
+        "first": shorten(show_group(table["group"].iloc[0]), 24),
+        "last": shorten(show_group(table["group"].iloc[-1]), 24),
+        "peak": peaks
+        and peaks[0] | {"group": shorten(show_group(peaks[0]["group"]), 24)},
         "counts": table["n_documents"].agg(["min", "max"]).tolist(),
     }
 

@@ -46,7 +46,7 @@ def topic_table(
 
         - ``name``: the name of its edit or its seeds, or else up to three words that
           most of its documents in ``X`` hold, and few others. With under eight
-          different documents, they are its first words.
+          different documents, they come from the model alone.
         - ``words``: the top words, joined by commas.
         - ``prevalence``: the mean share in the documents that fit a topic.
         - ``n_documents``: how many of those have it as their top topic.

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
+from sktopic._text.cleaning import encodable
 from sktopic.inspection._names import Holdings, first_different
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
@@ -22,6 +23,8 @@ Floats = NDArray[np.float64]
 N_TOP_WORDS = 10
 # A group takes its members' given names if those make up this much of it, and are few.
 _NAMED, _MOST_NAMES = 2 / 3, 3
+#: A top word that marks a topic this much worse than the best word misleads as a name.
+_RARE = 0.3
 
 
 class Edits(NamedTuple):
@@ -46,7 +49,9 @@ class Topics:
         self._groups: dict[int, list[int]] = self.edits.members
         _, names, hidden, described = self.edits
         self._seed_names: dict[int, str] = getattr(model, "_topic_names", dict)()
-        self._edit_names = {t: names[n] for n in names for t in self._groups[n]}
+        self._edit_names = {
+            t: encodable(names[n]) for n in names for t in self._groups[n]
+        }
         #: Of the model's own topics, in any unit. None if only documents can tell.
         self.sizes: Any = estimator._sizes if is_edited else None
         if self.sizes is None and hasattr(model, "_topic_sizes"):
@@ -130,8 +135,7 @@ class Topics:
 
     def name_columns(self, group: list[int], holdings: Holdings | None) -> list[int]:
         """Return the words that describe a group's documents, or else its first."""
-        (ranked,) = top_columns(self._word_weights(group)[None], N_TOP_WORDS)
-        first = first_different(ranked, self._words)
+        first = self._first_columns(group)
         if holdings is None:
             return first
         # On a few unusual documents, this keeps the name near the model's topic.
@@ -155,6 +159,16 @@ class Topics:
         is_part = elsewhere & shares.keys() and not self._edit_names.keys() & group
         return f"{name}: {self._automatic_name(group, holdings)}" if is_part else name
 
+    def _first_columns(self, group: list[int]) -> list[int]:
+        """Return a group's top words, unless the model knows them to be rare in it."""
+        (ranked,) = top_columns(self._word_weights(group)[None], N_TOP_WORDS)
+        first = first_different(ranked, self._words)
+        model = self.step.model
+        overlaps = model._word_overlaps(group) if hasattr(model, "net_") else None
+        if overlaps is None or overlaps[first].min() >= _RARE * overlaps.max():
+            return first
+        return first_different(top_columns(overlaps[None], N_TOP_WORDS)[0], self._words)
+
     def _automatic_name(self, group: list[int], holdings: Holdings | None) -> str:
         if self._words is None:
             return f"topic {min(group)}"
@@ -163,7 +177,7 @@ class Topics:
     @cached_property
     def _words(self) -> Any:
         words = self.step.words()
-        return None if words is None else list(map(str, words))
+        return None if words is None else [encodable(str(word)) for word in words]
 
     @cached_property
     def _totals(self) -> Floats:
@@ -199,7 +213,7 @@ def captions(names: pd.Series, width: int = 32) -> list[str]:
 def shorten(text: Any, width: int) -> str:
     """Return one line of at most ``width`` characters."""
     # textwrap.shorten would leave nothing of a text without spaces.
-    line = " ".join(str(text).split())
+    line = " ".join(encodable(str(text)).split())
     if len(line) <= width:
         return line
     space = line.rfind(" ", width // 3, width)

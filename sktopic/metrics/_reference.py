@@ -61,7 +61,7 @@ def read_all_words(
         return _checked_matrix(step, reference, name)
     for preprocessor in step.preprocessors:
         # The documents alone need no step that prepared the table around them.
-        is_table = getattr(reference, "ndim", 1) == 2
+        is_table = len(getattr(reference, "shape", ())) == 2
         if is_table or not hasattr(preprocessor, "feature_names_in_"):
             reference = preprocessor.transform(reference)
     documents = as_documents(reference, name)

@@ -25,12 +25,14 @@ def with_terms(
     """Return each token's number in ``vocabulary`` or -1, and the documents' offsets.
 
     A term of several words is put before each place where they stand in a row. They
-    stay, since a topic can hold "apple" beside "apple pie". If any term is a token
-    already, the reference has joined its phrases, and is left alone.
+    stay, since a topic can hold "apple" beside "apple pie". A term that is a token
+    already is left alone.
     """
     ids = tokens.lookup(vocabulary)
     terms = {term: _parts(term) for term in vocabulary if len(_parts(term)) > 1}
-    if not terms or terms.keys() & tokens.words:
+    joined = terms.keys() & tokens.words
+    terms = {term: parts for term, parts in terms.items() if term not in joined}
+    if not terms:
         return ids, tokens.offsets
     spellings = defaultdict(list)
     for number, word in enumerate(tokens.words):
@@ -43,7 +45,8 @@ def with_terms(
             follows = np.isin(tokens.ids[starts + shift], spellings[part,])
             starts = starts[follows & (documents[starts + shift] == documents[starts])]
         own = [*starts, *np.flatnonzero(np.isin(tokens.ids, spellings[parts]))]
-        absent += [] if own else [term]
+        # In a reference of joined phrases, a missing one is like any missing word.
+        absent += [] if own or (joined and " " not in term) else [term]
         places += own
         numbers += [vocabulary[term]] * len(own)
     if absent:

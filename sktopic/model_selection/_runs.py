@@ -10,11 +10,13 @@ from sklearn.utils.parallel import Parallel, delayed
 from tqdm import tqdm
 
 from sktopic._text.documents import as_documents
+from sktopic._text.tables import as_pandas
 from sktopic.metrics._topic_step import is_topic_model
 
 
 def check_data(X: Any, y: Any) -> tuple[Any, Any]:
     """Return data that can be read many times, or fail before the first fit."""
+    X, y = as_pandas(X), as_pandas(y)
     if getattr(X, "ndim", 1) == 1:
         X = as_documents(X) or X
     (X,) = indexable(X)

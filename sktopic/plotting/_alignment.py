@@ -11,6 +11,7 @@ from sktopic.inspection._topics import Topics, captions
 from sktopic.metrics import alignment_matrix
 from sktopic.metrics._overlap import match_greedily
 from sktopic.plotting._axes import heat_map
+from sktopic.plotting._fonts import add_fonts
 
 
 class AlignmentDisplay:
@@ -137,4 +138,5 @@ class AlignmentDisplay:
         """
         self.image_ = heat_map(ax, self.table, self.label, "{x:.2f}", **kwargs)
         self.ax_, self.figure_ = self.image_.axes, self.image_.figure
+        add_fonts(self.figure_)
         return self

@@ -12,6 +12,7 @@ from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Topics, captions, shorten
 from sktopic.inspection._tree import joined_positions, link, parent_names
 from sktopic.plotting._axes import FONT_SIZE, LINE, MARGIN, PLAIN, one_axes, open_frame
+from sktopic.plotting._fonts import add_fonts
 
 # About how wide a letter of a parent's name is, in inches.
 _LETTER = 0.065
@@ -201,6 +202,7 @@ class DendrogramDisplay:
             self._name_parents(drawn["leaves"])
         ax.set_xlabel("Cosine distance")
         open_frame(ax)
+        add_fonts(self.figure_)
         return self
 
     def _name_parents(self, leaves: list[int]) -> None:

@@ -14,6 +14,7 @@ from sktopic.inspection._map import (
 )
 from sktopic.inspection._reading import Reading
 from sktopic.plotting._axes import FONT_SIZE, PLAIN, names_in, one_axes
+from sktopic.plotting._fonts import add_fonts
 
 
 class DocumentMapDisplay:
@@ -142,4 +143,5 @@ class DocumentMapDisplay:
         from sktopic.plotting._label_layout import LabelLayout
 
         ax.add_artist(LabelLayout(self.labels_))
+        add_fonts(self.figure_)
         return self

@@ -27,6 +27,7 @@ from sktopic.plotting._axes import (
     select_topics,
     topic_panels,
 )
+from sktopic.plotting._fonts import add_fonts
 
 
 class EffectsDisplay:
@@ -162,6 +163,7 @@ class EffectsDisplay:
         else:
             self.axes_ = _curves(ax, table, self.table.attrs)
         self.figure_ = self.axes_[0].figure
+        add_fonts(self.figure_)
         return self
 
 

@@ -9,6 +9,7 @@ from sktopic.inspection._map import topic_colors
 from sktopic.model_selection import compare_models
 from sktopic.model_selection._compare import SETTINGS
 from sktopic.plotting._axes import LINE, PLAIN, add_legend, one_axes, open_frame
+from sktopic.plotting._fonts import add_fonts
 
 _AXIS_LABELS = {
     "n_components": "Number of topics",
@@ -137,4 +138,5 @@ class MetricCurveDisplay:
         ax.set_ylabel(metric, **PLAIN)
         open_frame(ax)
         add_legend(ax, self.lines_, models)
+        add_fonts(self.figure_)
         return self

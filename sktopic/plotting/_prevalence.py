@@ -8,7 +8,7 @@ import pandas as pd
 
 from sktopic._utils.extras import import_extra
 from sktopic.inspection import topic_prevalence
-from sktopic.inspection._groups import show_group
+from sktopic.inspection._groups import group_labels, show_group
 from sktopic.inspection._map import topic_colors
 from sktopic.inspection._prevalence import is_timeline, time_axis
 from sktopic.inspection._topics import captions, shorten
@@ -27,6 +27,7 @@ from sktopic.plotting._axes import (
     select_topics,
     topic_panels,
 )
+from sktopic.plotting._fonts import add_fonts
 
 _MOST_GROUPS_WITH_INTERVALS = 5
 _LABEL = "Mean share"
@@ -124,16 +125,21 @@ class PrevalenceDisplay:
         display : PrevalenceDisplay
             The drawn display.
         """
-        table = select_topics(self.table, topics)
+        table = select_topics(self.table, topics).reset_index(drop=True)
         kinds = {"intervals": _intervals, "heatmap": _heatmap, "lines": _lines}
         if kind == "auto":
             is_few = table["group"].nunique() <= _MOST_GROUPS_WITH_INTERVALS
             kind = "intervals" if is_few else "heatmap"
-            kind = "lines" if is_timeline(table["group"]) else kind
+            times, others = _times_and_kinds(table["group"])
+            is_course = (
+                is_timeline(times) and others.nunique() <= _MOST_GROUPS_WITH_INTERVALS
+            )
+            kind = "lines" if is_course else kind
         if kind not in kinds:
             raise ValueError(f"kind is {kind!r}. Pass one of {['auto', *kinds]}.")
         self.axes_ = np.ravel(kinds[kind](ax, table, names_in(table)))
         self.figure_ = self.axes_[0].figure
+        add_fonts(self.figure_)
         return self
 
 
@@ -161,29 +167,48 @@ def _heatmap(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
 
 
 def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
-    table = table.assign(x=time_axis(table["group"]), thin=table.get("thin", False))
-    axes = topic_panels(ax, names)
-    for panel, color, (_, own) in zip(
-        axes, topic_colors(names.index), table.groupby("topic", sort=False), strict=True
-    ):
-        # The line leaves out the thin periods, whose spikes would pass for peaks.
-        is_thin = own["thin"]
-        solid = own if is_thin.all() else own[~is_thin]
-        marker = "." if len(solid) < 20 else None
-        panel.plot(solid["x"], solid["share"], color="0.2", lw=1, marker=marker)
-        panel.fill_between(
-            solid["x"], solid["low"], solid["high"], fc=color, alpha=0.45
-        )
-        if is_thin.any():
-            thin = own[is_thin]
-            panel.plot(thin["x"], thin["share"], "o", ms=3, mfc="w", mec="0.6", mew=0.7)
+    times, kinds = _times_and_kinds(table["group"])
+    table = table.assign(group=times, x=time_axis(times), thin=table.get("thin", False))
+    axes, labels = topic_panels(ax, names), kinds.unique()
+    for panel, number in zip(axes, names.index, strict=True):
+        rows, handles = table[table["topic"] == number], []
+        colors = topic_colors(range(len(labels)) if len(labels) > 1 else [number])
+        for label, color in zip(labels, colors, strict=True):
+            own = rows[kinds[rows.index] == label].sort_values("x")
+            handles += _draw_course(
+                panel, own, color, color if len(labels) > 1 else "0.2"
+            )
         panel.set_ylim(0, None)
-        _label_time(panel, own)
-    low, high = table["n_documents"].agg(["min", "max"])
-    note = f"n={low:,}" + f" to {high:,}" * int(low < high) + " a period"
-    note += "; hollow: too few" * int(table["thin"].any())
-    axes[-1].set_xlabel(note, size=FONT_SIZE - 1)
+        _label_time(panel, rows)
+    if len(labels) > 1:
+        add_legend(axes[-1], handles, labels)
+    if "n_documents" in table:
+        low, high = table["n_documents"].agg(["min", "max"])
+        note = f"n={low:,}" + f" to {high:,}" * int(low < high) + " a period"
+        note += "; hollow: too few" * int(table["thin"].any())
+        axes[-1].set_xlabel(note, size=FONT_SIZE - 1)
     return axes
+
+
+def _draw_course(ax: Any, table: pd.DataFrame, fill: Any, color: Any) -> Any:
+    # The line leaves out the thin periods, whose spikes would pass for peaks.
+    thin = table[table["thin"]]
+    solid = table if len(thin) == len(table) else table[~table["thin"]]
+    marker = "." if len(solid) < 20 else None
+    handles = ax.plot(solid["x"], solid["share"], color=color, lw=1, marker=marker)
+    ax.fill_between(solid["x"], solid["low"], solid["high"], fc=fill, alpha=0.4)
+    if len(thin):
+        ax.plot(thin["x"], thin["share"], "o", ms=3, mfc="w", mec=fill, mew=0.7)
+    return handles
+
+
+def _times_and_kinds(groups: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Part groups of several columns into their times and the other values."""
+    if not isinstance(groups.iloc[0], tuple):
+        return groups, pd.Series("", index=groups.index)
+    columns = pd.DataFrame(groups.tolist(), index=groups.index).infer_objects()
+    time = next((c for c in columns if is_timeline(columns[c])), columns.columns[-1])
+    return columns.pop(time), group_labels(columns).map(show_group)
 
 
 def _label_time(ax: Any, table: pd.DataFrame) -> None:
@@ -205,7 +230,7 @@ def _label_time(ax: Any, table: pd.DataFrame) -> None:
 def _labels(table: pd.DataFrame) -> list[str]:
     """Return each group's label with its number of documents."""
     rows = table.drop_duplicates("group")
-    return [
-        f"{shorten(show_group(group), 20)} (n={count:,})"
-        for group, count in zip(rows["group"], rows["n_documents"], strict=True)
-    ]
+    labels = [shorten(show_group(group), 20) for group in rows["group"]]
+    if "n_documents" not in rows:
+        return labels
+    return [f"{a} (n={n:,})" for a, n in zip(labels, rows["n_documents"], strict=True)]

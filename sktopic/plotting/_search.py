@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sktopic.plotting._axes import heat_map
+from sktopic.plotting._fonts import add_fonts
 
 
 class SearchHeatmapDisplay:
@@ -117,6 +118,7 @@ class SearchHeatmapDisplay:
         decimals = int(np.clip(1 - np.floor(np.log10(spread)), 0, 5))
         self.image_ = heat_map(ax, table, self.label, f"{{x:.{decimals}f}}", **kwargs)
         self.ax_, self.figure_ = self.image_.axes, self.image_.figure
+        add_fonts(self.figure_)
         return self
 
 

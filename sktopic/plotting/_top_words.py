@@ -16,6 +16,7 @@ from sktopic.plotting._axes import (
     panels,
     select_topics,
 )
+from sktopic.plotting._fonts import add_fonts
 
 
 class TopWordsDisplay:
@@ -130,4 +131,5 @@ class TopWordsDisplay:
             panel.set_ylim(len(own) - 0.5, -0.5)
             panel.set_title(title, loc="left", size=FONT_SIZE, weight="bold", **PLAIN)
             panel.set_axis_off()
+        add_fonts(self.figure_)
         return self

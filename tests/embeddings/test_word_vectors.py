@@ -1,4 +1,5 @@
 import gzip
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -117,3 +118,29 @@ def test_vectors_that_cannot_be_lined_up(keyed):
         align(VECTORS[:3])
     with pytest.raises(ValueError, match=r"matrix without words.*vectorizer"):
         align_word_vectors(keyed, None, 4)
+
+
+def test_decomposed_accents_match(keyed, tmp_path):
+    decomposed = [unicodedata.normalize("NFD", word) for word in WORDS]
+    source = gensim().models.KeyedVectors(3)
+    source.add_vectors(decomposed, VECTORS)
+    for name in ("vectors.txt", "vectors.bin"):
+        source.save_word2vec_format(tmp_path / name, binary=name.endswith("bin"))
+        np.testing.assert_allclose(align(tmp_path / name)[0], VECTORS, atol=1e-6)
+    for given, words in [(source, WORDS), (keyed, decomposed)]:
+        np.testing.assert_array_equal(align(given, words)[0], VECTORS)
+    both = {"cafe\u0301": [0.0], "café": [1.0]}
+    assert align(both, ["café"])[0].item() == 1
+
+
+def test_a_fasttext_file(tmp_path):
+    models, path = gensim().models, tmp_path / "cc.bin"
+    trained = models.FastText([WORDS[:3]], vector_size=4, min_count=1, bucket=99)
+    models.fasttext.save_facebook_model(trained, str(path))
+    vectors, coverage = align(path)
+    np.testing.assert_allclose(vectors, trained.wv[WORDS], atol=1e-6)
+    assert coverage == 1
+    for size in (6, 60, 200, 400):
+        (cut := tmp_path / "cut.bin").write_bytes(path.read_bytes()[:size])
+        with pytest.raises(ValueError, match=r"Cannot read.*fastText"):
+            align(cut)

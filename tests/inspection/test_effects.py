@@ -166,6 +166,15 @@ def test_incomplete_rows_and_unused_categories_are_left_out(sample):
     pd.testing.assert_frame_equal(table, expected)
 
 
+def test_only_the_columns_of_the_formula_count(sample):
+    data, shares = sample
+    expected = call(topic_effects, shares, "year + party", data)["estimate"]
+    is_blue = (data["party"] == "Blue").astype("boolean")
+    columns = {"the year": data["year"], "year": np.nan, "blue": is_blue}
+    table = call(topic_effects, shares, "Q('the year') + I(~blue)", columns)
+    assert sorted(table["estimate"]) == pytest.approx(sorted(expected))
+
+
 def test_edits_reach_the_effects(sample):
     data, shares = sample
     edited = EditedTopics(MODEL, merged=[[0, 1]], names={0: "Both"})
@@ -233,3 +242,9 @@ def test_errors_say_what_to_do(sample):
     ]:
         with pytest.raises(ValueError, match=message):
             call(EffectsDisplay.from_estimator, shares, "party + year", data, **options)
+    for formula, message in {
+        "I(year - year.mean())": r"center\(year\)",
+        "C(year // 10)": "no numeric column",
+    }.items():
+        with pytest.raises(ValueError, match=message):
+            call(EffectsDisplay.from_estimator, shares, formula, data, over="year")

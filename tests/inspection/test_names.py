@@ -7,6 +7,7 @@ from sktopic._text.forms import are_forms
 from sktopic.datasets import make_topic_corpus, make_two_level_corpus
 from sktopic.inspection import (
     EditedTopics,
+    align_topics,
     document_table,
     top_documents,
     topic_prevalence,
@@ -201,6 +202,8 @@ def test_names_beat_the_first_words_on_real_text(corpus, cls):
     tops, scores = model.transform(texts).argmax(axis=1), []
     tops[counts.getnnz(axis=1) == 0] = -1
 
+    unread = align_topics(model, model).set_index("first")["first_name"]
+
     def holds(words):
         return counts[:, [columns[word] for word in words]].getnnz(axis=1) > 0
 
@@ -209,6 +212,8 @@ def test_names_beat_the_first_words_on_real_text(corpus, cls):
         scores.append([f1_score(tops == topic, holds(w)) for w in (first, words)])
         assert min(holds([word])[tops == topic].mean() for word in words) > 0.04
         assert not {f"{word}s" for word in words} & set(words)
+        alone = unread[topic].split(", ")
+        assert holds(alone)[tops == topic].mean() > 0.1
     before, after = np.transpose(scores)
     assert after.mean() > before.mean()
     assert corpus != "reviews" or after.min() > 4 / 3 * before.min()

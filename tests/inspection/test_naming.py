@@ -139,6 +139,7 @@ def late():
         (lambda: (200, flood()), "endless"),
         (lambda: completion(None, refusal="No."), "refused"),
         (lambda: completion("I’m sorry, but I can't help."), "refused"),
+        (lambda: completion("Name: Sorry, can't help with that."), "refused"),
         (lambda: (200, [b"<html>"]), "protocol"),
         (lambda: (500, []), "InternalServerError"),
         (lambda: (307, []), "307"),
@@ -166,6 +167,7 @@ def test_retries_and_a_server_that_is_down(server, name):
     [
         "Name: Space flight\nDescription: Rockets.",
         "Sure! Here it is:\n\n**Name:** Space flight\n**Description:** Rockets.",
+        "**Name**\nSpace flight\n**Description**\nRockets.",
         '"Space flight"\nRockets.',
         "1. Title: Space flight. Description: Rockets.",
         '```json\n{"name": "Space flight", "description": "Rockets."}\n```',

@@ -133,6 +133,11 @@ def test_a_term_of_two_words_is_found(term, window):
     assert npmi_score(topics, texts, window=window) == pytest.approx(expected)
 
 
+def test_a_joined_token_leaves_other_terms_alone():
+    texts = ["apple pie and ice cream", "user_id bus"] * 3
+    assert npmi_score([["apple pie", "ice cream"], ["user_id", "bus"]], texts) > 0.99
+
+
 def test_a_term_that_is_never_in_a_row_is_warned_of():
     with pytest.warns(UserWarning, match="'state union' in a row"):
         score = npmi_score([["state union", "the"]], ["state of the union", "tea"])

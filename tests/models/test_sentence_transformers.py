@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 
+import sktopic
 from sktopic import CombinedTM, ZeroShotTM
 from sktopic._embeddings import cache as embedding_cache
 from sktopic._embeddings.sentence_encoder import encode, load_model
@@ -98,14 +99,16 @@ def test_the_share_that_is_cut_off(minilm, leads):
 @pytest.mark.parametrize("tail", ["Volcanoes erupt lava. " * 150, "火山" * 400])
 def test_chunks_cover_the_whole_document(minilm, tail, monkeypatch):
     text = "The team won the football match. " * 40 + tail
-    (cut,), (short,) = (encode(minilm, [t], chunk=False) for t in (text, "A goal."))
+    (cut,), (short,) = (
+        encode(minilm, [t], chunk=False, prefix="") for t in (text, "A goal.")
+    )
     about_the_tail = minilm.encode(tail)
     pieces, original = [], minilm.encode
     monkeypatch.setattr(
         minilm, "encode", lambda texts: pieces.extend(texts) or original(texts)
     )
 
-    whole, same, empty = encode(minilm, [text, "A goal.", ""], chunk=True)
+    whole, same, empty = encode(minilm, [text, "A goal.", ""], chunk=True, prefix="")
     assert "".join(pieces[:-2]) == text
     assert max(len(minilm.tokenizer.tokenize(piece)) for piece in pieces) <= 254
     assert whole.vector @ about_the_tail > cut.vector @ about_the_tail + 0.4
@@ -126,3 +129,56 @@ def test_italian_and_german_get_the_topics_of_their_translations(leads):
     assert len(set(english)) == len(sentences)
     assert italian == german == english
     assert "palestinian" in model.top_words()[italian[0]]
+
+
+@pytest.mark.parametrize("by_default", [True, False])
+def test_chunks_leave_room_for_a_prompt(minilm, lee, monkeypatch, by_default):
+    prompt, seen, embed = (
+        "Represent this news story for clustering: " * 3,
+        [],
+        minilm.encode,
+    )
+    if by_default:
+        monkeypatch.setattr(minilm, "prompts", {"news": prompt})
+        monkeypatch.setattr(minilm, "default_prompt_name", "news")
+    monkeypatch.setattr(
+        minilm, "encode", lambda t, **kw: seen.extend(t) or embed(t, **kw)
+    )
+    text, prefix = " ".join(lee[:4]), "" if by_default else prompt
+    encode(minilm, [text], chunk=True, prefix=prefix)
+    sizes = [len(minilm.tokenizer(prompt + chunk)["input_ids"]) for chunk in seen]
+    assert minilm.max_seq_length - 5 < max(sizes) <= minilm.max_seq_length
+    (whole,) = encode(
+        minilm, [" ".join(seen[0].split() + ["more"] * 9)], chunk=False, prefix=prefix
+    )
+    assert whole.n_cut >= 5
+
+
+def test_a_prefix_is_embedded_and_saved(minilm, leads, tmp_path):
+    texts = [*leads[:20], "a lone \ud800 surrogate"]
+    model = ZeroShotTM(3, max_iter=1, embedding_prefix="query: ").fit(texts)
+    sktopic.save(model, tmp_path / "model")
+    vectors = minilm.encode([f"query: {text}" for text in leads[:3]])
+    expected = model.transform(leads[:3], vectors)
+    np.testing.assert_allclose(
+        sktopic.load(tmp_path / "model").transform(leads[:3]), expected, atol=1e-5
+    )
+    plain = ZeroShotTM(3, max_iter=1).fit(texts)._embed(leads[:3])
+    assert not np.allclose(plain, vectors, atol=1e-3)
+
+
+def test_hidden_files_do_not_change_a_folder(minilm, leads, tmp_path):
+    minilm.save(str(folder := tmp_path / "minilm"))
+    (folder / ".gitattributes").write_text("*.bin binary")
+    model = ZeroShotTM(3, max_iter=1, embedding_model=folder).fit(leads[:20])
+    expected, older = model.transform(leads[:2]), pickle.loads(pickle.dumps(model))
+    older._learned_.embedder["version"] = embedding_cache._folder_version(
+        folder, hidden=True
+    )
+    np.testing.assert_allclose(older.transform(leads[:2]), expected, atol=1e-5)
+
+    (folder / ".cache").mkdir()
+    for name in (".DS_Store", ".cache/lock", "Thumbs.db"):
+        (folder / name).write_text("x")
+    embedding_cache._models.clear()
+    np.testing.assert_allclose(model.transform(leads[:2]), expected, atol=1e-5)

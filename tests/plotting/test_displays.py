@@ -218,6 +218,16 @@ def test_counts_are_shown_and_a_thin_period_is_off_the_line(planted):
     assert texts(labels) == ["2001 (n=199)", "2002 (n=2)", "2003 (n=199)"]
 
 
+def test_a_line_for_each_group_and_a_table_without_counts(planted):
+    by = {"side": ["x", "y"] * 200, "year": [2001] * 200 + [2002] * 200}
+    display = PrevalenceDisplay.from_estimator(true_model(planted), planted.data, by)
+    own = display.table.query("topic == 0 and side == 'y'")
+    assert display.axes_[0].lines[1].get_ydata() == pytest.approx(own["share"])
+    assert texts(display.axes_[-1].get_legend().get_texts()) == ["x", "y"]
+    bare = PrevalenceDisplay(display.table.loc[:, :"high"]).plot(kind="heatmap")
+    assert texts(bare.axes_[0].get_xticklabels())[0] == "x, 2001"
+
+
 def test_effects(planted):
     display = effects_of("side + s(year)")(true_model(planted), planted)
     (ax,), own = display.axes_, display.table.query("term.str.startswith('side')")

@@ -13,6 +13,7 @@ from sklearn.utils.validation import column_or_1d
 from sktopic._data.corpus import Corpus
 from sktopic._data.readers.base import SideReader, Source
 from sktopic._data.schema import Schema
+from sktopic._text.tables import as_pandas
 
 
 def check_labels(y: Any, model: str) -> NDArray[Any]:
@@ -22,6 +23,7 @@ def check_labels(y: Any, model: str) -> NDArray[Any]:
             f"{model} requires y to be passed, but the target y is None. Pass a label "
             "for each document."
         )
+    y = as_pandas(y)
     missing = np.ravel(pd.isna(np.asarray(y, dtype=object)))
     if missing.any():
         raise ValueError(

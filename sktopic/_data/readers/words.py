@@ -15,6 +15,7 @@ from sktopic._data.readers.base import Given, SideReader, Source
 from sktopic._data.schema import Schema
 from sktopic._data.validation import as_matrix, check_columns
 from sktopic._text.documents import as_documents
+from sktopic._text.tables import as_pandas
 from sktopic._text.vectorize import fit_vectorizer, vectorize
 
 
@@ -34,6 +35,7 @@ class Readers:
 
     def fit_read(self, given: Given, *, stream: bool) -> tuple[Schema, Corpus]:
         """Learn the schema from the first documents, and read them."""
+        given = given._replace(X=as_pandas(given.X))
         X = self.select_words(given.X)
         if documents := as_documents(X):
             vectorizer, counts = fit_vectorizer(self.vectorizer, documents)
@@ -70,7 +72,7 @@ class Readers:
 
     def select_words(self, X: Any) -> Any:
         """Return the documents or the matrix in ``X``, without side inputs."""
-        if not isinstance(X, pd.DataFrame):
+        if not isinstance(X := as_pandas(X), pd.DataFrame):
             return X
         if self.text_column is not None:
             return take_columns(X, self.text_column, "text_column").iloc[:, 0]
@@ -89,6 +91,7 @@ class Readers:
         return attributes
 
     def _read_words(self, given: Given, schema: Schema) -> Source:
+        given = given._replace(X=as_pandas(given.X))
         X = self.select_words(given.X)
         documents = as_documents(X)
         if documents is None:

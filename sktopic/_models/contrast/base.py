@@ -89,6 +89,7 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
     _needs: ClassVar[dict[str, Needs]] = {
         "long_documents": _WITH_MODEL,
         "memory": _WITH_MODEL,
+        "embedding_prefix": _WITH_MODEL,
     }
     _constraints: ClassVar[dict[str, Any]] = {
         "n_components": [StrOptions({"auto"}), *COUNT],

@@ -175,12 +175,12 @@ class _Words:
         if (
             tokens
             and _NEGATION.search(keyword)
-            and not _NEGATION.search(" ".join(tokens))
+            and not _NEGATION.search(" ".join(tokens).replace("_", " "))
         ):
             warnings.warn(
                 f"The keyword {keyword!r} is read as {' '.join(tokens)!r}, and finds "
-                "its opposite too. Use a word that needs no negation, such as 'broken' "
-                "for 'not working'.",
+                "its opposite too. Pass TopicVectorizer(negation=True), or use a word "
+                "that needs no negation, such as 'broken' for 'not working'.",
                 stacklevel=2,
             )
 
