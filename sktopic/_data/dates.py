@@ -4,6 +4,7 @@ import re
 import warnings
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 #: What ``pandas.api.types.infer_dtype`` calls a column of dates.
@@ -15,7 +16,14 @@ _ZONE = re.compile(
     r"((?:\d:|T\d\d)\d\d(?::?\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?)"
     r" ?(?:Z|UTC|[A-Z]{1,4}T)?(?: ?[+-]\d\d?(?::?\d\d)?)?(?: ?\(.*\)|\[.*\])?(?![\d:])"
 )
-_YEAR_LAST = r"^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)(?!\d)(.*)"
+# The day of the week and the time can stand before it.
+_YEAR_LAST = (
+    r"^(?:[^\W\d]+\.?,? +)??(?P<time>\d\d?:[\d:]+(?: ?[AaPp][Mm])?,? +|)"
+    r"(?P<first>\d\d?)(?P<joint>[./ -]) ?(?P<second>\d\d?)[./ -] ?"
+    r"(?P<last>\d{4}|(?<! )\d\d)(?![\d:])(?P<rest>.*)"
+)
+#: A date that starts with its year, names its month, or has no day: one reading only.
+_CLEAR = r"(?i)^\d{4}|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|^q?\d\d?\W\d{4}$"
 _REMEDY = (
     "Convert the column with pandas.to_datetime(values, format=...), or unit= for "
     "timestamps; or leave freq out to treat its values as groups."
@@ -64,6 +72,11 @@ def read_dates(values: pd.Series) -> pd.Series:
     codes, distinct = pd.factorize(values)
     # A column of years with one gap is read as floats, and written as "2018.0".
     texts = pd.Series([re.sub(r"^(\d+)\.0$", r"\1", str(v).strip()) for v in distinct])
+    if texts.str.fullmatch(r"\d\d(?:0[1-9]|1[0-2])\d\d").all():
+        raise ValueError(
+            f"{texts[0]!r} can be a year and a month, or hold a day too. Say which "
+            "with pandas.to_datetime: format='%Y%m', '%y%m%d' or '%d%m%y'."
+        )
     texts = texts.str.replace(r"^(\d{4})(\d\d)$", r"\1-\2", regex=True)
     plain = _year_first(texts.astype(object).str.replace(_ZONE, r"\1", regex=True))
     with warnings.catch_warnings(
@@ -71,9 +84,8 @@ def read_dates(values: pd.Series) -> pd.Series:
     ):  # What it cannot read is refused below.
         dates = pd.to_datetime(plain, format="mixed", errors="coerce")
     # Without a year, as in "Jul 31", a date comes out in the year 1.
-    is_read = (dates.dt.year >= 1000) & ~texts.str.fullmatch(
-        r"\D*|\d{1,3}|\d{5}|[\d:]{1,2}:[\d:]+"
-    )
+    is_read = (dates.dt.year >= 1000) & plain.str.contains(_CLEAR)
+    is_read &= ~texts.str.fullmatch(r"\d{5}")  # A spreadsheet's serial number
     if not is_read.all():
         raise ValueError(
             f"Cannot read {texts[is_read.idxmin()]!r} as a date. {_REMEDY}"
@@ -91,9 +103,11 @@ def _year_first(texts: pd.Series) -> pd.Series:
     parts = texts.str.extract(_YEAR_LAST).dropna()
     if not len(parts):
         return texts
-    first, second, last = (parts[column].astype(int) for column in (0, 2, 3))
-    is_short, this_year = parts[3].str.len() == 2, pd.Timestamp.now().year
-    example, joint = texts[(first != second).idxmax()], parts[1].iloc[0]
+    first, second, last = (
+        parts[column].astype(int) for column in ("first", "second", "last")
+    )
+    is_short, this_year = parts["last"].str.len() == 2, pd.Timestamp.now().year
+    example, joint = texts[(first != second).idxmax()], parts["joint"].iloc[0]
 
     def choice(*orders: str) -> str:
         year = "%y" if is_short.all() else "%Y"
@@ -101,14 +115,11 @@ def _year_first(texts: pd.Series) -> pd.Series:
         listed = " or ".join(f"format={form!r}" for form in forms)
         return f"Say which with pandas.to_datetime(values, exact=False, ...): {listed}."
 
+    # A column's years span less than its days do.
     could_be_years = (
         is_short.all() and first.max() <= this_year % 100 and second.max() <= 12
     )
-    if (
-        could_be_years
-        and last.between(1, 31).all()
-        and first.nunique() < last.nunique()
-    ):
+    if could_be_years and last.between(1, 31).all() and np.ptp(first) <= np.ptp(last):
         raise ValueError(
             f"The date {example!r} can start with its year, its day or its month. "
             + choice("ymd", "dmy", "mdy")
@@ -126,9 +137,11 @@ def _year_first(texts: pd.Series) -> pd.Series:
         )
     years = last + is_short * (1900 + 100 * (2000 + last <= this_year + 1))
     months, days = (second, first) if is_day_first else (first, second)
-    rows = zip(years, months, days, parts[4], strict=True)
+    rows = zip(years, months, days, parts["rest"] + " " + parts["time"], strict=True)
     texts = texts.copy()
-    texts[parts.index] = [f"{y}-{m:02}-{d:02}{rest}" for y, m, d, rest in rows]
+    texts[parts.index] = [
+        f"{y}-{m:02}-{d:02}{rest}".strip(", ") for y, m, d, rest in rows
+    ]
     return texts
 
 

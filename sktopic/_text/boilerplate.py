@@ -1,14 +1,14 @@
 """Find runs of words that many documents share: signatures, footers, disclaimers.
 
 A run counts anywhere in a document if it has eight words. A shorter one counts only as
-a sign-off: it closes documents more often than it occurs within them, and has a word
-that is seldom used elsewhere, as a name is and "terrible service" is not.
+a sign-off: it closes documents more often than it occurs within them, has a word that
+is seldom used elsewhere, and is written as a name is and "Terrible service" is not.
 
 Boilerplate is attached to documents that say something else. Text that is itself the
 document stays: copies, retweets, and reports written to a formula.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
 
 import numpy as np
@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 from sktopic._text.tokens import Tokens
 
 Hashes = NDArray[np.uint64]
+#: Gives the last words of the document at a position, with their capitals.
+Ending = Callable[[int], list[str]]
 
 _RUN_LENGTH = 8
 # With fewer words of its own, a document is a copy with a note, such as "RT".
@@ -25,12 +27,14 @@ _MIN_OWN_WORDS = 3
 # The last words of a title or a one-line answer are its content.
 _MIN_SIGNED_LENGTH = 16
 # A sign-off's rarest word occurs at most this many times for each text that it closes.
-_OWN_WORD = 1.5
+_OWN_WORD = 3
+#: How many of the documents that a sign-off closes show how it is written.
+_N_READ = 9
 # Fitted vectorizers store the hashes, so the hash function must never change.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def learn_passages(tokens: Tokens, min_documents: int) -> Hashes:
+def learn_passages(tokens: Tokens, min_documents: int, ending: Ending) -> Hashes:
     """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
     is_copy = tokens.first_copies() != np.arange(tokens.n_documents)
     tokens = tokens.keep(~is_copy[tokens.document_of_each()])
@@ -44,7 +48,9 @@ def learn_passages(tokens: Tokens, min_documents: int) -> Hashes:
 
     runs = _attached_runs(tokens, shared, n_own, mostly_own)
     originals = tokens.keep(mostly_own[tokens.document_of_each()])
-    return np.union1d(runs, _learn_sign_offs(originals, word_hashes, min_documents))
+    return np.union1d(
+        runs, _learn_sign_offs(originals, word_hashes, min_documents, ending)
+    )
 
 
 def mark_passages(tokens: Tokens, passages: Hashes) -> NDArray[np.bool_]:
@@ -105,7 +111,9 @@ def _attached_runs(
     return share.index[share >= 0.5].to_numpy(dtype=np.uint64)
 
 
-def _learn_sign_offs(tokens: Tokens, word_hashes: Hashes, min_documents: int) -> Hashes:
+def _learn_sign_offs(
+    tokens: Tokens, word_hashes: Hashes, min_documents: int, ending: Ending
+) -> Hashes:
     token_hashes = word_hashes[tokens.ids]
     documents = tokens.document_of_each()
     is_long = np.diff(tokens.offsets) >= _MIN_SIGNED_LENGTH
@@ -119,6 +127,7 @@ def _learn_sign_offs(tokens: Tokens, word_hashes: Hashes, min_documents: int) ->
         hashes = _hash_runs(token_hashes, stops - length, length)
         closes = stops == tokens.offsets[documents[stops - 1] + 1]
         runs, n_closing = _frequent(hashes[closes], min_documents)
+        closers = pd.Series(documents[stops[closes] - 1], index=hashes[closes])
         # Only these can grow into a longer sign-off.
         candidates = _is_in(hashes, runs)
         stops = stops[candidates]
@@ -127,8 +136,17 @@ def _learn_sign_offs(tokens: Tokens, word_hashes: Hashes, min_documents: int) ->
         )
         words = tokens.ids[_positions(stops[firsts] - length, length)]
         has_own_word = counts[words].min(axis=1) <= _OWN_WORD * n_closing
-        found.append(runs[(2 * n_closing > n_anywhere) & has_own_word])
-    return np.concatenate(found)
+        for run in runs[(2 * n_closing > n_anywhere) & has_own_word]:
+            endings = map(ending, closers.loc[[run]].iloc[:_N_READ])
+            if np.mean([_may_hold_name(words, length) for words in endings]) >= 0.5:
+                found.append(run)
+    return np.array(found, dtype=np.uint64)
+
+
+def _may_hold_name(words: list[str], length: int) -> bool:
+    """Tell whether the last words have a capital within, or the text has none."""
+    text, last = "".join(words), "".join(words[-length:])[1:]
+    return text == text.lower() or last not in (last.lower(), last.upper())
 
 
 def _full_runs(tokens: Tokens, token_hashes: Hashes) -> tuple[NDArray[np.intp], Hashes]:

@@ -17,7 +17,7 @@ _HANGUL = regex.compile(r"\p{Hangul}")
 # Korean writes these particles on to the word before them, and few words end in one.
 _WITH_PARTICLE = regex.compile(r"\p{Hangul}+(?:[은는을를의에가]|에서|으로|니다)")
 _N_TELLING_WORDS = 500
-_MANY_COPIES = 20
+_MANY_COPIES = 10
 
 
 def warn_if_unsegmented(tokens: Tokens) -> None:
@@ -108,8 +108,8 @@ def warn_if_copies_are_lost(
             text = " ".join(tokens.words[i] for i in ids[:8])
             warnings.warn(
                 f"The {n_copies[row]} copies of {text!r} count as one text, so most of "
-                "its words are too rare to be kept. If it is a theme, and no stock "
-                "answer, pass its words as TopicVectorizer(keep_words=...).",
+                "its words are too rare to be kept. If such texts are separate "
+                "answers, pass TopicVectorizer(min_df=1), or keep_words.",
                 stacklevel=2,
             )
             return

@@ -39,8 +39,10 @@ def mend_hyphens(texts: list[str], splitter: Splitter, words: Set[str]) -> list[
     def mend(match: regex.Match) -> str:
         first, second = match.groups()
         if splitter.spell(first + second) not in words:
-            is_name = second[0].isupper() and not first.isupper()  # Anglo-Saxon
-            if is_name or {splitter.spell(first), splitter.spell(second)} <= words:
+            # Anglo-Saxon, COVID-related, state-of-the-art
+            is_compound = second[0].isupper() != (first.isupper() and len(first) > 1)
+            is_compound |= match.string.endswith("-", 0, match.start())
+            if is_compound or {splitter.spell(first), splitter.spell(second)} <= words:
                 return f"{first}-{second}"
         return first + second
 

@@ -63,16 +63,26 @@ class Lemmas:
     def _lemma(self, word: str, splitter: Splitter) -> str:
         # The last part, so that "not_loved" becomes "not_love".
         head, joint, last = word.rpartition("_")
-        lemmatize = import_extra("simplemma", "lemmas").lemmatize
-        codes = tuple(_CODES.get(code, code) for code in splitter.languages)
         for _ in range(2):  # "findings", "finding", "find"
             if word in self.fixed or last.isupper() or not _is_plain(last):
                 break
-            lemma = splitter.spell(lemmatize(last, lang=codes))
+            lemma = splitter.spell(_look_up(last, splitter.languages))
             if lemma == last or not _is_plain(lemma):
                 break
             word, last = head + joint + lemma, lemma
         return word
+
+
+def _look_up(word: str, languages: tuple[str, ...]) -> str:
+    """Return the lemma of a word that may have lost its capital."""
+    simplemma = import_extra("simplemma", "lemmas")
+    codes = tuple(_CODES.get(code, code) for code in languages)
+    as_name = simplemma.lemmatize(word.capitalize(), lang=codes)
+    # German capitalises its nouns: "buch" is a book, and seldom a form of "buchen".
+    if "de" in codes and as_name[:1].isupper() and simplemma.is_known(as_name, "de"):
+        return as_name
+    lemma = simplemma.lemmatize(word, lang=codes)
+    return as_name if lemma == word and as_name[:1].isupper() else lemma
 
 
 def _is_plain(word: str) -> bool:

@@ -13,8 +13,8 @@ from sktopic._text.tokens import Tokens
 _NEGATORS = {
     "de": "nicht kein keine keinen keinem keiner keines nie niemals ohne",
     "en": """
-        not no never without cannot hardly neither nor dont doesnt didnt isnt wasnt
-        arent werent wont wouldnt cant couldnt shouldnt hasnt havent
+        not no never nothing without cannot hardly neither nor dont doesnt didnt isnt
+        wasnt arent werent wont wouldnt cant couldnt shouldnt hasnt havent
     """,
     "es": "no nunca jamás sin ni tampoco",
     "fr": "pas ne jamais sans aucun aucune",
@@ -23,13 +23,16 @@ _NEGATORS = {
     "pt": "não nao nunca sem nem nenhum nenhuma",
     "ru": "не нет без никогда",
 }
-# Stop words that say much once they are denied.
-_VERDICTS = """
-    good great best better well nice like likes liked want wanted enough useful help
-    helps works use able sure right open need possible available clear
-    gut gute guter gutes mag richtig bueno buena bien bon bonne bene buono buona goed
-    bom boa bem хорошо хороший
+# A negation reaches across these, and across the stop words of up to three letters.
+_FILLERS = """
+    very really quite even ever always much been being have that this these those your
+    their them going actually exactly particularly entirely longer more
+    sehr eine einen einem mehr ganz immer wirklich besonders noch très trop plus
+    vraiment être tout molto troppo proprio sono stato está esta nada muito
+    heel echt meer очень более совсем
 """
+# Short stop words that say much once they are denied.
+_VERDICTS = "ok bad use get new try run gut mag bon mal bom boa bem"
 # "Not only" denies nothing, and "but" begins another clause.
 _ENDS_SCOPE = {
     "only",
@@ -68,7 +71,8 @@ class Negation:
                 "as language, or the words themselves, as in negation=['inte', 'ej']."
             )
         prefixes = {word: words[0] for words in lists for word in words}
-        return cls(prefixes, frozenset(stop_words - set(_VERDICTS.split())))
+        short = {word for word in stop_words if len(word) <= 3} - {*_VERDICTS.split()}
+        return cls(prefixes, frozenset(short.union(_FILLERS.split())))
 
     def __call__(self, tokens: Tokens) -> Tokens:
         """Mark the denied words, and drop the negations and the ends of clauses."""

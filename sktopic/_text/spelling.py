@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
-from typing import Literal
+from typing import Any, Literal
 
 import regex
 
@@ -15,8 +15,9 @@ _OPTIONAL_MARKS = regex.compile(
 )
 _PERSIAN = str.maketrans("يىكۀ", "ییکه")
 #: Letters that look alike, and the one that each language uses.
-_LETTERS = {
-    "fa": _PERSIAN,
+_LETTERS: dict[str, dict[int, Any]] = {
+    # Writers often leave out the joiner before an ending.
+    "fa": _PERSIAN | {0x200C: None},
     "ur": _PERSIAN,
     "ku": _PERSIAN,
     "ar": str.maketrans("یکٱ", "يكا"),
@@ -26,6 +27,8 @@ _LETTERS = {
 _LATE_TONE = regex.compile(
     r"(?i)(o(?=[ae])|(?<!q)u(?=y))(.)([\u0300\u0301\u0303\u0309\u0323])(?![\p{L}\p{M}])"
 )
+# Writers often leave out the hamza at the start of an Arabic word.
+_FIRST_HAMZA = regex.compile("(?<=^|^ال)[أإ]")
 _DOTLESS = str.maketrans("Iİ", "ıi")
 
 
@@ -56,6 +59,8 @@ def respell(word: str, languages: Collection[str], *, lowercase: bool) -> str:
     word = _OPTIONAL_MARKS.sub("", " ".join(parts))
     for language in languages:
         word = word.translate(_LETTERS.get(language, {}))
+    if "ar" in languages:
+        word = _FIRST_HAMZA.sub("ا", word)
     if "vi" in languages:
         word = _LATE_TONE.sub(r"\1\3\2", unicodedata.normalize("NFD", word))
     # Beside English, the I of a word without Turkish letters may be an ordinary one.

@@ -30,14 +30,15 @@ _CLITIC = regex.compile(
     r"|^\w+n't$",  # Whole, since "won't" has nothing to do with "won".
     regex.IGNORECASE,
 )
-# Gärtner*innen becomes Gärtnerinnen, and étudiant·e·s becomes étudiant.
-_GENDER_MARKS = {
+# Gärtner*innen becomes Gärtnerinnen, étudiant·e·s étudiant, and Ankara'da Ankara.
+_AFFIX_MARKS = {
     "de": regex.compile(
-        r"(?<=\p{L})(?:(?:[*:_/·]-?|\()(?=[iI]n(?:nen)?\b)|[*:_](?=(?:e[mnrs]?|[nrs])\b))"
+        r"(?i)(?<=\p{L})(?:(?:[*:_/·]-?|\()(?=innen|in\b)|[*:_](?=(?:e[mnrs]?|[nrs])\b))"
     ),
     "fr": regex.compile(
         r"(?<=\p{L})(?:·\p{Ll}{1,5}\b|\((?:e|ne|le|se|rice|euse)s?\)s?)"
     ),
+    "tr": regex.compile(r"(?<=\w)(?<![Nn](?='[Tt]\b))['\u2018][\p{L}\p{M}]++"),
 }
 _PICTURE = r"(?![©®™‼⁉ℹⓂ〰〽㊗㊙])\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?+"
 _EMOJI = regex.compile(
@@ -117,11 +118,11 @@ class Splitter:
         return plain_apostrophes(text).replace("\u00ad", "")
 
     def _prepare(self, text: str) -> str:
-        """Drop addresses and gender marks, and set the emoji apart."""
+        """Drop addresses and the marks of endings, and set the emoji apart."""
         if self.remove_addresses and ADDRESS_HINT.search(text):
             text = ADDRESS.sub(lambda m: m[0] if self._is_kept(m[0]) else " ", text)
-        for language in _GENDER_MARKS.keys() & self.languages:
-            text = _GENDER_MARKS[language].sub("", text)
+        for language in filter(_AFFIX_MARKS.__contains__, self.languages):
+            text = _AFFIX_MARKS[language].sub("", text)
         if self.edition > 1 and not text.isascii():
             text = _EMOJI.sub(self._set_apart, text)
         return text
@@ -159,15 +160,8 @@ class Splitter:
             return [word]
         marks = _marks_in(word) if self.marks_clauses else []
         if "'" in word:
-            word = self._without_clitics(word)
-        return [*marks, word] if self._is_word(word) else marks
-
-    def _without_clitics(self, word: str) -> str:
-        is_turkish = "tr" in self.languages
-        if not (is_turkish and len(self.languages) == 1):
             word = _CLITIC.sub("", word)
-        # Turkish sets a name's case endings off with an apostrophe: Ankara'da.
-        return word.partition("'")[0] if is_turkish else word
+        return [*marks, word] if self._is_word(word) else marks
 
     def _is_word(self, word: str) -> bool:
         if len(word) > 1:

@@ -20,7 +20,9 @@ def as_pandas(X: Any) -> Any:
         return X
     if isinstance(X, list | tuple):
         is_records = len(X) and all(isinstance(row, Mapping) for row in X)
-        return _from_records(X) if is_records else X
+        # Without any text they would be counts of words, and pass for a matrix.
+        has_text = is_records and any(isinstance(v, str) for r in X for v in r.values())
+        return _from_records(X) if has_text else X
     native = nw.from_native(X, allow_series=True, pass_through=True)
     if isinstance(native, nw.LazyFrame):
         raise ValueError(
@@ -32,7 +34,13 @@ def as_pandas(X: Any) -> Any:
     if isinstance(native, nw.DataFrame):
         return pd.DataFrame({c.name: _as_series(c) for c in native.iter_columns()})
     # narwhals does not reach Hugging Face's data sets, or plain Arrow arrays.
-    return X.to_pandas() if hasattr(X, "to_pandas") else X
+    table = X.to_pandas() if hasattr(X, "to_pandas") else X
+    for name, feature in (getattr(X, "features", {}) if table is not X else {}).items():
+        if hasattr(feature, "int2str"):  # Labels that are stored by number
+            table[name] = pd.Categorical.from_codes(
+                table[name].fillna(-1).astype(int), feature.names
+            )
+    return table
 
 
 def _from_records(rows: Any) -> pd.DataFrame:
@@ -45,6 +53,10 @@ def _from_records(rows: Any) -> pd.DataFrame:
 
 def _as_series(column: Any) -> pd.Series:
     # Not to_pandas, for which polars needs pyarrow.
+    if (
+        column.dtype.is_integer() and column.null_count()
+    ):  # Floats would merge large ids.
+        return pd.Series(column.to_list(), name=column.name or None, dtype="Int64")
     if column.dtype.is_integer() or column.dtype.is_float():
         return pd.Series(column.to_numpy(), name=column.name or None)
     is_enum = isinstance(column.dtype, nw.Enum)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.extensions import ExtensionArray
 
 from sktopic._data.categories import tidy_labels
 from sktopic._data.dates import DATE_KINDS, as_periods, looks_like_date, show_period
@@ -91,6 +90,4 @@ def _names_columns(reading: Reading, by: Any) -> bool:
 
 def _is_column(values: Any) -> bool:
     # A tuple is one document's label.
-    return isinstance(
-        as_pandas(values), pd.Series | pd.Index | np.ndarray | ExtensionArray | list
-    )
+    return pd.api.types.is_list_like(values) and not isinstance(values, tuple)

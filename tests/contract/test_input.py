@@ -162,7 +162,7 @@ def with_value(value):
         ([["a text of its own"], ["and one more"]], "whole texts.*one string"),
         (np.array([["title", "a text of more than five words"]]), "whole texts"),
         ([[(0, 2), (5, 1)], [(1, 1)]], "position 0.*document-term matrix"),
-        ([{"a": 1}], "text_column"),
+        ([{"a": 1}], "position 0.*dict"),
         ({"id": "a b"}, "as a list"),
         ([], "no documents"),
         (None, "X is None. Pass the documents"),

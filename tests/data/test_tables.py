@@ -115,6 +115,23 @@ def test_a_record_with_a_lone_surrogate(columns):
     assert topic_table(model, rows)["n_documents"].sum() == 61
 
 
+def test_large_identifiers_with_a_gap_stay_apart(columns):
+    table = polars.DataFrame(
+        {"body": columns["body"], "id": [2**60, 2**60 + 1, None] * 20}
+    )
+    model = ContrastTM(2, **QUICK).fit(table)
+    assert topic_prevalence(model, table, "id")["group"].nunique() == 2
+
+
+@pytest.mark.slow
+def test_the_labels_and_columns_of_a_hugging_face_data_set(columns):
+    data = hugging_face(columns).class_encode_column("side")
+    model = ContrastTM(2, **QUICK).fit(data["body"])
+    assert set(topic_prevalence(model, data, "side")["group"]) == {"left", "right"}
+    table = topic_prevalence(model, data, [data["side"], data["year"]])
+    assert table["group"].nunique() == 20
+
+
 def test_a_lazy_table_gets_advice(columns):
     with pytest.raises(ValueError, match="collect"):
         ContrastTM(2, **QUICK).fit(polars.LazyFrame(columns))

@@ -19,6 +19,7 @@ from tests.text.test_vectorizer import words
     [
         ("parlia-\nment parlia- \r\n  ment PARLIA-\nMENT", "parliament " * 3),
         ("irri\u00ad\ngation irri\u00adgation irri\ufffegation", "irrigation " * 3),
+        ("COVID-\nera state-of-the-\nart", "covid era state art"),
         ("wine red red-\nwine", "wine red red wine"),
         ("red wine redwine red-\nwine", "red wine redwine redwine"),
         (
@@ -33,7 +34,7 @@ from tests.text.test_vectorizer import words
         ("\ufefftea mi\u2060lk", "tea milk"),
         ("river &#" + "1" * 4301 + ";", "river"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 @pytest.mark.parametrize("tokenizer", [None, "words"])
 def test_dirt_makes_no_false_words(text, expected, tokenizer):
@@ -73,9 +74,19 @@ def test_a_complaint_at_the_end_is_no_signature(ending):
     assert TopicVectorizer().fit(texts).build_analyzer()(texts[0])[-1] == last
 
 
+def test_a_signature_is_told_from_a_complaint_by_its_capitals():
+    texts = list(themed_texts([100] * 2, 20, n_words=200)[0])
+    texts[:12] = [f"{text}. Total waste of money." for text in texts[:12]]
+    texts[12:24] = [f"{text}. Sent from my iPhone" for text in texts[12:24]]
+    texts[24:36] = [f"Sent iPhone my from {text}" for text in texts[24:36]]
+    table = TopicVectorizer().fit(texts).dropped(texts)
+    removed = table.loc[table["reason"] == "repeated passage", "text"]
+    assert removed.tolist() == ["sent from my iphone"]
+
+
 def test_copies_count_once():
     texts = list(themed_texts([80] * 3, 5)[0])
-    copies = ["t0w0 fistfight", "T0w0, Fistfight!"] * 5
+    copies = ["t0w0 fistfight", "T0w0, Fistfight!"] * 4
     for limit in ("auto", 3):
         vectorizer = TopicVectorizer(min_df=limit).fit(texts + copies + ["Salary"] * 9)
         assert "fistfight" not in vectorizer.vocabulary_

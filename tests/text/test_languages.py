@@ -30,6 +30,10 @@ from tests.text.test_vectorizer import words
             "Gärtner(innen) jede*r ein*en Ärzt*in",
             "gärtnerinnen " * 6 + "ärztin",
         ),
+        ("de", "Kund*innenservice LEHRER*INNEN", "kundinnenservice lehrerinnen"),
+        ("tr", "Türkiye‘nin 19'unda", "türkiye"),
+        ("fa", "کتاب\u200cها کتابها", "کتابها کتابها"),
+        ("ar", "إسلام اسلام الإسلام مسألة", "اسلام اسلام الاسلام مسألة"),
         ("fr", "étudiant·e·s étudiant(e)s étudiant·es", "étudiant " * 3),
     ],
 )

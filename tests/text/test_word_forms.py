@@ -19,6 +19,12 @@ def test_lemmas_are_real_words():
     ]
 
 
+def test_nouns_and_names_that_lost_their_capitals():
+    found = words("Haus Häuser Bücher Wein kaufte", language="de", lemmatize=True)
+    assert found == ["haus", "haus", "buch", "wein", "kaufen"]
+    assert words("American Americans", lemmatize=True) == ["american"] * 2
+
+
 def test_a_form_that_the_corpus_prefers_stands_for_its_lemma():
     assert set(words("AIDS " * 30 + "aid", lemmatize=True)) == {"aids"}
 
@@ -63,6 +69,11 @@ def test_top_words_do_not_repeat_and_seeds_find_other_forms(lee):
         ),
         ("en", "No, music is fine. Not only music", "music fine music"),
         ("en", "dont buy; cannot connect", "not_buy not_connect"),
+        ("en", "No problems with the battery", "not_problems battery"),
+        ("en", "Nothing works. Not ok", "not_works not_ok"),
+        ("de", "Das Essen war nicht schlecht", "essen nicht_schlecht"),
+        ("de", "Die App geht nicht", "app nicht_geht"),
+        ("fr", "Ce n'est pas cher", "pas_cher"),
         ("de", "Das funktioniert nicht. Kein Ton", "nicht_funktioniert nicht_ton"),
         ("fr", "Je n'aime pas la musique. Marche pas", "pas_aime musique pas_marche"),
         ("it", "Non funziona la musica", "non_funziona musica"),
