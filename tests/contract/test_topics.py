@@ -86,6 +86,7 @@ def test_the_nmf_start_holds_the_topics_before_training(make, planted):
 
 @pytest.mark.slow
 @makes([*FAMILIES, ProdLDA, ATM, NTM])
+@pytest.mark.filterwarnings("ignore:These .* documents are long")
 def test_long_documents_that_hold_every_word(make):
     corpus = make_topic_corpus(
         200, 3, words_per_topic=15, document_length=5000, random_state=0
@@ -223,6 +224,7 @@ def test_names_without_the_order_of_the_columns(planted):
 # ATM searches through the generator's output, which is as wide as the vocabulary.
 @makes([model for model in MODELS if model is not ATM])
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:These .* documents are long")
 def test_one_row_costs_nothing_for_each_word(make):
     n_words = 30_000
     tokens = [[f"w{i}" for i in range(start, n_words, 20)] for start in range(20)]
