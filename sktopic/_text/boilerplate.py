@@ -8,18 +8,17 @@ Boilerplate is attached to documents that say something else. Text that is itsel
 document stays: copies, retweets, and reports written to a formula.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from hashlib import blake2b
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from sktopic._text.splitting import Splitter
 from sktopic._text.tokens import Tokens
 
 Hashes = NDArray[np.uint64]
-#: Gives the last words of the document at a position, with their capitals.
-Ending = Callable[[int], list[str]]
 
 _RUN_LENGTH = 8
 # With fewer words of its own, a document is a copy with a note, such as "RT".
@@ -29,12 +28,14 @@ _MIN_SIGNED_LENGTH = 16
 # A sign-off's rarest word occurs at most this many times for each text that it closes.
 _OWN_WORD = 3
 #: How many of the documents that a sign-off closes show how it is written.
-_N_READ = 9
+_N_READ = 5
 # Fitted vectorizers store the hashes, so the hash function must never change.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def learn_passages(tokens: Tokens, min_documents: int, ending: Ending) -> Hashes:
+def learn_passages(
+    tokens: Tokens, min_documents: int, texts: list[str], splitter: Splitter
+) -> Hashes:
     """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
     is_copy = tokens.first_copies() != np.arange(tokens.n_documents)
     tokens = tokens.keep(~is_copy[tokens.document_of_each()])
@@ -49,7 +50,7 @@ def learn_passages(tokens: Tokens, min_documents: int, ending: Ending) -> Hashes
     runs = _attached_runs(tokens, shared, n_own, mostly_own)
     originals = tokens.keep(mostly_own[tokens.document_of_each()])
     return np.union1d(
-        runs, _learn_sign_offs(originals, word_hashes, min_documents, ending)
+        runs, _learn_sign_offs(originals, word_hashes, min_documents, texts, splitter)
     )
 
 
@@ -112,7 +113,11 @@ def _attached_runs(
 
 
 def _learn_sign_offs(
-    tokens: Tokens, word_hashes: Hashes, min_documents: int, ending: Ending
+    tokens: Tokens,
+    word_hashes: Hashes,
+    min_documents: int,
+    texts: list[str],
+    splitter: Splitter,
 ) -> Hashes:
     token_hashes = word_hashes[tokens.ids]
     documents = tokens.document_of_each()
@@ -137,16 +142,19 @@ def _learn_sign_offs(
         words = tokens.ids[_positions(stops[firsts] - length, length)]
         has_own_word = counts[words].min(axis=1) <= _OWN_WORD * n_closing
         for run in runs[(2 * n_closing > n_anywhere) & has_own_word]:
-            endings = map(ending, closers.loc[[run]].iloc[:_N_READ])
-            if np.mean([_may_hold_name(words, length) for words in endings]) >= 0.5:
+            rows = closers.loc[[run]].iloc[:_N_READ]
+            named = [_may_end_in_name(splitter, length, texts[row]) for row in rows]
+            if np.mean(named) >= 0.5:
                 found.append(run)
     return np.array(found, dtype=np.uint64)
 
 
-def _may_hold_name(words: list[str], length: int) -> bool:
+def _may_end_in_name(splitter: Splitter, length: int, text: str) -> bool:
     """Tell whether the last words have a capital within, or the text has none."""
-    text, last = "".join(words), "".join(words[-length:])[1:]
-    return text == text.lower() or last not in (last.lower(), last.upper())
+    last = "".join(splitter.last_words(text)[-length:])[1:]
+    return (
+        last not in (last.lower(), last.upper()) or text[-2000:].lower() == text[-2000:]
+    )
 
 
 def _full_runs(tokens: Tokens, token_hashes: Hashes) -> tuple[NDArray[np.intp], Hashes]:

@@ -34,6 +34,11 @@ ADDRESS = regex.compile(
 #: Far cheaper, and rules out most text.
 ADDRESS_HINT = re.compile(r"@|[.:]\S|\S{40}")
 
+#: The shorter pieces of uuencoded lines: capitals, shot through with rare symbols.
+ENCODED_PIECE = regex.compile(
+    r"(?<!\S)(?=(?:[!-`]{0,60}?[#-'*;-@\[-^`][A-Z]){3})[!-`]{12,200}+(?!\S)"
+)
+
 # Logs hold the escape character itself, or one of its spellings.
 _ESCAPE = r"(?:\x1b|\u241b|\^\[|\\(?:x1[bB]|033|u001[bB]|e)|#033)"
 _TERMINAL_CODE = re.compile(

@@ -17,7 +17,7 @@ _HANGUL = regex.compile(r"\p{Hangul}")
 # Korean writes these particles on to the word before them, and few words end in one.
 _WITH_PARTICLE = regex.compile(r"\p{Hangul}+(?:[은는을를의에가]|에서|으로|니다)")
 _N_TELLING_WORDS = 500
-_MANY_COPIES = 10
+_MANY_COPIES, _MANY_OF_ALL = 10, 0.01
 
 
 def warn_if_unsegmented(tokens: Tokens) -> None:
@@ -102,7 +102,8 @@ def warn_if_copies_are_lost(
 ) -> None:
     """Warn if a text with many copies, which count once, loses most of its words."""
     n_copies = np.bincount(originals)
-    for row in np.argsort(-n_copies, kind="stable")[: np.sum(n_copies >= _MANY_COPIES)]:
+    is_many = n_copies >= max(_MANY_COPIES, _MANY_OF_ALL * len(originals))
+    for row in np.argsort(-n_copies, kind="stable")[: is_many.sum()]:
         ids = tokens.ids[slice(*tokens.offsets[row : row + 2])]
         if 2 * rare[ids].sum() > content[ids].sum():
             text = " ".join(tokens.words[i] for i in ids[:8])

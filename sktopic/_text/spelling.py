@@ -50,8 +50,6 @@ def normalize(word: str, *, lowercase: bool) -> str:
 
 def respell(word: str, languages: Collection[str], *, lowercase: bool) -> str:
     """Normalize, and follow the habits of the word's script and of these languages."""
-    if word.isascii() and "tr" not in languages:
-        return word.lower() if lowercase else word
     # Normalizing turns a loose accent into a space with a mark on it.
     parts = (
         normalize(part, lowercase=False).replace(" ", "") for part in word.split(" ")

@@ -3,12 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from string import punctuation
 
 import regex
 
-from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub, unescape
+from sktopic._text.cleaning import (
+    ADDRESS,
+    ADDRESS_HINT,
+    ENCODED_PIECE,
+    MARKUP,
+    scrub,
+    unescape,
+)
 from sktopic._text.spelling import normalize, plain_apostrophes, respell
 from sktopic._text.tokens import Tokens
 
@@ -78,11 +85,17 @@ class Splitter:
 
     def spell(self, word: str) -> str:
         """Return a word or an emoji as it is counted."""
-        if self.edition == 1:
+        if self.edition == 1 or (word.isascii() and "tr" not in self.languages):
             return normalize(word, lowercase=self.lowercase)
-        if not word.isascii() and _EMOJI.fullmatch(word):
+        if _EMOJI.fullmatch(word):
             return _EMOJI_STYLE.sub("", word)
         return respell(word, self.languages, lowercase=self.lowercase)
+
+    def last_words(self, text: str) -> list[str]:
+        """Return the last dozen or so of a text's words, with their capitals."""
+        chunks = self._unmark(text[-300:]).split()[-12:]
+        pieces = chain.from_iterable(map(self._pieces_of_chunk, chunks))
+        return [piece for piece in pieces if len(piece) > 1]
 
     def removed(self, texts: Iterable[str]) -> Iterator[tuple[str, str]]:
         """Yield the addresses and emoji that give no token, and which each is."""
@@ -92,6 +105,9 @@ class Splitter:
                 found = MARKUP.findall(self._unescape(text))
                 for chunk in filter(ADDRESS_HINT.search, plain.split()):
                     found += filterfalse(self._is_kept, ADDRESS.findall(chunk))
+                if self._drops_encoded:
+                    pieces = ENCODED_PIECE.findall(plain)
+                    found += filterfalse(ADDRESS.fullmatch, pieces)
                 yield from ((address, "address") for address in found)
             if not (self.keep_emoji or plain.isascii()):
                 for emoji in filterfalse(self._is_kept, _EMOJI.findall(plain)):
@@ -108,6 +124,14 @@ class Splitter:
         word = rf"(?<!{_INNER})\p{{L}}{_INNER}*+(?:{joiner}{_INNER}++){{0,999}}+"
         return regex.compile(whole + word + pause)
 
+    @cached_property
+    def _drops_encoded(self) -> bool:
+        return self.remove_addresses and self.edition > 1
+
+    @cached_property
+    def _affix_marks(self) -> list[regex.Pattern]:
+        return [_AFFIX_MARKS[code] for code in self.languages if code in _AFFIX_MARKS]
+
     def _unescape(self, text: str) -> str:
         return unescape(text) if self.edition == 1 else scrub(text)
 
@@ -121,8 +145,10 @@ class Splitter:
         """Drop addresses and the marks of endings, and set the emoji apart."""
         if self.remove_addresses and ADDRESS_HINT.search(text):
             text = ADDRESS.sub(lambda m: m[0] if self._is_kept(m[0]) else " ", text)
-        for language in filter(_AFFIX_MARKS.__contains__, self.languages):
-            text = _AFFIX_MARKS[language].sub("", text)
+        if self._drops_encoded and len(text) >= 12:
+            text = ENCODED_PIECE.sub(" ", text)
+        for pattern in self._affix_marks:
+            text = pattern.sub("", text)
         if self.edition > 1 and not text.isascii():
             text = _EMOJI.sub(self._set_apart, text)
         return text
@@ -156,7 +182,8 @@ class Splitter:
 
     def _words_of_piece(self, piece: str) -> list[str]:
         word = self.spell(piece)
-        if word in self.keep_words:
+        is_plain = len(word) > 1 and word.isalpha()
+        if is_plain or word in self.keep_words:
             return [word]
         marks = _marks_in(word) if self.marks_clauses else []
         if "'" in word:

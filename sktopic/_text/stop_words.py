@@ -100,7 +100,7 @@ def stop_list(codes: tuple[str, ...]) -> frozenset[str]:
         )
     # Writers often leave out Arabic's hamza, and the dots of the Russian yo.
     words |= {word.translate(_CARELESS) for word in words}
-    spelled = {respell(word, codes, lowercase=True) for word in words}
+    spelled = {w if w.isascii() else respell(w, codes, lowercase=True) for w in words}
     # Tokenizers write a word of several syllables with spaces, or with underscores.
     return frozenset(spelled | {word.replace(" ", "_") for word in spelled})
 

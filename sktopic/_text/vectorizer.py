@@ -354,13 +354,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             diagnostics.warn_if_other_language(tokens, self.stop_words_)
         if self.min_passage_df is None:
             return tokens
-        cased = replace(splitter, lowercase=False, marks_clauses=False)
-
-        def ending(row: int) -> list[str]:
-            last = cased([texts[row][-1000:]])
-            return [last.words[i] for i in last.ids]
-
-        analyzer.passages = learn_passages(tokens, self.min_passage_df, ending)
+        analyzer.passages = learn_passages(tokens, self.min_passage_df, texts, splitter)
         rest = tokens.keep(~analyzer.in_passage(tokens))
         diagnostics.warn_if_mostly_passages(tokens, rest)
         return rest

@@ -77,6 +77,7 @@ def test_clustered_errors_follow_the_dense_formula(sample):
 
 
 @pytest.mark.parametrize("effect", [0, 0.05])
+@pytest.mark.slow
 def test_planted_effects_are_covered_95_times_in_100(effect):
     rng, covered, p_values = np.random.default_rng(0), [], []
     for _ in range(200):
@@ -89,6 +90,7 @@ def test_planted_effects_are_covered_95_times_in_100(effect):
     assert np.mean(np.array(p_values) < 0.05) == pytest.approx(0.05, abs=0.03)
 
 
+@pytest.mark.slow
 def test_prevalence_resamples_whole_groups():
     rng, covered = np.random.default_rng(0), {None: [], "speaker": []}
     for _ in range(100):

@@ -91,7 +91,7 @@ def test_reading_and_searching(open_report, planted):
 def test_markup_stays_text(open_report, planted):
     vocabulary = [*MARKUP, *planted.vocabulary[3:]]
     text = " ".join([*MARKUP, *vocabulary[3:30], "\ud800"])
-    texts = pd.Series([text, *planted.data[1:]]).rename({0: MARKUP[1]})
+    texts = pd.Series([text, *planted.data[1:]], dtype=object).rename({0: MARKUP[1]})
     model = EditedTopics(model_of(planted.components, vocabulary), names={1: MARKUP[2]})
     mixtures = np.vstack([[1, 0, 0, 0], 0.9 * planted.mixtures[1:] + 0.025])
     by = np.resize(MARKUP, 400)

@@ -28,7 +28,6 @@ from sktopic.inspection import (
 from sktopic.metrics import npmi_scorer
 from sktopic.model_selection import compare_models, topic_stability
 from tests.helpers import (
-    FAMILIES,
     MODELS,
     Hasher,
     fit,
@@ -258,12 +257,13 @@ def assert_a_long_document_keeps_its_themes(make):
     assert np.allclose(model.transform([texts[0], whole])[1], model.transform([whole]))
 
 
+@makes([ContrastTM, GSM])
 def test_a_long_document_keeps_its_themes(make):
     assert_a_long_document_keeps_its_themes(make)
 
 
 @pytest.mark.slow
-@makes([model for model in MODELS if model not in FAMILIES])
+@makes([model for model in MODELS if model not in (ContrastTM, GSM)])
 def test_a_long_document_keeps_its_themes_in_the_other_models(make):
     assert_a_long_document_keeps_its_themes(make)
 

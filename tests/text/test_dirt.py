@@ -20,6 +20,7 @@ from tests.text.test_vectorizer import words
         ("parlia-\nment parlia- \r\n  ment PARLIA-\nMENT", "parliament " * 3),
         ("irri\u00ad\ngation irri\u00adgation irri\ufffegation", "irrigation " * 3),
         ("COVID-\nera state-of-the-\nart", "covid era state art"),
+        ("tea MAX>'AX>'AX>'AX>' NATO/UNESCO/OPEC", "tea nato unesco opec"),
         ("wine red red-\nwine", "wine red red wine"),
         ("red wine redwine red-\nwine", "red wine redwine redwine"),
         (
@@ -34,12 +35,12 @@ from tests.text.test_vectorizer import words
         ("\ufefftea mi\u2060lk", "tea milk"),
         ("river &#" + "1" * 4301 + ";", "river"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 @pytest.mark.parametrize("tokenizer", [None, "words"])
 def test_dirt_makes_no_false_words(text, expected, tokenizer):
     def split(text):
-        return text.replace("-", " ").split()
+        return text.replace("-", " ").replace("/", " ").split()
 
     assert words(text, tokenizer=tokenizer and split) == expected.split()
 
