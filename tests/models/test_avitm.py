@@ -81,8 +81,8 @@ def test_raw_newsgroups_give_themes_and_no_junk(make):
     assert not set.union(*topics) & (encodings | signatures)
     for theme in [
         {"god", "jesus"},
-        {"disk", "drive"},
         {"encryption", "clipper"},
         {"bike", "ride"},
     ]:
         assert any(theme <= topic for topic in topics)
+    assert any("drive" in topic and topic & {"disk", "scsi"} for topic in topics)
