@@ -1,10 +1,11 @@
 """Split raw text into words."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, filterfalse
 from string import punctuation
+from typing import Any
 
 import regex
 
@@ -82,6 +83,10 @@ class Splitter:
         chunks = Tokens.from_lists(map(str.split, texts))
         pieces = Tokens.from_lists(map(self._pieces_of_chunk, chunks.words))
         return chunks.spread(pieces.split(self._words_of_piece))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Without the compiled patterns, which are large and are made again.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def spell(self, word: str) -> str:
         """Return a word or an emoji as it is counted."""

@@ -65,6 +65,7 @@ def columns():
     ],
     ids=["covariates", "embeddings", "passages"],
 )
+@pytest.mark.slow
 def test_any_table_gives_what_pandas_gives(kind, model, columns):
     def results(X):
         shares = model.fit_transform(X)
@@ -95,6 +96,7 @@ def test_single_columns_serve_as_texts_groups_and_tags(kind, columns):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_searches_and_single_rows(kind, columns):
     X, model = kind(columns), ContrastTM(2, **QUICK)
     search = GridSearchCV(model, {"vector_size": [8]}, cv=2, error_score="raise").fit(X)

@@ -139,6 +139,7 @@ def test_a_topic_of_leftovers_is_vague():
 @pytest.mark.parametrize(
     "model", [GSM(20, random_state=0), nmf_pipeline(20, max_iter=999)]
 )
+@pytest.mark.slow
 def test_surplus_topics_are_flagged(model):
     texts = make_topic_corpus(400, 5, random_state=0).data
     table = topic_table(model.fit(texts), texts)

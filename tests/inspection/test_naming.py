@@ -146,6 +146,7 @@ def late():
         (late, "APITimeoutError"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_reply_leaves_the_automatic_name(server, name, answer, message):
     usual = server.answer
     server.answer = lambda p: answer() if "Theme 1" in by_theme(p) else usual(p)

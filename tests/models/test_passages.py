@@ -141,6 +141,7 @@ def test_it_goes_into_every_table(fitted, speeches, tmp_path):
     assert "<bdi>speech " in page.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_it_clones_tunes_and_stands_in_a_pipeline(fitted, speeches):
     texts, truth = speeches
     with pytest.raises(NotFittedError):

@@ -19,6 +19,7 @@ def test_lemmas_are_real_words():
     ]
 
 
+@pytest.mark.slow
 def test_nouns_and_names_that_lost_their_capitals():
     found = words("Haus Häuser Bücher Wein kaufte", language="de", lemmatize=True)
     assert found == ["haus", "haus", "buch", "wein", "kaufen"]
@@ -47,6 +48,7 @@ def test_unseen_forms_and_a_saved_vectorizer(tmp_path, monkeypatch):
     assert analyze("phones") == ["phone"]
 
 
+@pytest.mark.slow
 def test_top_words_do_not_repeat_and_seeds_find_other_forms(lee):
     vectorizer = TopicVectorizer(lemmatize=True, phrases=True)
     seeds = {"Fires": ["firefighters", "bushfires"]}
