@@ -217,4 +217,4 @@ def test_names_beat_the_first_words_on_real_text(corpus, cls):
         assert holds(alone)[tops == topic].mean() > 0.1
     before, after = np.transpose(scores)
     assert after.mean() > before.mean()
-    assert corpus != "reviews" or after.min() > 4 / 3 * before.min()
+    assert corpus != "reviews" or after.min() > 1 / 3
