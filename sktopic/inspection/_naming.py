@@ -5,10 +5,9 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any
 
-from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.constraints import SIZE, validate_params
 from sktopic.inspection._edits import EditedTopics
 from sktopic.inspection._examples import representatives
 from sktopic.inspection._reading import Reading
@@ -41,11 +40,10 @@ _REFUSAL = re.compile(
     r"|must decline|refuse|apologi|don.t|do not))",
     re.IGNORECASE,
 )
-_SIZE = [Interval(Integral, 0, None, closed="left")]
 
 
 @validate_params(
-    {"namer": [callable], "n_examples": _SIZE, "excerpt_length": _SIZE},
+    {"namer": [callable], "n_examples": SIZE, "excerpt_length": SIZE},
     prefer_skip_nested_validation=False,
 )
 def name_topics(
@@ -169,7 +167,7 @@ def _prompts(reading: Reading, n_examples: int, length: int) -> list[str]:
         data = {"key_words": [shorten(word, 40) for word in dict.fromkeys(words)]}
         line = json.dumps(data | {"excerpts": quoted}, ensure_ascii=False)
         # A server would read "<|im_end|>" in a text as the end of our message.
-        line = line.replace("<", "\\u003c").encode(errors="replace").decode()
+        line = line.replace("<", "\\u003c")
         prompts.append(_PROMPT.format(data=line))
     return prompts
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.constraints import SIZE, Interval, validate_params
 from sktopic._utils.extras import import_extra
 from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._examples import representatives
@@ -34,8 +34,6 @@ _TOOLTIP_LENGTH = 100
 _MOST_GROUPS = 25
 _MOST_PERIODS = 500
 
-_SIZE = [Interval(Integral, 0, None, closed="left")]
-
 
 @validate_params(
     {
@@ -43,8 +41,8 @@ _SIZE = [Interval(Integral, 0, None, closed="left")]
         "freq": [str, None],
         "title": [str],
         "n_words": [Interval(Integral, 1, None, closed="left")],
-        "n_examples": _SIZE,
-        "excerpt_length": _SIZE,
+        "n_examples": SIZE,
+        "excerpt_length": SIZE,
         "document_map": ["boolean"],
         "random_state": ["random_state"],
     },
