@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/turftopic
+VENDOR := sktopic/inspection/_report/vendor
 BENCHMARKS ?= quality shares steering findings lemmas awkward fits speed topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
@@ -9,7 +10,7 @@ EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadgroup
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 
-.PHONY: demo test test-slow lint check-install docs benchmark reproduce cuda check-python
+.PHONY: demo test test-slow lint lint-report vendor check-install docs benchmark reproduce cuda check-python
 
 demo: $(INSTALLED)
 	$(BIN)/python -m sktopic
@@ -26,6 +27,19 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The report's scripts and styles. This and vendor need Node.js.
+lint-report: node_modules
+	npx biome ci --error-on-warnings
+
+# Copies the chart libraries, as their makers publish them, at the versions in package.json.
+vendor: node_modules
+	cp node_modules/d3/dist/d3.min.js node_modules/@observablehq/plot/dist/plot.umd.min.js $(VENDOR)
+	cd node_modules && tail -n +1 d3/LICENSE @observablehq/plot/LICENSE > ../$(VENDOR)/LICENSES
+
+node_modules: package.json
+	npm install --silent --no-package-lock --ignore-scripts
+	touch $@
 
 # Installs the last commit, which builds a wheel, and runs its demo from elsewhere.
 check-install: $(INSTALLED)

@@ -8,7 +8,7 @@ from sktopic.inspection._explain import explain
 from sktopic.inspection._naming import name_topics
 from sktopic.inspection._prevalence import topic_prevalence
 from sktopic.inspection._pyldavis import pyldavis_arguments
-from sktopic.inspection._report import topic_report
+from sktopic.inspection._report.report import topic_report
 from sktopic.inspection._tables import document_table, top_documents, topic_table
 from sktopic.inspection._top_words import top_words
 from sktopic.inspection._tree import topic_tree

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from sktopic._data.cut import Cut
 from sktopic._text.tables import as_pandas
@@ -74,25 +75,15 @@ def explain(
         cut, topics = topics.step.cut(X), topics.of_passages()
     else:
         cut = _cut(topics, X)
-    reading, words, weights = (
-        Reading(topics, cut.X),
-        topics.vocabulary(),
-        topics.components,
-    )
-    # Hidden topics count toward the mean, or a lone visible one would have no words.
-    leads = weights - topics.mean_weights * (len(topics.is_visible) > 1)
+    reading, words = Reading(topics, cut.X), topics.vocabulary()
 
     rows, names, texts = [], topics.names(), reading.texts or []
-    for row in np.flatnonzero(reading.is_filled):
-        shares, counts = reading.shares[row], reading.matrix[[row]]
-        columns = counts.indices
-        claimants = (shares[:, None] * weights[:, columns]).argmax(axis=0)
-        strengths = counts.data * leads[claimants, columns]
-        order = np.argsort(-strengths, kind="stable")[: np.sum(strengths > 0)]
+    for row in np.flatnonzero(reading.is_filled).tolist():
+        shares = reading.shares[row]
         for position in np.argsort(-shares, kind="stable"):
             if shares[position] < min_share and position != reading.nearest[row]:
                 break
-            own = columns[order[claimants[order] == position]][:n_words]
+            own = telling_words(reading, row, position)[:n_words]
             rows.append(
                 (
                     row,
@@ -106,6 +97,17 @@ def explain(
                 )
             )
     return pd.DataFrame(rows, columns=[*_COLUMNS, "text"])
+
+
+def telling_words(reading: Reading, row: int, position: int) -> NDArray[np.intp]:
+    """Return the columns of a document's words for a topic, the strongest first."""
+    topics, counts = reading.topics, reading.matrix[[row]]
+    weights = topics.components[:, counts.indices]
+    is_claimed = (reading.shares[row][:, None] * weights).argmax(axis=0) == position
+    # Hidden topics count toward the mean, or a lone visible one would have no words.
+    means = topics.mean_weights[counts.indices] * (len(topics.is_visible) > 1)
+    strengths = counts.data * (weights[position] - means) * is_claimed
+    return counts.indices[np.argsort(-strengths, kind="stable")[: sum(strengths > 0)]]
 
 
 def _as_corpus(document: Any) -> Any:

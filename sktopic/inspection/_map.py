@@ -1,38 +1,43 @@
 """The map of documents, as the plot and the report both draw it."""
 
 import warnings
+from collections.abc import Callable
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import check_scalar
 
 from sktopic._utils.extras import import_extra
 from sktopic._utils.seeds import draw_seeds
 from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Floats, captions
+from sktopic.inspection._topics import Floats
 
 MAX_DOCUMENTS = 5000
 _N_NEIGHBORS = 30
-_FEWEST_DOCUMENTS = 4
+FEWEST_DOCUMENTS = 4
 
 
 def map_documents(
     reading: Reading,
     max_documents: int,
     random_state: int | np.random.RandomState | None,
+    layout: Callable[[Floats, int], Floats] | None = None,
 ) -> pd.DataFrame:
-    """Return ``x``, ``y``, ``topic`` and ``name`` of a sample, indexed by position."""
-    check_scalar(max_documents, "max_documents", Integral, min_val=_FEWEST_DOCUMENTS)
+    """Return ``x``, ``y``, ``topic`` and ``name`` of a sample, indexed by position.
+
+    The ``layout`` is UMAP by default.
+    """
+    check_scalar(max_documents, "max_documents", Integral, min_val=FEWEST_DOCUMENTS)
     (seed,) = draw_seeds(random_state, 1)
-    is_enough = np.count_nonzero(reading.top != UNASSIGNED) >= _FEWEST_DOCUMENTS
+    is_enough = np.count_nonzero(reading.top != UNASSIGNED) >= FEWEST_DOCUMENTS
     top = reading.top if is_enough else reading.nearest
     rows = np.flatnonzero(top != UNASSIGNED)
-    if len(rows) < _FEWEST_DOCUMENTS:
+    if len(rows) < FEWEST_DOCUMENTS:
         raise ValueError(
-            f"A map needs {_FEWEST_DOCUMENTS} documents that have a topic, but there "
+            f"A map needs {FEWEST_DOCUMENTS} documents that have a topic, but there "
             f"are {len(rows)}. Pass more, or document_map=False for a report."
         )
     generator = np.random.default_rng(seed)
@@ -41,14 +46,9 @@ def map_documents(
     roots = np.sqrt(reading.mixtures[rows])
     # Without this noise, documents with the same shares would tie as neighbours.
     roots += generator.normal(scale=1e-3, size=roots.shape)
-    points = pd.DataFrame(_umap(roots, seed), index=rows, columns=["x", "y"])
+    points = pd.DataFrame((layout or _umap)(roots, seed), rows, columns=["x", "y"])
     names = reading.names.iloc[top[rows]]
     return points.assign(topic=names.index, name=names.array)
-
-
-def map_captions(names: pd.Series) -> list[str]:
-    """Return labels that are the shorter, the more of them must share the map."""
-    return captions(names, 30 if len(names) <= 40 else 20)
 
 
 def densest_points(points: pd.DataFrame) -> pd.DataFrame:
@@ -62,37 +62,15 @@ def densest_points(points: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame.from_dict(anchors, orient="index", columns=["x", "y"])
 
 
-def place_labels(anchors: Floats, sizes: Floats, frame: Any) -> Floats:
-    """Return centres for boxes, in turn as near their anchors as is still free.
-
-    The frame reaches from the origin to the corner given. A box that finds no room in
-    it gets NaN.
-    """
-    frame = np.asarray(frame)
-    turns = np.arange(3000)
-    angles = turns * np.pi * (3 - np.sqrt(5))
-    spiral = np.column_stack([np.cos(angles), np.sin(angles)])
-    # The steps start fine and widen, until they cover half of the frame.
-    spiral *= (turns[:, None] / len(turns)) ** 0.8 * frame.max() / 2
-    centres = np.full(anchors.shape, np.nan)
-    for label, (anchor, size) in enumerate(zip(anchors, sizes, strict=True)):
-        spots = anchor + spiral
-        spots = spots[((spots >= size / 2) & (spots <= frame - size / 2)).all(axis=1)]
-        reach = (size + sizes[:label]) / 2
-        across = np.abs(spots[:, :1] - centres[:label, 0]) < reach[:, 0]
-        along = np.abs(spots[:, 1:] - centres[:label, 1]) < reach[:, 1]
-        free = spots[~(across & along).any(axis=1)]
-        if len(free):
-            centres[label] = free[0]
-    return centres
-
-
-def topic_colors(numbers: Any) -> list[str]:
-    """Return colours that depend on the topics' numbers alone, so pictures agree."""
-    matplotlib = import_extra("matplotlib")
-    paired, graded = (matplotlib.colormaps[name].colors for name in ("tab20", "tab20b"))
-    palette = [*paired[::2], *graded[1::4], *graded[::4], *paired[1::2], *graded[2::4]]
-    return [matplotlib.colors.to_hex(palette[n % len(palette)]) for n in numbers]
+def tsne(vectors: Floats, seed: int) -> Floats:
+    """Lay vectors out in seconds, where UMAP would first compile for a minute."""
+    return TSNE(
+        perplexity=min(_N_NEIGHBORS, (len(vectors) - 1) / 3),
+        max_iter=400,
+        angle=0.8,
+        init="pca" if vectors.shape[1] > 1 else "random",
+        random_state=seed,
+    ).fit_transform(vectors)
 
 
 def _umap(vectors: Floats, seed: int) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._map import topic_colors
+from sktopic.inspection._colors import topic_colors
 from sktopic.inspection._topics import captions, shorten
 
 #: For users' words: matplotlib would read anything between dollar signs as a formula.

@@ -5,14 +5,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from sktopic.inspection._colors import topic_colors
 from sktopic.inspection._map import (
     MAX_DOCUMENTS,
     densest_points,
-    map_captions,
     map_documents,
-    topic_colors,
 )
 from sktopic.inspection._reading import Reading
+from sktopic.inspection._topics import captions
 from sktopic.plotting._axes import FONT_SIZE, PLAIN, names_in, one_axes
 from sktopic.plotting._fonts import add_fonts
 
@@ -119,6 +119,8 @@ class DocumentMapDisplay:
             table["x"], table["y"], c=topic_colors(table["topic"]), **style | kwargs
         )
         ax.set_axis_off()
+        # The more labels must share the map, the shorter they are.
+        width = 30 if len(anchors) <= 40 else 20
         self.labels_ = [
             ax.annotate(
                 caption,
@@ -133,7 +135,7 @@ class DocumentMapDisplay:
                 **PLAIN,
             )
             for caption, anchor, color in zip(
-                map_captions(names_in(table)[anchors.index]),
+                captions(names_in(table)[anchors.index], width),
                 anchors.to_numpy(),
                 topic_colors(anchors.index),
                 strict=True,

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_scalar
 
+from sktopic.inspection._colors import topic_colors
 from sktopic.inspection._design import is_spline
 from sktopic.inspection._effects import Regression
-from sktopic.inspection._map import topic_colors
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import shorten
 from sktopic.plotting._axes import (

@@ -8,7 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 
-from sktopic.inspection._map import place_labels
+from sktopic.inspection._topics import Floats
 
 #: In points: a label's frame, and a gap.
 _PADDING = 6
@@ -49,3 +49,28 @@ class LabelLayout(Artist):
         )
         lines.set_figure(axes.figure)
         lines.draw(renderer)
+
+
+def place_labels(anchors: Floats, sizes: Floats, frame: Any) -> Floats:
+    """Return centres for boxes, in turn as near their anchors as is still free.
+
+    The frame reaches from the origin to the corner given. A box that finds no room in
+    it gets NaN.
+    """
+    frame = np.asarray(frame)
+    turns = np.arange(3000)
+    angles = turns * np.pi * (3 - np.sqrt(5))
+    spiral = np.column_stack([np.cos(angles), np.sin(angles)])
+    # The steps start fine and widen, until they cover half of the frame.
+    spiral *= (turns[:, None] / len(turns)) ** 0.8 * frame.max() / 2
+    centres = np.full(anchors.shape, np.nan)
+    for label, (anchor, size) in enumerate(zip(anchors, sizes, strict=True)):
+        spots = anchor + spiral
+        spots = spots[((spots >= size / 2) & (spots <= frame - size / 2)).all(axis=1)]
+        reach = (size + sizes[:label]) / 2
+        across = np.abs(spots[:, :1] - centres[:label, 0]) < reach[:, 0]
+        along = np.abs(spots[:, 1:] - centres[:label, 1]) < reach[:, 1]
+        free = spots[~(across & along).any(axis=1)]
+        if len(free):
+            centres[label] = free[0]
+    return centres

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from sktopic.inspection._map import topic_colors
+from sktopic.inspection._colors import topic_colors
 from sktopic.inspection._topics import Topics, captions, shorten
 from sktopic.plotting._axes import (
     FONT_SIZE,

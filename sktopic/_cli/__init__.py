@@ -1,0 +1,1 @@
+"""The ``sktopic`` command. Its arguments are public, and this code is not."""

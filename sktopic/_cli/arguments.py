@@ -1,0 +1,171 @@
+"""The command's options. This imports no library, so that --help answers at once."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from pathlib import Path
+
+import sktopic
+
+MODELS = [
+    name
+    for name, module in sktopic._CLASS_MODULES.items()
+    if module.count(".") == 2 and not name.endswith("Classifier")
+]
+
+
+def build_parser() -> ArgumentParser:
+    """Return the parser of ``sktopic fit`` and ``sktopic apply``."""
+    parser = ArgumentParser(
+        prog="sktopic",
+        description="Find the topics in a table of texts, and write a report.",
+        epilog="Example: sktopic fit reviews.csv --by product --date created",
+    )
+    parser.add_argument("--version", action="version", version=sktopic.__version__)
+    commands = parser.add_subparsers(dest="command", title="commands")
+
+    fit = commands.add_parser(
+        "fit",
+        help="find topics, and write a report",
+        description="Find topics, and write report.html, topics.csv, documents.csv "
+        "and model.safetensors.",
+    )
+    _add_files(fit, out="topics")
+    _add_report_options(fit)
+    _add_model_options(fit)
+    _add_reading_options(fit)
+
+    apply = commands.add_parser(
+        "apply",
+        help="give new documents the topics of an earlier fit",
+        description="Give new documents the topics of an earlier fit, and write "
+        "documents.csv.",
+    )
+    apply.add_argument("fitted", type=_path, help="the folder that fit wrote")
+    _add_files(apply, out="scored")
+    _add_reading_options(apply)
+    return parser
+
+
+def _add_files(parser: ArgumentParser, out: str) -> None:
+    add = parser.add_argument
+    add(
+        "input",
+        type=_path,
+        help="a CSV, TSV, Excel, Parquet or JSON Lines file, or a folder of text files",
+    )
+    add("--text", metavar="COLUMN", help="the column of texts, unless it is obvious")
+    add("--out", type=_path, default=out, metavar="FOLDER", help=f"default: {out}")
+    add("--force", action="store_true", help="replace earlier results in that folder")
+
+
+def _add_report_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the report").add_argument
+    add(
+        "--by",
+        action="append",
+        metavar="COLUMN",
+        help="compare these groups; given twice, the combinations of both columns",
+    )
+    add("--date", metavar="COLUMN", help="show changes over these dates or years")
+    add(
+        "--date-format",
+        metavar="FORMAT",
+        help="such as %%d/%%m/%%Y; or seconds, milliseconds or excel for timestamps",
+    )
+    add("--period", help="D, W, M, Q, Y, or a multiple such as 10Y; default: automatic")
+    add(
+        "--source",
+        metavar="COLUMN",
+        help="the author or respondent, if each has several documents",
+    )
+    add("--title", help="default: from the file's name")
+    add(
+        "--excerpt-length",
+        type=_at_least(0),
+        default=300,
+        metavar="N",
+        help="the most characters of a quote; 0 quotes nothing; default: 300",
+    )
+
+
+def _add_model_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the topics").add_argument
+    add(
+        "--topics",
+        type=lambda text: text if text == "auto" else _at_least(2)(text),
+        default="auto",
+        metavar="N",
+        help="their number; default: auto",
+    )
+    add(
+        "--seeds",
+        type=_path,
+        metavar="FILE",
+        help="your own themes, in lines such as 'Billing: invoice, refund', or JSON",
+    )
+    add(
+        "--language",
+        default="english",
+        metavar="NAME",
+        help="whose stop words to drop: one, several with commas, or none; "
+        "default: english",
+    )
+    add(
+        "--model",
+        type=lambda text: {name.lower(): name for name in MODELS}.get(
+            text.lower(), text
+        ),
+        choices=MODELS,
+        default="ContrastTM",
+        metavar="NAME",
+        help=f"{', '.join(MODELS)}; default: ContrastTM",
+    )
+    add(
+        "--embedding-model",
+        metavar="NAME",
+        help="a sentence-transformers model that reads the texts too",
+    )
+
+
+def _add_reading_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the file").add_argument
+    add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+    add(
+        "--skip-rows",
+        type=_at_least(0),
+        metavar="N",
+        help="how many rows stand above the header",
+    )
+    add("--sheet", metavar="NAME", help="of a workbook; default: the first")
+    add(
+        "--separator",
+        type=_separator,
+        metavar="CHARACTER",
+        help="between the cells; default: a comma, a semicolon, a tab or |",
+    )
+    add(
+        "--plain-quotes",
+        action="store_true",
+        help="quotation marks are part of the text, and enclose no cell",
+    )
+
+
+def _path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _at_least(least: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and int(text) >= least):
+            raise ArgumentTypeError(f"{text!r} is no whole number of {least} or more")
+        return int(text)
+
+    return convert
+
+
+def _separator(text: str) -> str:
+    if text in ("tab", r"\t"):
+        return "\t"
+    if len(text) != 1:
+        raise ArgumentTypeError(f"{text!r} is neither one character nor 'tab'")
+    return text

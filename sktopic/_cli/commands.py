@@ -1,0 +1,152 @@
+"""``sktopic fit`` and ``sktopic apply``."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sktopic import inspection
+from sktopic._cli import columns
+from sktopic._cli.files import read_table
+from sktopic._cli.messages import tell
+from sktopic._cli.models import MODEL_FILE, build_model, load_model, save_model
+from sktopic._cli.results import drafting, write_table
+from sktopic._data.dates import as_periods
+from sktopic._text.cleaning import encodable
+from sktopic.inspection._map import FEWEST_DOCUMENTS
+from sktopic.inspection._topics import shorten
+
+_REPORT, _TOPICS, _DOCUMENTS = "report.html", "topics.csv", "documents.csv"
+_DECIMALS = 4
+
+
+def fit(options: Namespace) -> None:
+    """Find topics, and write the report, the tables and the model."""
+    names = _REPORT, _TOPICS, _DOCUMENTS, MODEL_FILE
+    with drafting(options.out, names, options.input, force=options.force) as draft:
+        table, texts = _read(options, options.text)
+        comparisons = _comparisons(options, table)
+        model = build_model(options, texts)
+
+        tell("Finding topics ...")
+        mixtures = model.fit_transform(texts)
+        topics = inspection.topic_table(model, texts, mixtures=mixtures)
+        documents = inspection.document_table(model, texts, mixtures=mixtures)
+
+        tell("Writing the report ...")
+        inspection.topic_report(
+            model,
+            texts,
+            draft / _REPORT,
+            title=encodable(
+                options.title or f"Topics in {options.input.resolve().name}"
+            ),
+            excerpt_length=options.excerpt_length,
+            document_map=bool(documents["topic"].count() >= FEWEST_DOCUMENTS),
+            mixtures=mixtures,
+            **comparisons,
+        )
+        by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
+        write_table(by_size.round(_DECIMALS).reset_index(), draft / _TOPICS)
+        _write_documents(table, documents, draft)
+        save_model(model, draft, str(texts.name), topics["name"])
+    _print_topics(topics["name"], documents, topics["words"])
+    print(f"Open {options.out / _REPORT} in a browser. The tables are beside it.")
+
+
+def apply(options: Namespace) -> None:
+    """Write the topics of new documents, by an earlier model."""
+    with drafting(
+        options.out, [_DOCUMENTS], options.input, force=options.force
+    ) as draft:
+        model, column, names = load_model(options.fitted)
+        is_folder = options.input.is_dir()
+        table, texts = _read(options, options.text or (None if is_folder else column))
+        tell("Reading their topics ...")
+        named = inspection.EditedTopics(model, names=names)
+        documents = inspection.document_table(named, texts)
+        _write_documents(table, documents, draft)
+    found = documents.dropna(subset="topic").groupby("topic")["name"].first()
+    _print_topics(pd.Series(names or found), documents)
+    print(f"Each document's topics are in {options.out / _DOCUMENTS}.")
+
+
+def _read(options: Namespace, name: str | None) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the table and its texts, indexed by what the report calls each row."""
+    tell(f"Reading {options.input} ...")
+    table = read_table(options.input, options)
+    if options.input.is_dir():
+        table, name = table.set_axis(table["file"].tolist()), name or "text"
+    else:  # The header is the first row of documents.csv.
+        table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
+    texts = (
+        columns.obvious_texts(table)
+        if name is None
+        else columns.find_column(table, name, "--text")
+    )
+    if not texts.str.contains(r"[^\W\d]").any():
+        raise ValueError(
+            f"The column {texts.name!r} holds no words. Name another with --text."
+        )
+    tell(f"{len(table):,} documents, in the column {texts.name!r}.")
+    return table, texts
+
+
+def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
+    """Return the report's groups, dates and sources, checked before the long steps."""
+    found: dict[str, Any] = {}
+    if options.by:
+        groups = [columns.find_column(table, name, "--by") for name in options.by]
+        found["by"] = pd.DataFrame({g.name: columns.as_groups(g) for g in groups})
+    if options.source:
+        sources = columns.find_column(table, options.source, "--source")
+        found["groups"] = columns.as_sources(sources)
+    if options.date:
+        dates = columns.find_column(table, options.date, "--date")
+        found["dates"] = columns.as_dates(dates, options.date_format)
+        found["freq"] = options.period
+        as_periods(found["dates"].dropna(), options.period)
+    elif options.period or options.date_format:
+        raise ValueError("--period and --date-format need a column. Pass --date too.")
+    return found
+
+
+def _write_documents(
+    table: pd.DataFrame, documents: pd.DataFrame, folder: Path
+) -> None:
+    """Write the input's columns as they were, and then each row's topics."""
+    results = documents.round(_DECIMALS)
+    # Then a pivot table counts the same documents as topics.csv does.
+    main = ["topic", "name", "share"]
+    results[main] = results[main].where(results["assigned"])
+    results = results[list(dict.fromkeys([*main, "assigned", *results]))]
+
+    def free(name: str) -> str:
+        return free(f"sktopic_{name}") if name in table else name
+
+    if taken := [name for name in results if name in table]:
+        tell(f"The input has a column {taken[0]!r}, so ours is {free(taken[0])!r}.")
+    joined = pd.concat([table, results.rename(columns=free)], axis=1)
+    write_table(joined, folder / _DOCUMENTS)
+
+
+def _print_topics(
+    names: pd.Series, documents: pd.DataFrame, words: pd.Series | None = None
+) -> None:
+    assigned = documents[documents["assigned"]]
+    shares = pd.Series({n: assigned[f"topic_{n}"].mean() for n in names.index}).fillna(
+        0
+    )
+    counts = assigned["topic"].value_counts()
+    names = names.map(lambda name: shorten(name, 36))
+    width = max(names.map(len))
+    heading = "" if words is None else "Words"
+    print(f"\nShare  Documents  {'Topic':{width}}  {heading}".rstrip())
+    for n, share in shares.sort_values(ascending=False, kind="stable").items():
+        shown = "" if words is None else shorten(words[n], 78 - width)
+        print(
+            f"{share:5.0%}  {counts.get(n, 0):9,}  {names[n]:{width}}  {shown}".rstrip()
+        )
+    n_unassigned = len(documents) - len(assigned)
+    print(f"\nUnassigned: {n_unassigned:,} of {len(documents):,} documents.")

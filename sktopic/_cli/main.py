@@ -1,0 +1,48 @@
+"""Run the command, and turn errors and warnings into messages."""
+
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+from sktopic._cli.arguments import build_parser
+from sktopic._cli.messages import in_options, tell
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run ``sktopic`` with these arguments, and return its exit status."""
+    parser = build_parser()
+    options = parser.parse_args(arguments)
+    if options.command is None:
+        parser.print_help()
+        return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console has every letter.
+        sys.stdout.reconfigure(errors="replace")
+    seen = set()
+
+    def note(message: Warning | str, *_: object, **__: object) -> None:
+        if str(message) not in seen:
+            seen.add(str(message))
+            tell(f"Note: {in_options(message)}")
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = note
+            # Imported only now, so that --help waits for no library.
+            getattr(import_module("sktopic._cli.commands"), options.command)(options)
+    except (ImportError, OSError, ValueError) as error:
+        tell(f"Error: {in_options(error)}")
+        return 1
+    except MemoryError:
+        tell(
+            "Error: Memory ran out. Fit a sample of the rows, and apply it to the rest."
+        )
+        return 1
+    except KeyboardInterrupt:
+        tell("Stopped.")
+        return _INTERRUPTED
+    return 0

@@ -1,0 +1,74 @@
+"""Build the model that the options ask for, and keep what ``apply`` needs with it."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import sktopic
+from sktopic._cli.messages import tell
+from sktopic._cli.seeds import read_seeds
+from sktopic._text.cutting import count_words
+from sktopic._text.stop_words import language_codes
+
+MODEL_FILE = "model.safetensors"
+#: Documents are cut into passages if a quarter of them have more words than this.
+_LONG = 400
+_SAMPLE = 2000
+
+
+def build_model(options: Namespace, texts: pd.Series) -> Any:
+    """Return the unfitted model."""
+    names = [name.strip() for name in options.language.split(",")]
+    language = None if options.language.lower() == "none" else names
+    language_codes(language)
+    seeds = options.seeds and read_seeds(options.seeds)
+
+    model = getattr(sktopic, options.model)(
+        vectorizer=sktopic.TopicVectorizer(language=language),
+        verbose=sys.stderr.isatty(),
+        random_state=0,
+    )
+    if options.topics != "auto" or options.model == "ContrastTM":
+        model.set_params(n_components=options.topics)
+    else:
+        tell(f"{options.model} cannot choose the number of topics. --topics sets it.")
+    for option, parameter, value in [
+        ("--seeds", "seed_topics", seeds),
+        ("--embedding-model", "embedding_model", options.embedding_model),
+    ]:
+        if value and parameter not in model.get_params():
+            raise ValueError(f"{options.model} takes no {option}. Leave --model out.")
+        if value:
+            model.set_params(**{parameter: value})
+
+    filled = texts[texts.str.strip() != ""]
+    lengths = filled.sample(min(len(filled), _SAMPLE), random_state=0).map(count_words)
+    if np.quantile(lengths, 0.75) <= _LONG:
+        return model
+    tell("The documents are long, so they are cut into passages.")
+    return sktopic.Passages(model)
+
+
+def save_model(model: Any, folder: Path, text: str, names: pd.Series) -> None:
+    """Save the model with its column, and its names, which would follow new data."""
+    model.command = {"text": text, "names": names.tolist()}
+    sktopic.save(model, folder / MODEL_FILE)
+
+
+def load_model(path: Path) -> tuple[Any, str | None, dict[int, str]]:
+    """Return a model, and its column and names if the command fitted it."""
+    file = path / MODEL_FILE if path.is_dir() else path
+    if not file.is_file():
+        raise ValueError(
+            f"There is no {file}. Name the folder that sktopic fit wrote, and then the "
+            "new documents."
+        )
+    model = sktopic.load(file)
+    if not hasattr(model, "components_"):
+        raise ValueError(f"{file} holds no topic model. Name what sktopic fit wrote.")
+    kept = getattr(model, "command", {})
+    return model, kept.get("text"), dict(enumerate(kept.get("names", [])))

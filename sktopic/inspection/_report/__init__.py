@@ -1,0 +1,1 @@
+"""The report: what it finds, what it quotes, and the page that shows them."""

@@ -1,0 +1,40 @@
+"""What the report says of each topic."""
+
+from typing import Any
+
+import numpy as np
+
+from sktopic.inspection._colors import topic_colors
+from sktopic.inspection._reading import Reading
+from sktopic.inspection._tables import describe_topics
+
+
+def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
+    """Return the rows of ``topic_table`` and more, by number and from the largest."""
+    table, topics = describe_topics(reading, n_words), reading.topics
+    # The page calls topics by their names alone, so those must differ.
+    names = table["name"].where(
+        ~table["name"].duplicated(keep=False),
+        table["name"] + " (topic " + table.index.astype(str) + ")",
+    )
+    table = table.assign(
+        name=names,
+        description=[topics.descriptions.get(number, "") for number in table.index],
+        prevalence=table["prevalence"].fillna(0),
+        n_parts=reading.parts.count(reading.parts.top),
+        words=topics.top_words(n_words),
+        name_words=[_name_words(reading, group) for group in topics.members.values()],
+        members=list(topics.members.values()),
+        color=topic_colors(table.index),
+    )
+    cards = table.sort_values("prevalence", ascending=False, kind="stable")
+    return cards.to_dict("index")
+
+
+def _name_words(reading: Reading, group: list[int]) -> list[tuple[str, float]]:
+    """Return the words of the automatic name, and the share of texts that hold each."""
+    holdings, words = reading.holdings, reading.topics.vocabulary()
+    is_own = holdings.led_by(group)
+    shares = holdings.counts(is_own) / np.maximum(is_own.sum(), 1)
+    columns = reading.topics.name_columns(group, holdings)
+    return [(words[column], shares[column]) for column in columns]

@@ -1,0 +1,69 @@
+"""The tree of topics, with few enough levels to be read."""
+
+from dataclasses import dataclass, field
+from math import ceil, sqrt
+
+import pandas as pd
+
+from sktopic.inspection._reading import Reading
+from sktopic.inspection._tree import describe_tree
+
+#: So many topics are read at a glance, and need no level between them and their family.
+_FEW = 4
+#: From this cosine distance on, two topics' words are no more alike than by chance.
+_UNRELATED = 1.0
+
+
+@dataclass
+class Branch:
+    """A topic, or a family of them."""
+
+    node: int
+    name: str
+    prevalence: float
+    children: list["Branch"] = field(default_factory=list)
+
+
+class Families:
+    """The topics in nested families, and each one's place among them."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._tree = tree = describe_tree(reading)
+        self._children = tree.groupby("parent").groups
+        #: The families that each topic belongs to, the widest first.
+        self.above: dict[int, list[Branch]] = {}
+        self.branches = self._branches(tree.index[0], [])
+
+    def closest(self, topic: int) -> list[int]:
+        """Return the topics that this one is first joined with, if they are alike."""
+        parent = self._tree.at[topic, "parent"]
+        if pd.isna(parent) or self._tree.at[parent, "distance"] >= _UNRELATED:
+            return []
+        others = [other for other in self._tree.at[parent, "topics"] if other != topic]
+        return others if len(others) < _FEW else []
+
+    def _branches(self, node: int, above: list[Branch]) -> list[Branch]:
+        branches = []
+        for part in self._divide(node):
+            branch = Branch(part, *self._tree.loc[part, ["name", "prevalence"]])
+            if part in self._children:
+                branch.children = self._branches(part, [*above, branch])
+            else:
+                self.above[part] = above
+            branches.append(branch)
+        return sorted(branches, key=lambda branch: -branch.prevalence)
+
+    def _divide(self, node: int) -> list[int]:
+        """Undo the loosest joins under a node, until it has about √n parts."""
+        topics, distances = self._tree.at[node, "topics"], self._tree["distance"]
+        if len(topics) <= _FEW:
+            return list(topics)
+        parts = [node]
+        while parents := [part for part in parts if part in self._children]:
+            loosest = max(parents, key=distances.__getitem__)
+            is_enough = len(parts) >= ceil(sqrt(len(topics)))
+            if is_enough and distances[loosest] < _UNRELATED:
+                break
+            parts.remove(loosest)
+            parts += list(self._children[loosest])
+        return parts

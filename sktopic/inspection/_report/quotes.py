@@ -1,0 +1,101 @@
+"""Excerpts of the documents, with the words marked that speak for their topic."""
+
+from collections import Counter
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+
+from sktopic._text.cleaning import UNSPACED
+from sktopic._text.forms import are_forms
+from sktopic.inspection._examples import representatives
+from sktopic.inspection._explain import telling_words
+from sktopic.inspection._reading import Reading
+from sktopic.inspection._topics import shorten
+
+_MOST_MARKED_WORDS = 8
+#: An excerpt is chosen from this many characters, which bounds the time for a book.
+_SEARCHED = 20_000
+_SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
+
+
+class Quote(NamedTuple):
+    """An excerpt, whose ``pieces`` are by turns plain and marked."""
+
+    label: str
+    share: float
+    pieces: list[str]
+
+
+def quote_examples(reading: Reading, n: int, length: int) -> list[dict[str, Any]]:
+    """Return each topic's typical and best quotes. No document is both."""
+    parts, examples = reading.parts, []
+    kinds = representatives(parts, n, "typical"), representatives(parts, 2 * n)
+    for group, typical, best in zip(
+        reading.topics.members.values(), *kinds, strict=True
+    ):
+        named = reading.topics.name_columns(group, reading.holdings)
+        shown = {parts.texts[row] for row in typical} if parts.texts else set()
+        rest = [row for row in best if parts.texts and parts.texts[row] not in shown]
+        examples.append(
+            {
+                kind: [_quote(reading, row, named, length) for row in rows]
+                for kind, rows in {"typical": typical, "best": rest[:n]}.items()
+            }
+        )
+    return examples
+
+
+def quote_unassigned(reading: Reading, n: int, length: int) -> list[tuple[str, int]]:
+    """Return the commonest texts that count toward no topic, with their numbers."""
+    rows, texts = np.flatnonzero(~reading.is_counted), reading.texts or []
+    counts = Counter(filter(None, (texts[row].strip() for row in rows)))
+    return [(shorten(text, length), count) for text, count in counts.most_common(n)]
+
+
+def show_label(label: Any) -> str:
+    """Return what a reader can call a document."""
+    return shorten(label if isinstance(label, str) else f"Document {label}", 60)
+
+
+def _quote(reading: Reading, row: int, named: list[int], length: int) -> Quote:
+    parts, vocabulary = reading.parts, reading.topics.vocabulary()
+    (label,), topic = reading.labels(np.array([row])), parts.top[row]
+    columns = [*named, *telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]]
+    words = [vocabulary[column] for column in dict.fromkeys(columns)]
+    text = shorten((parts.texts or [])[row], _SEARCHED)
+    excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
+    cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
+    pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
+    return Quote(show_label(label), parts.shares[row, topic], pieces)
+
+
+def _find(words: list[str], text: str) -> list[tuple[int, int]]:
+    """Return where these words stand in a text, in any case and with any ending."""
+    spelled = (
+        r"[\W_]+".join(map(regex.escape, regex.split("[ _]", word)))
+        for word in sorted(filter(None, words), key=len, reverse=True)
+    )
+    pattern = rf"(?V1i)(?<!{_SPACED_LETTER})({'|'.join(spelled)})({_SPACED_LETTER}*)"
+    return [
+        match.span()
+        for match in regex.finditer(pattern, text)
+        if match[1] and (not match[2] or are_forms(match[0], match[1]))
+    ]
+
+
+def _excerpt(text: str, marks: list[int], length: int) -> str:
+    """Return the text's opening, unless a later stretch has twice as many marks."""
+    lead = length // 5
+    starts = np.clip(
+        [0, *(np.array(marks) - lead)], 0, max(len(text) - length + lead, 0)
+    )
+    counts = np.searchsorted(marks, starts + length - lead) - np.searchsorted(
+        marks, starts
+    )
+    if len(text) <= length or counts.max() <= 2 * counts[0]:
+        return shorten(text, length)
+    start = int(starts[counts.argmax()])
+    start = text.find(" ", start - 1, start + lead) + 1 or start
+    return shorten("…" + text[start:], length)

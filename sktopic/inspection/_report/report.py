@@ -1,0 +1,193 @@
+"""A model as one HTML file."""
+
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import sktopic
+from sktopic._utils.constraints import SIZE, Interval, validate_params
+from sktopic._utils.files import check_target, write_atomically
+from sktopic.inspection._groups import group_labels, read_clusters, read_groups
+from sktopic.inspection._map import MAX_DOCUMENTS
+from sktopic.inspection._prevalence import is_timeline
+from sktopic.inspection._reading import UNASSIGNED, Reading
+from sktopic.inspection._report.cards import describe_cards
+from sktopic.inspection._report.families import Families
+from sktopic.inspection._report.gaps import copies_as_clusters
+from sktopic.inspection._report.groups import Groups
+from sktopic.inspection._report.lookup import map_points, word_index
+from sktopic.inspection._report.page import render
+from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
+from sktopic.inspection._report.timeline import Timeline
+
+
+@validate_params(
+    {
+        "path": [str, PathLike],
+        "freq": [str, None],
+        "title": [str],
+        "n_words": [Interval(Integral, 1, None, closed="left")],
+        "n_examples": SIZE,
+        "excerpt_length": SIZE,
+        "document_map": ["boolean"],
+        "random_state": ["random_state"],
+    },
+    prefer_skip_nested_validation=False,
+)
+def topic_report(
+    estimator: Any,
+    texts: Any,
+    path: str | PathLike[str],
+    *,
+    by: Any = None,
+    dates: Any = None,
+    groups: Any = None,
+    freq: str | None = None,
+    title: str = "Topics",
+    n_words: int = 10,
+    n_examples: int = 3,
+    excerpt_length: int = 300,
+    document_map: bool = True,
+    mixtures: Any = None,
+    random_state: int | np.random.RandomState | None = 0,
+) -> Path:
+    """Write one HTML file that shows a model to someone without Python.
+
+    It opens with what was found: the topics by size, what is unassigned, what differs
+    between groups, and what grows. Then come each topic with its words and examples,
+    and a map of up to 5,000 documents. It loads nothing from the network.
+
+    Parameters
+    ----------
+    estimator : fitted estimator or EditedTopics
+        As for :func:`topic_table`.
+    texts : documents or matrix
+        What the estimator takes. A matrix gives no excerpts.
+    path : str or path-like
+        The file, which is replaced if it exists.
+    by : array-like, DataFrame, str or list of those, default=None
+        Each document's group, as for :func:`topic_prevalence`. Without ``dates``, it
+        can also hold those, or a number such as a year.
+    dates : array-like of shape (n_documents,) or str, default=None
+        Each document's date or year, or the column of ``texts`` that holds them.
+    groups : array-like of shape (n_documents,) or str, default=None
+        Each document's speaker or source, as for :func:`topic_prevalence`. With None,
+        only the copies of a text count as one source.
+    freq : str, default=None
+        The period by which to group dates, as for :func:`topic_prevalence`. "auto" and
+        None take one that gives at most 50 periods, of ten documents if they can.
+    title : str, default="Topics"
+        The heading.
+    n_words : int, default=10
+        How many words of each topic to show.
+    n_examples : int, default=3
+        How many typical documents to quote for each topic, and how many best ones.
+    excerpt_length : int, default=300
+        The most characters of an example, or of a point of the map. With 0, the file
+        holds no document's text or label.
+    document_map : bool, default=True
+        Whether to include the map.
+    mixtures : array-like of shape (n_documents, n_components), default=None
+        The topic model's ``transform`` of the texts, if it is at hand or needs side
+        inputs.
+    random_state : int, RandomState instance or None, default=0
+        Decides the map and the intervals.
+
+    Returns
+    -------
+    path : Path
+        The file.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> from sktopic import GSM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import topic_report
+    >>> corpus = make_topic_corpus(200, 2, random_state=0)
+    >>> model = GSM(2, random_state=0).fit(corpus.data)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = f"{folder}/topics.html"
+    ...     path = topic_report(model, corpus.data, path, document_map=False)
+    ...     model.top_words()[0][0] in path.read_text(encoding="utf-8")
+    True
+    """
+    check_target(path := Path(path))
+    reading = Reading(estimator, texts, mixtures)
+    length = excerpt_length if reading.texts else 0
+    copies = copies_as_clusters(reading)
+    clusters = copies if groups is None else read_clusters(reading, groups)
+    by_group, timeline = _compare(reading, by, dates, freq, clusters, random_state)
+
+    cards, examples, unassigned = describe_cards(reading, n_words), {}, []
+    if length and n_examples:
+        quotes = quote_examples(reading, n_examples, length)
+        examples = dict(zip(reading.topics.numbers, quotes, strict=True))
+        unassigned = quote_unassigned(reading, 2 * n_examples, length)
+    is_private = not (excerpt_length and (n_examples or document_map))
+    data = {
+        "unit": "document" if reading.cut is None else "passage",
+        "topics": {n: {k: cards[n][k] for k in ("name", "color")} for n in cards},
+        "words": word_index(reading, is_private=is_private),
+        "timeline": timeline and timeline.for_script(),
+        "map": map_points(reading, length, random_state) if document_map else None,
+    }
+    html = render(
+        data,
+        title=title,
+        version=sktopic.__version__,
+        model=type(reading.topics.step.model).__name__,
+        unit=data["unit"],
+        n_documents=len(reading),
+        n_counted=reading.is_counted.sum(),
+        n_empty=(~reading.is_filled).sum(),
+        n_copies=len(reading) - len(np.unique(copies)),
+        n_sources=0 if groups is None else len(np.unique(clusters[reading.is_counted])),
+        n_hidden=(~reading.topics.is_visible).sum(),
+        topics=cards,
+        examples=examples,
+        unassigned=unassigned,
+        families=Families(reading) if reading.parts.is_counted.any() else None,
+        groups=by_group,
+        timeline=timeline,
+        map=data["map"],
+        is_sample=np.sum(reading.parts.top != UNASSIGNED) > MAX_DOCUMENTS,
+    )
+    # Scraped text can hold lone surrogates, which UTF-8 has no bytes for.
+    write_atomically(path, html.encode(errors="replace"))
+    return path
+
+
+def _compare(
+    reading: Reading,
+    by: Any,
+    dates: Any,
+    freq: str | None,
+    clusters: NDArray[np.intp],
+    random_state: Any,
+) -> tuple[Groups | None, Timeline | None]:
+    """Return the comparisons of groups and of times, each with the other in mind."""
+    values = moments = by_group = timeline = None
+    if by is not None:
+        values = read_groups(reading, by, freq if dates is None else None)
+    if dates is not None:
+        moments = read_groups(
+            reading, reading.column(dates, "dates").array, "s", "dates"
+        )
+    elif values is not None and is_timeline(labels := group_labels(values)):
+        is_number = labels.dtype.kind in "iuf"
+        values, moments = None, values if is_number else read_groups(reading, by, "s")
+    if not reading.is_counted.any():
+        return None, None
+    if values is not None:
+        by_group = Groups(reading, values, clusters, random_state)
+    if moments is not None:
+        timeline = Timeline(reading, moments.iloc[:, 0], freq, clusters, random_state)
+        timeline.compare(by_group and by_group.codes)
+    if by_group:
+        by_group.compare(timeline and timeline.eras)
+    return by_group, timeline

@@ -1,0 +1,232 @@
+// Draw the map of documents, which can be zoomed and read dot by dot.
+
+const { map, topics } = JSON.parse(document.querySelector("#data").textContent);
+
+const BORDER = 12;
+const PRINT_WIDTH = 680;
+const LETTER = { width: 6.6, height: 15 };
+/** Names may cover this much of the map. The rest appear as one zooms in. */
+const NAMED_AREA = 0.06;
+/** How many pixels from a dot a finger or a mouse may be. */
+const REACH = 24;
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const shorten = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+
+class DocumentMap {
+  plane = d3.select("#plane");
+  menu = document.querySelector("#shown");
+  named = document.querySelector("#named");
+  view = d3.zoomIdentity;
+
+  constructor({ points, centres }) {
+    this.centres = centres;
+    this.dots = points.x.map((x, row) => ({
+      x,
+      y: points.y[row],
+      topic: points.topic[row],
+      label: points.label?.[row] ?? "",
+      text: points.text?.[row] ?? "This report does not quote the documents.",
+    }));
+    for (const part of document.querySelectorAll("#map [hidden]")) part.hidden = false;
+    this.listenToZoom();
+    this.listenToPointer();
+    this.listenToControls();
+  }
+
+  /** Return those of these dots or centres that the menu asks for. */
+  wanted(items) {
+    const number = this.isPrinting ? "" : this.menu.value;
+    return number ? items.filter(({ topic }) => topic === Number(number)) : items;
+  }
+
+  draw(width = this.plane.node().clientWidth, view = this.view) {
+    const height = Math.min(Math.max(0.65 * width, 320), 560);
+    const x = view.rescaleX(d3.scaleLinear([0, 1], [BORDER, width - BORDER]));
+    const y = view.rescaleY(d3.scaleLinear([0, 1], [BORDER, height - BORDER]));
+    Object.assign(this, { x, y, width, height });
+
+    const place = { x: (dot) => x(dot.x), y: (dot) => y(dot.y) };
+    const visible = this.dots.filter((dot) => this.isInside(dot));
+    const r = Math.min(Math.max(width / 8 / Math.sqrt(visible.length), 1.5), 5);
+    const plot = Plot.plot({
+      width,
+      height,
+      margin: 0,
+      x: { type: "identity", axis: null },
+      y: { type: "identity", axis: null },
+      style: { fontSize: "12px" },
+      marks: [
+        this.menu.value ? Plot.dot(visible, { ...place, r, fill: "#dfe3e8" }) : null,
+        Plot.dot(this.wanted(visible), {
+          ...place,
+          r,
+          fill: (dot) => topics[dot.topic].color,
+          fillOpacity: 0.75,
+          className: "dots",
+        }),
+        Plot.text(this.named.checked || this.isPrinting ? this.placeNames() : [], {
+          x: "x",
+          y: "y",
+          text: "text",
+          fill: "currentColor",
+          stroke: "white",
+          strokeWidth: 3,
+          className: "names",
+        }),
+      ],
+    });
+    this.plane.node().replaceChildren(plot);
+    this.ring = d3.select(plot).attr("aria-hidden", true).append("circle").attr("class", "cursor");
+    if (this.shown) this.show(this.shown);
+  }
+
+  isInside(dot) {
+    const [x, y] = [this.x(dot.x), this.y(dot.y)];
+    return x >= 0 && x <= this.width && y >= 0 && y <= this.height;
+  }
+
+  /** Return the names that fit without overlap, those of the largest topics first. */
+  placeNames() {
+    const names = [];
+    let room = NAMED_AREA * this.width * this.height;
+    for (const centre of this.wanted(this.centres).filter((dot) => this.isInside(dot))) {
+      const text = shorten(topics[centre.topic].name, 26);
+      const reach = (text.length * LETTER.width) / 2;
+      const x = Math.min(Math.max(this.x(centre.x), reach), this.width - reach);
+      const y = this.y(centre.y);
+      const collides = (other) =>
+        Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < LETTER.height;
+      if (names.some(collides)) continue;
+      room -= 2 * reach * LETTER.height;
+      if (room < 0) break;
+      names.push({ text, x, y, reach });
+    }
+    return names;
+  }
+
+  /** Ring a dot, and put its document into the reader. */
+  show(dot) {
+    this.shown = dot;
+    this.ring.attr("cx", this.x(dot.x)).attr("cy", this.y(dot.y)).attr("r", 7);
+    const reader = d3.select("#reader div");
+    reader.select("cite").text(dot.label);
+    reader.select("a").attr("href", `#topic-${dot.topic}`).text(topics[dot.topic].name);
+    reader.select("p").text(dot.text);
+  }
+
+  /** Show a dot, and return to it after the mouse has passed over others. */
+  choose(dot) {
+    if (!dot) return;
+    this.chosen = dot;
+    if (!this.isInside(dot)) {
+      const point = this.view.invert([this.x(dot.x), this.y(dot.y)]);
+      this.plane.call(this.zoom.translateTo, ...point);
+    }
+    this.show(dot);
+  }
+
+  nearest(event) {
+    const [x, y] = d3.pointer(event, this.plane.node());
+    const distance = (dot) => Math.hypot(this.x(dot.x) - x, this.y(dot.y) - y);
+    const dot = d3.least(this.wanted(this.dots), distance);
+    return distance(dot) <= REACH ? dot : undefined;
+  }
+
+  /** Go to the next dot in a direction, or at first to the largest topic's centre. */
+  move([right, down]) {
+    const from = this.shown ?? this.wanted(this.centres)[0];
+    const cost = (dot) => {
+      const [dx, dy] = [dot.x - from.x, dot.y - from.y];
+      const ahead = dx * right + dy * down;
+      return ahead > 0 ? ahead + 2 * Math.abs(dx * down - dy * right) : undefined;
+    };
+    const dots = this.wanted(this.dots);
+    this.choose(dots[d3.minIndex(dots, cost)] ?? this.shown ?? dots[0]);
+  }
+
+  /** Go through the dots in the order of the documents, which misses none. */
+  step(by) {
+    const dots = this.wanted(this.dots);
+    const place = Math.max(dots.indexOf(this.shown), Math.min(-by, 0));
+    this.choose(dots.at((place + by) % dots.length));
+  }
+
+  listenToZoom() {
+    // The wheel, and one finger on the whole map, are left to scroll the page.
+    const isForMap = (event) =>
+      event.type === "wheel"
+        ? event.ctrlKey || event.metaKey
+        : !event.button && (event.touches?.length > 1 || this.view.k > 1);
+    this.zoom = d3
+      .zoom()
+      .filter(isForMap)
+      .touchable(true)
+      .scaleExtent([1, 40])
+      .wheelDelta((event) => -Math.sign(event.deltaY) * Math.min(Math.abs(event.deltaY) / 50, 0.5))
+      .on("zoom", ({ transform }) => {
+        this.view = transform;
+        this.plane.classed("zoomed", transform.k > 1);
+        this.draw();
+      });
+    this.plane.call(this.zoom);
+
+    new ResizeObserver(() => {
+      if (this.plane.node().clientWidth === this.width || this.isPrinting) return;
+      this.draw();
+      this.zoom.translateExtent([
+        [0, 0],
+        [this.width, this.height],
+      ]);
+      this.plane.call(this.zoom.transform, d3.zoomIdentity);
+    }).observe(document.querySelector("main"));
+  }
+
+  listenToPointer() {
+    this.plane
+      .on("click", (event) => this.choose(this.nearest(event)))
+      .on("pointermove", (event) => {
+        const dot = event.pointerType === "mouse" && this.nearest(event);
+        if (dot) this.show(dot);
+      })
+      .on("mouseleave", () => this.chosen && this.show(this.chosen));
+  }
+
+  listenToControls() {
+    const zoomBy = (factor) => {
+      const isAnchored = this.shown && this.isInside(this.shown);
+      const anchor = isAnchored ? [this.x(this.shown.x), this.y(this.shown.y)] : undefined;
+      this.plane.call(this.zoom.scaleBy, factor, anchor);
+    };
+    const factors = { "+": 2, "=": 2, "-": 0.5, 0: 0 };
+    this.plane.on("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key in DIRECTIONS) this.move(DIRECTIONS[event.key]);
+      else if (event.key in factors) zoomBy(factors[event.key]);
+      else return;
+      event.preventDefault();
+    });
+    d3.select("#zoom-in").on("click", () => zoomBy(2));
+    d3.select("#zoom-out").on("click", () => zoomBy(0.5));
+    d3.select("#zoom-reset").on("click", () => zoomBy(0));
+    d3.select("#previous").on("click", () => this.step(-1));
+    d3.select("#next").on("click", () => this.step(1));
+    d3.selectAll("#shown, #named").on("change", () => this.draw());
+
+    addEventListener("showdot", ({ detail: row }) => {
+      this.menu.value = "";
+      this.draw();
+      this.choose(this.dots[row]);
+    });
+    addEventListener("beforeprint", () => {
+      this.isPrinting = true;
+      this.draw(PRINT_WIDTH, d3.zoomIdentity);
+    });
+    addEventListener("afterprint", () => {
+      this.isPrinting = false;
+      this.draw();
+    });
+  }
+}
+
+if (map) new DocumentMap(map);

@@ -1,0 +1,203 @@
+// Search the topics, the groups and the quoted documents. The page itself is never filtered.
+
+const { map, topics, unit, words } = JSON.parse(document.querySelector("#data").textContent);
+
+const MOST_DOCUMENTS = 10;
+const MOST_OTHERS = 12;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
+
+/** Return a text's words in one spelling. "c#" and "c++" keep their signs. */
+function split(text) {
+  const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  const found = plain.toLowerCase().match(/[\p{L}\p{M}\p{N}]+[#+]*|\p{Extended_Pictographic}/gu);
+  return found ?? [];
+}
+
+/** Return a text with one space before and after each word, so that a search can see its edges. */
+const spaced = (text) => ` ${split(text).join(" ")} `;
+const textOf = (parent, selector) => parent.querySelector(selector)?.textContent.trim() ?? "";
+const quoted = (terms) => terms.map(({ text }) => `“${text}”`).join(", ");
+
+function readPage() {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const cards = all("#cards article").map((card) => ({
+    number: Number(card.dataset.number),
+    name: spaced(textOf(card, "h3")),
+    description: spaced(textOf(card, ".description")),
+    words: spaced(textOf(card, ".words")),
+  }));
+  const groups = all("#group-list > li").map((group) => ({
+    href: `#${group.id}`,
+    title: textOf(group, "h4"),
+    key: spaced(textOf(group, "h4")),
+    why: [...group.querySelectorAll("li")].map((line) => line.textContent).join("; "),
+  }));
+  const examples = all("blockquote").map((quote) => ({
+    href: `#${quote.id}`,
+    title: textOf(quote, "cite bdi") || "Unassigned",
+    text: textOf(quote, "p"),
+  }));
+  const dots = (map?.points.text ?? []).map((text, row) => ({
+    href: "#plane",
+    title: map.points.label[row],
+    text,
+    row,
+  }));
+  return {
+    cards,
+    groups,
+    documents: [...examples, ...dots].map((item) => ({ ...item, key: spaced(item.text) })),
+    index: words.map(([word, counts]) => ({ word, key: spaced(word), counts: new Map(counts) })),
+  };
+}
+
+/** Return what to look for: whole words if they are quoted or known, and else their starts. */
+function readQuery(query, index) {
+  const isKnown = (text) => index.some(({ key }) => key === ` ${text} `);
+  const whole = split(query).join(" ");
+  const parts = isKnown(whole) ? [`"${whole}"`] : query.match(/["“„«].+?["”“»]|\S+/g);
+  return parts.flatMap((part) => {
+    const isQuoted = /^["“„«'‘].+["”“»'’]$/.test(part);
+    const texts = isQuoted ? [split(part).join(" ")] : split(part);
+    return texts.filter(Boolean).map((text) => {
+      const end = isQuoted || text.length < 3 || isKnown(text) ? " " : "";
+      const needle = UNSPACED.test(text) && !isKnown(text) ? text : ` ${text}${end}`;
+      const entry =
+        index.find(({ key }) => key === ` ${text} `) ??
+        index.find(({ key }) => key.includes(needle));
+      return { text, needle: UNSPACED.test(text) ? text : needle, entry };
+    });
+  });
+}
+
+/** Return why a topic matches a term, and how well: 1 if it has all of the word's documents. */
+function weigh(card, { text, needle, entry }) {
+  const count = entry?.counts.get(card.number);
+  const reasons = [
+    card.name.includes(needle) && [0.5, `“${text}” is in its name`],
+    card.description.includes(needle) && [0.3, `“${text}” is in its description`],
+    !count && card.words.includes(needle) && [0.2, `“${text}” is among its words`],
+    count && [
+      count / d3.sum(entry.counts.values()),
+      `“${entry.word}” is in ${count.toLocaleString("en")} of its ${unit}s`,
+    ],
+  ];
+  return reasons.filter(Boolean);
+}
+
+function findTopics(query, terms, cards) {
+  const number = query.match(/^(?:topic\s*|#)?(\d+)$/i)?.[1];
+  return cards.flatMap((card) => {
+    const reasons = terms.flatMap((term) => weigh(card, term));
+    if (card.name === spaced(query)) reasons.push([10]);
+    if (String(card.number) === number)
+      reasons.push([20, `It is topic ${number} in the data files`]);
+    return {
+      kind: "Topic",
+      href: `#topic-${card.number}`,
+      title: topics[card.number].name,
+      why: reasons.flatMap(([, why]) => why ?? []).join("; "),
+      score: d3.sum(reasons, ([weight]) => weight),
+    };
+  });
+}
+
+function findGroups(query, terms, groups) {
+  const matches = ({ key }) => terms.length && terms.every(({ needle }) => key.includes(needle));
+  return groups.map((group) => {
+    const isExact = terms.length ? group.key === spaced(query) : group.title === query;
+    return { ...group, kind: "Group", score: isExact ? 15 : 0.6 * matches(group) };
+  });
+}
+
+function findDocuments(query, terms, documents) {
+  const holds = ({ key, text }) =>
+    terms.length ? terms.every(({ needle }) => key.includes(needle)) : text.includes(query);
+  const different = d3.groups(documents.filter(holds), ({ key }) => key);
+  return different.map(([, [item]]) => {
+    const start = Math.max(item.text.toLowerCase().indexOf(terms[0]?.text ?? query) - 40, 0);
+    const why = `${start ? "…" : ""}${item.text.slice(start, start + 160)}`;
+    return { ...item, kind: "Text", why: item.text.length > start + 160 ? `${why}…` : why };
+  });
+}
+
+function search(query, page) {
+  const terms = readQuery(query, page.index);
+  const scored = [
+    ...findGroups(query, terms, page.groups),
+    ...findTopics(query, terms, page.cards),
+  ];
+  const others = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const documents = findDocuments(query, terms, page.documents);
+  const results = [...others.slice(0, MOST_OTHERS), ...documents.slice(0, MOST_DOCUMENTS)];
+
+  const total = others.length + documents.length;
+  const amount = results.length < total ? `${results.length} of ${total}` : total;
+  const notes = [total ? `${amount} found, the best first.` : `Nothing found for “${query}”.`];
+  const unknown = terms.filter(({ entry }) => !entry);
+  if (unknown.length && !(others[0]?.score >= 10)) {
+    notes.push(
+      `This report has no counts for ${quoted(unknown)}.`,
+      "It has none for phrases, numbers, single letters, and very common or rare words.",
+      page.documents.length
+        ? "Only the quoted texts were searched for that."
+        : "It quotes no text.",
+    );
+  }
+  return { results, status: notes.join(" ") };
+}
+
+const form = document.querySelector("#search");
+const input = form.querySelector("input");
+const panel = document.querySelector("#results");
+let page;
+
+function update() {
+  const query = input.value.trim();
+  panel.hidden = !query;
+  if (!query) return;
+  page ??= readPage();
+  const { results, status } = search(query, page);
+  panel.querySelector("p").textContent = status;
+  const list = d3.select(panel).select("ol").text("");
+  const links = list.selectAll("li").data(results).join("li").append("a");
+  links.attr("href", ({ href }) => href).on("click", follow);
+  links.append("small").text(({ kind }) => kind);
+  links.append("bdi").text(({ title }) => title);
+  links
+    .append("span")
+    .attr("dir", "auto")
+    .text(({ why }) => why);
+  panel.scrollTop = 0;
+}
+
+function follow(_event, { row }) {
+  if (row !== undefined) dispatchEvent(new CustomEvent("showdot", { detail: row }));
+  panel.hidden = true;
+}
+
+form.hidden = false;
+input.addEventListener("input", update);
+input.addEventListener("click", update);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  update();
+  if (!panel.hidden) panel.querySelector("a")?.click();
+});
+form.addEventListener("keydown", (event) => {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    if (panel.hidden) update();
+    const stops = [input, ...panel.querySelectorAll("a")];
+    stops[stops.indexOf(document.activeElement) + step]?.focus();
+  } else if (event.key === "Escape") {
+    input.focus();
+    panel.hidden = true;
+  }
+});
+for (const type of ["pointerdown", "focusin"]) {
+  addEventListener(type, ({ target }) => {
+    if (target instanceof Node && !form.contains(target)) panel.hidden = true;
+  });
+}

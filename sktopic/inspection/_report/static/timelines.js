@@ -1,0 +1,122 @@
+// Draw each topic's share over time, with a cursor that reads out any period.
+
+const { timeline, topics } = JSON.parse(document.querySelector("#data").textContent);
+
+// One size for screen and paper, so that the letters stay legible on both.
+const SIZE = { width: 340, height: 140, marginLeft: 38, marginRight: 12, marginBottom: 22 };
+const LETTER_WIDTH = 6.5;
+const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+
+const percent = (share) => d3.format(share > 0 && share < 0.0995 ? ".1%" : ".0%")(share);
+const tickLabel = (period) => period.label.split(" – ")[0];
+
+function describe({ label, share, low, high, count, thin }) {
+  const documents = `${count.toLocaleString("en")} document${count === 1 ? "" : "s"}`;
+  const doubt = thin ? "too little to trust" : `likely ${percent(low)} to ${percent(high)}`;
+  return `${label}: ${percent(share)} of ${documents} (${doubt}).`;
+}
+
+/** Return the periods whose labels fit side by side on the axis. */
+function chooseTicks(periods) {
+  const range = [SIZE.marginLeft, SIZE.width - SIZE.marginRight];
+  const place = d3.scaleLinear([periods[0].x, periods.at(-1).x], range);
+  let free = -Infinity;
+  return periods.filter((period) => {
+    const reach = (tickLabel(period).length * LETTER_WIDTH) / 2;
+    const centre = place(period.x);
+    if (centre - reach < free || centre + reach > SIZE.width + 4) return false;
+    free = centre + reach + 14;
+    return true;
+  });
+}
+
+function draw(rows, color) {
+  const solid = rows.filter((row) => !row.thin);
+  const line = solid.length > 1 ? solid : rows;
+  const top = d3.max(line, (row) => (row.thin ? row.share : row.high)) || 0.01;
+  const ticks = chooseTicks(rows);
+  return Plot.plot({
+    ...SIZE,
+    marginTop: 8,
+    style: { fontSize: "11px", overflow: "visible" },
+    x: {
+      label: null,
+      ticks: ticks.map((period) => period.x),
+      tickFormat: (_, place) => tickLabel(ticks[place]),
+    },
+    y: {
+      label: null,
+      domain: [0, top],
+      nice: 3,
+      clamp: true,
+      grid: true,
+      ticks: 3,
+      tickFormat: "~%",
+    },
+    marks: [
+      Plot.ruleY([0], { strokeOpacity: 0.4 }),
+      Plot.areaY(solid, { x: "x", y1: "low", y2: "high", fill: color, fillOpacity: 0.18 }),
+      Plot.lineY(line, { x: "x", y: "share", stroke: color }),
+      Plot.dot(rows, {
+        x: "x",
+        y: "share",
+        r: rows.length > 60 ? 1.2 : 2.5,
+        stroke: color,
+        strokeWidth: 1,
+        fill: (row) => (row.thin ? "white" : color),
+      }),
+    ],
+  });
+}
+
+function mount(figure) {
+  const { name, color } = topics[figure.dataset.topic];
+  const rows = timeline.topics[figure.dataset.topic].map(([share, low, high], place) => ({
+    ...timeline.periods[place],
+    share,
+    low,
+    high,
+  }));
+  const plot = draw(rows, color);
+  const x = plot.scale("x");
+  const caption = figure.querySelector("figcaption");
+  const resting = caption.textContent;
+  const cursor = d3.select(plot).append("line").attr("class", "cursor");
+  const chart = d3.select(figure).select(".chart");
+  let current = rows.length - 1;
+
+  function read(place) {
+    current = Math.max(0, Math.min(place, rows.length - 1));
+    const across = x.apply(rows[current].x);
+    cursor.attr("x1", across).attr("x2", across);
+    cursor.attr("y2", SIZE.height - SIZE.marginBottom);
+    caption.textContent = describe(rows[current]);
+    chart.attr("aria-valuenow", current).attr("aria-valuetext", caption.textContent);
+  }
+
+  function rest() {
+    cursor.attr("y2", 0);
+    caption.textContent = resting;
+  }
+
+  chart
+    .attr("tabindex", 0)
+    .attr("role", "slider")
+    .attr("aria-label", `Share of ${name}, by period`)
+    .attr("aria-valuemax", rows.length - 1)
+    .on("pointerdown pointermove", (event) => {
+      const time = x.invert(d3.pointer(event, plot)[0]);
+      read(d3.minIndex(rows, (row) => Math.abs(row.x - time)));
+    })
+    .on("keydown", (event) => {
+      if (!(event.key in STEPS) || event.altKey) return;
+      event.preventDefault();
+      read(current + STEPS[event.key]);
+    })
+    .on("focus", () => read(current))
+    .on("blur mouseleave", rest)
+    .append(() => plot)
+    .attr("aria-hidden", true);
+}
+
+document.querySelectorAll(".timeline").forEach(mount);
