@@ -109,6 +109,10 @@ def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
         as_periods(found["dates"].dropna(), options.period)
     elif options.period or options.date_format:
         raise ValueError("--period and --date-format need a column. Pass --date too.")
+    if found and not options.source:
+        tell(
+            "Each row counts as its own voice. If authors have several, pass --source."
+        )
     return found
 
 

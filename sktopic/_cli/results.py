@@ -3,6 +3,7 @@
 import csv
 import re
 import shutil
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ import pandas as pd
 
 #: What a spreadsheet would run as a formula. A negative number is none.
 _FORMULA = re.compile(r"\s*[=+@]|\s*-(?!\d+([.,]\d+)?$)")
+_LONGEST_CELL = 32_767
 
 
 @contextmanager
@@ -45,6 +47,13 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
     for place, dtype in enumerate(table.dtypes):
         if dtype.kind == "O":
             safe.isetitem(place, table.iloc[:, place].map(_defused))
+            if table.iloc[:, place].map(str).map(len).max() > _LONGEST_CELL:
+                warnings.warn(
+                    f"Some cells of {table.columns[place]!r} are too long for Excel, "
+                    f"which garbles their rows when it opens {path.name}. Import it "
+                    "there with Data > From Text/CSV.",
+                    stacklevel=1,
+                )
     # With quotes, a program that splits at semicolons finds no formula after one.
     safe.to_csv(path, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_NONNUMERIC)
 

@@ -35,7 +35,9 @@ def start(name):
             options.add_argument("--no-sandbox")
         service = webdriver.ChromeService(_program("chromedriver"))
     options.enable_bidi = True
-    return Page((webdriver.Firefox if name == "firefox" else webdriver.Chrome)(options, service))
+    return Page(
+        (webdriver.Firefox if name == "firefox" else webdriver.Chrome)(options, service)
+    )
 
 
 class Page:
@@ -109,7 +111,9 @@ class Page:
             finger.create_pointer_move(0, round(x) + 20 * side, round(y), "viewport")
             finger.create_pointer_down(button=0)
             for reach in (40, 60, 80):
-                finger.create_pointer_move(0, round(x) + reach * side, round(y), "viewport")
+                finger.create_pointer_move(
+                    0, round(x) + reach * side, round(y), "viewport"
+                )
             finger.create_pointer_up(0)
         actions.perform()
         actions.clear_actions()

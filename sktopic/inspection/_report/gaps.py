@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from sktopic._data.validation import fingerprints
+from sktopic._text.cutting import count_words
 from sktopic.inspection._names import Flags
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._robust import ClusteredErrors
 from sktopic.inspection._topics import Floats
 
-#: Separate people do write the same few words, but seldom this many.
-_WORDS_OF_A_COPY = 4
+#: Separate people often give the same answer of fewer words than this.
+_WORDS_OF_A_COPY = 3
 _FALSE_DISCOVERY_RATE = 0.05
+_LEAST_OF_A_KIND = 5
 # The larger share is this many times the other, and leads by this much of an even one.
 _LEAST_RATIO, _LEAST_LEAD = 1.25, 0.1
 
@@ -33,9 +35,14 @@ class Gaps(NamedTuple):
 
 def copies_as_clusters(reading: Reading) -> NDArray[np.intp]:
     """Return a number for each document, which its copies share: they add no proof."""
-    texts = pd.factorize(fingerprints(reading.matrix))[0]
+    if reading.texts:
+        texts = [" ".join(text.split()) for text in reading.texts]
+        codes, different = pd.factorize(np.array(texts, dtype=object))
+        lengths = np.array([count_words(text[:100]) for text in different])[codes]
+    else:
+        codes, lengths = pd.factorize(fingerprints(reading.matrix))[0], reading.n_words
     own = len(reading) + np.arange(len(reading))
-    return np.where(reading.n_words >= _WORDS_OF_A_COPY, texts, own)
+    return np.where(lengths >= _WORDS_OF_A_COPY, codes, own)
 
 
 def find_gaps(
@@ -79,7 +86,10 @@ def find_gaps(
 
     expected = np.zeros_like(gap)
     if other is not None:
-        kinds = other.reindex(sets.index).fillna(-1).to_numpy()
+        kinds = other.reindex(sets.index)
+        # The mean of a few documents would explain their own shares.
+        is_common = kinds.map(kinds.value_counts()) >= _LEAST_OF_A_KIND
+        kinds = kinds.where(is_common, -1).to_numpy()
         usual = pd.DataFrame(shares).groupby(kinds).transform("mean").to_numpy()
         expected = contrasts @ averaging @ usual
     sign = np.sign(gap).astype(np.intp) * is_clear

@@ -54,7 +54,7 @@ class Groups:
         self.findings: list[dict[str, Any]] = []
         self.is_tested = False
 
-    def compare(self, eras: pd.Series | None) -> None:
+    def compare(self, times: pd.Series | None) -> None:
         """Set each group against all others, and choose the findings."""
         tested = self.listed.index[~self.listed["thin"]]
         codes = self.codes[self._reading.is_counted[self.codes.index]]
@@ -67,7 +67,7 @@ class Groups:
             ([own], [s for s in range(n_sets) if s != own])
             for own in range(len(tested))
         ]
-        gaps = find_gaps(self._reading, sets, comparisons, self._clusters, eras)
+        gaps = find_gaps(self._reading, sets, comparisons, self._clusters, times)
         is_tested = self.cells["code"].isin(tested)
         self.cells.loc[is_tested, "is_high"] = gaps.sign.ravel() > 0
         high = self.cells[is_tested].assign(

@@ -1,6 +1,7 @@
 """Fill the templates, and put all styles and scripts into the page itself."""
 
 import json
+import re
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
@@ -21,10 +22,11 @@ def render(data: dict[str, Any], **context: Any) -> str:
         return folder.joinpath(*path).read_text("utf-8")
 
     environment = jinja2.Environment(
-        loader=jinja2.FunctionLoader(lambda name: read("templates", name)),
+        # Indents would be a good part of a large report.
+        loader=jinja2.FunctionLoader(
+            lambda name: re.sub(r"\n\s+", "\n", read("templates", name))
+        ),
         autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"percent": percent, "counted": counted}
@@ -52,9 +54,10 @@ def as_json(content: Any) -> str:
     return text.replace("<", r"\u003c")
 
 
-def percent(share: float) -> str:
+def percent(share: float, whole: bool = False) -> str:
     """Return a share in whole percent, or in tenths if it is small."""
-    return "\u2013" if isnan(share) else f"{share:.{int(0 < share < 0.0995)}%}"
+    n_decimals = int(0 < share < 0.0995 and not whole)
+    return "\u2013" if isnan(share) else f"{share:.{n_decimals}%}"
 
 
 def counted(n: int, noun: str) -> str:

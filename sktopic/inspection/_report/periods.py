@@ -9,14 +9,13 @@ from sktopic._data.dates import as_periods
 _FREQUENCIES = ("h", "D", "W", "M", "Q", "Y", "5Y", "10Y", "25Y", "100Y")
 _MOST_PERIODS, _FEWEST_PERIODS = 50, 6
 #: A period of fewer documents makes a line jump by chance.
-_ENOUGH_DOCUMENTS = 10
+ENOUGH_DOCUMENTS = 10
+_TO = " \u2013 "
 _FORMATS = {
     "h": "{0.day} {0:%b} {0.year}, {0:%H}:00",
     "D": "{0.day} {0:%b} {0.year}",
-    "W": "{0.day} {0:%b} {0.year}",
     "M": "{0:%b} {0.year}",
-    "Q": "{0.year} Q{0.quarter}",
-    "Y": "{0.year}",
+    "Q-DEC": "{0.year} Q{0.quarter}",
 }
 
 
@@ -28,7 +27,7 @@ def choose_frequency(moments: pd.Series) -> str:
         span = (own.index.max().ordinal - own.index.min().ordinal) / own.index.freq.n
         # Whole years would otherwise pass as so many first quarters.
         is_finer = len(own) > n_longer
-        is_steady = own.median() >= _ENOUGH_DOCUMENTS or n_longer < _FEWEST_PERIODS
+        is_steady = own.median() >= ENOUGH_DOCUMENTS or n_longer < _FEWEST_PERIODS
         if span < _MOST_PERIODS and is_finer and is_steady:
             return freq
     return _FREQUENCIES[-1]
@@ -36,16 +35,13 @@ def choose_frequency(moments: pd.Series) -> str:
 
 def show_span(moments: pd.Series, periods: pd.Series) -> str:
     """Name the time from the first of some documents to the last, in a fitting unit."""
+    ends = [moments.min(), moments.max()]
     if not isinstance(periods.dtype, pd.PeriodDtype):
-        ends = [f"{end:g}" for end in (moments.min(), moments.max())]
-    else:
-        unit = periods.dtype.freq.base
-        is_calendar = (
-            unit.rule_code.partition("-")[2] in ("", "DEC") or "W" in unit.name
-        )
-        form = _FORMATS.get(unit.rule_code.partition("-")[0]) if is_calendar else None
-        ends = [
-            form.format(end.start_time) if form else str(end.asfreq(unit))
-            for end in (moments.min(), moments.max())
-        ]
-    return " \u2013 ".join(dict.fromkeys(ends))
+        return _TO.join(dict.fromkeys(f"{end:g}" for end in ends))
+    unit = periods.dtype.freq.base
+    ends = [end.asfreq("D" if unit.name.startswith("W") else unit) for end in ends]
+    form = _FORMATS.get(ends[0].freqstr)
+    first, last = (form.format(end.start_time) if form else str(end) for end in ends)
+    if first == last:
+        return first
+    return first.removesuffix(f" {ends[1].year}") + _TO + last

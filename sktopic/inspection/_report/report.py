@@ -189,5 +189,5 @@ def _compare(
         timeline = Timeline(reading, moments.iloc[:, 0], freq, clusters, random_state)
         timeline.compare(by_group and by_group.codes)
     if by_group:
-        by_group.compare(timeline and timeline.eras)
+        by_group.compare(timeline and timeline.codes)
     return by_group, timeline

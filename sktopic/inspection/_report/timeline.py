@@ -10,7 +10,11 @@ from sktopic._data.dates import as_periods
 from sktopic.inspection._prevalence import shares_by_group
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._report.gaps import find_gaps
-from sktopic.inspection._report.periods import choose_frequency, show_span
+from sktopic.inspection._report.periods import (
+    ENOUGH_DOCUMENTS,
+    choose_frequency,
+    show_span,
+)
 
 _MOST_PERIODS = 500
 #: In cutting time into thirds, a period of this many documents counts in full.
@@ -47,8 +51,11 @@ class Timeline:
                 "strings if they are labels."
             )
         table = shares_by_group(reading, periods.to_frame(), clusters, random_state)
-        spans = {p: show_span(own, periods) for p, own in moments.groupby(periods)}
+        by_period = moments.groupby(periods)
+        spans = {p: show_span(own, periods) for p, own in by_period}
         table["label"] = table["group"].astype(object).map(spans)
+        starts = {p: show_span(own.sort_values()[:1], periods) for p, own in by_period}
+        table["tick"] = table["group"].astype(object).map(starts)
         self._table = table.dropna(subset="share")
 
         is_counted = reading.is_counted[periods.index]
@@ -59,8 +66,14 @@ class Timeline:
         self.era_labels = [
             show_span(own, periods) for _, own in moments.groupby(self.eras)
         ]
+        #: The same for the periods, unless they are too small to have usual shares.
+        self.codes = periods[is_counted].rank(method="dense")
+        if weights.median() < ENOUGH_DOCUMENTS:
+            self.codes = self.eras
         self.era_sizes = np.bincount(self.eras).tolist()
-        means = pd.DataFrame(reading.shares[self.eras.index]).groupby(self.eras.to_numpy())
+        means = pd.DataFrame(reading.shares[self.eras.index]).groupby(
+            self.eras.to_numpy()
+        )
         #: A row for each topic, and a column for each era.
         self.era_shares = means.mean().T.set_axis(reading.topics.numbers)
         #: What each topic with a clear change did, the largest change first.
@@ -105,7 +118,7 @@ class Timeline:
         figures = self._table[["share", "low", "high"]].round(4).astype(object)
         figures = figures.where(figures.notna(), None)
         return {
-            "periods": periods[["label", "thin"]]
+            "periods": periods[["label", "tick", "thin"]]
             .assign(x=places, count=periods["n_documents"])
             .to_dict("records"),
             "topics": {

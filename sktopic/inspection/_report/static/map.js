@@ -6,12 +6,17 @@ const BORDER = 12;
 const PRINT_WIDTH = 680;
 const LETTER = { width: 6.6, height: 15 };
 /** Names may cover this much of the map. The rest appear as one zooms in. */
-const NAMED_AREA = 0.06;
+const NAMED_AREA = 0.08;
 /** How many pixels from a dot a finger or a mouse may be. */
 const REACH = 24;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const shorten = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+/** Cut a name to a length, after a whole word if it can. */
+function shorten(name, length) {
+  if (name.length <= length) return name;
+  const start = name.slice(0, length).replace(/(?<=.{3}),? \S*$/, "");
+  return `${start}…`;
+}
 
 class DocumentMap {
   plane = d3.select("#plane");
@@ -88,17 +93,19 @@ class DocumentMap {
 
   /** Return the names that fit without overlap, those of the largest topics first. */
   placeNames() {
+    const centres = this.wanted(this.centres).filter((centre) => this.isInside(centre));
     const names = [];
-    let room = NAMED_AREA * this.width * this.height;
-    for (const centre of this.wanted(this.centres).filter((dot) => this.isInside(dot))) {
-      const text = shorten(topics[centre.topic].name, 26);
+    let room = (NAMED_AREA * this.width * this.height) / (LETTER.width * LETTER.height);
+    const length = Math.min(Math.max(Math.floor(room / centres.length), 12), 30);
+    for (const centre of centres) {
+      const text = shorten(topics[centre.topic].name, length);
       const reach = (text.length * LETTER.width) / 2;
       const x = Math.min(Math.max(this.x(centre.x), reach), this.width - reach);
       const y = this.y(centre.y);
       const collides = (other) =>
         Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < LETTER.height;
       if (names.some(collides)) continue;
-      room -= 2 * reach * LETTER.height;
+      room -= text.length;
       if (room < 0) break;
       names.push({ text, x, y, reach });
     }

@@ -8,7 +8,6 @@ const LETTER_WIDTH = 6.5;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 const percent = (share) => d3.format(share > 0 && share < 0.0995 ? ".1%" : ".0%")(share);
-const tickLabel = (period) => period.label.split(" – ")[0];
 
 function describe({ label, share, low, high, count, thin }) {
   const documents = `${count.toLocaleString("en")} document${count === 1 ? "" : "s"}`;
@@ -22,7 +21,7 @@ function chooseTicks(periods) {
   const place = d3.scaleLinear([periods[0].x, periods.at(-1).x], range);
   let free = -Infinity;
   return periods.filter((period) => {
-    const reach = (tickLabel(period).length * LETTER_WIDTH) / 2;
+    const reach = (period.tick.length * LETTER_WIDTH) / 2;
     const centre = place(period.x);
     if (centre - reach < free || centre + reach > SIZE.width + 4) return false;
     free = centre + reach + 14;
@@ -33,7 +32,8 @@ function chooseTicks(periods) {
 function draw(rows, color) {
   const solid = rows.filter((row) => !row.thin);
   const line = solid.length > 1 ? solid : rows;
-  const top = d3.max(line, (row) => (row.thin ? row.share : row.high)) || 0.01;
+  // One very wide interval must not flatten the line.
+  const top = d3.max(line, (row) => Math.min(row.high ?? row.share, 1.5 * row.share)) || 0.01;
   const ticks = chooseTicks(rows);
   return Plot.plot({
     ...SIZE,
@@ -42,7 +42,7 @@ function draw(rows, color) {
     x: {
       label: null,
       ticks: ticks.map((period) => period.x),
-      tickFormat: (_, place) => tickLabel(ticks[place]),
+      tickFormat: (_, place) => ticks[place].tick,
     },
     y: {
       label: null,
