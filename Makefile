@@ -41,11 +41,12 @@ node_modules: package.json
 	npm install --silent --no-package-lock --ignore-scripts
 	touch $@
 
-# Installs the last commit, which builds a wheel, and runs its demo from elsewhere.
+# Installs the last commit, which builds a wheel, and runs its demo and its command from elsewhere.
 check-install: $(INSTALLED)
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
 	$(BIN)/pip install -q --no-deps --target "$$folder" "git+file://$(CURDIR)" && \
-	cd "$$folder" && "$(CURDIR)/$(BIN)/python" -m sktopic
+	cd "$$folder" && "$(CURDIR)/$(BIN)/python" -m sktopic && \
+	PYTHONPATH=. bin/sktopic fit "$(CURDIR)/docs" --topics 3 --out report
 
 # Runs every example. The site is docs/_build/index.html.
 docs: $(INSTALLED)

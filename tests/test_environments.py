@@ -19,7 +19,8 @@ def no_gensim(monkeypatch):
         monkeypatch.setitem(sys.modules, name, None)
 
 
-def test_the_demo_without_gensim(no_gensim, capsys):
+def test_the_demo_without_gensim(no_gensim, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["sktopic"])
     runpy.run_module("sktopic", run_name="__main__")
     output = capsys.readouterr().out
     assert "Python's manual" in output

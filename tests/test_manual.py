@@ -52,6 +52,7 @@ def test_the_reproduction_shows_the_results_on_file():
             for n in (
                 "contrast",
                 "steering",
+                "applying",
                 "migrating",
                 "callbacks",
                 "adding-a-model",

@@ -8,9 +8,17 @@ import sktopic
 
 MODELS = [
     name
-    for name, module in sktopic._CLASS_MODULES.items()
-    if module.count(".") == 2 and not name.endswith("Classifier")
+    for name in sktopic._CLASS_MODULES
+    if not name.endswith(("Classifier", "Passages", "Vectorizer"))
 ]
+_PERIODS = {
+    "hour": "h",
+    "day": "D",
+    "week": "W",
+    "month": "M",
+    "quarter": "Q",
+    "year": "Y",
+}
 
 
 def build_parser() -> ArgumentParser:
@@ -53,7 +61,12 @@ def _add_files(parser: ArgumentParser, out: str) -> None:
         type=_path,
         help="a CSV, TSV, Excel, Parquet or JSON Lines file, or a folder of text files",
     )
-    add("--text", metavar="COLUMN", help="the column of texts, unless it is obvious")
+    add(
+        "--text",
+        action="append",
+        metavar="COLUMN",
+        help="the column of texts, unless it is obvious; given twice, both are joined",
+    )
     add("--out", type=_path, default=out, metavar="FOLDER", help=f"default: {out}")
     add("--force", action="store_true", help="replace earlier results in that folder")
 
@@ -72,7 +85,11 @@ def _add_report_options(parser: ArgumentParser) -> None:
         metavar="FORMAT",
         help="such as %%d/%%m/%%Y; or seconds, milliseconds or excel for timestamps",
     )
-    add("--period", help="D, W, M, Q, Y, or a multiple such as 10Y; default: automatic")
+    add(
+        "--period",
+        type=lambda text: _PERIODS.get(text.lower().removesuffix("s"), text),
+        help=f"{', '.join(_PERIODS)}, or a multiple such as 5Y; default: automatic",
+    )
     add(
         "--source",
         metavar="COLUMN",
@@ -135,6 +152,12 @@ def _add_reading_options(parser: ArgumentParser) -> None:
         type=_at_least(0),
         metavar="N",
         help="how many rows stand above the header",
+    )
+    add(
+        "--header-rows",
+        type=_at_least(0),
+        metavar="N",
+        help="the first of them names the columns; with 0 they are called 1, 2, ...",
     )
     add("--sheet", metavar="NAME", help="of a workbook; default: the first")
     add(

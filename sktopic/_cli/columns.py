@@ -1,39 +1,36 @@
-"""Find the columns that the options name, and read their texts, groups and dates."""
+"""Find the columns that the options name, and read their texts and groups."""
 
 import re
 import warnings
-from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 
 from sktopic._data.categories import tidy_label, tidy_labels
-from sktopic._data.dates import read_dates
 from sktopic._text.cutting import count_words
 
 #: The column of texts is obvious if it has this many times the words of any other.
 _LEAD = 3
 _SAMPLE, _MOST_LISTED = 2000, 40
-_TIMESTAMPS = {
-    "seconds": {"unit": "s"},
-    "milliseconds": {"unit": "ms"},
-    "excel": {"unit": "D", "origin": "1899-12-30"},
-}
+#: A name of more characters, such as a survey's question, can be given in part.
+_LONG_NAME = 40
+#: Cells of so many words are prose, even if they repeat.
+_SENTENCE = 5
 
 
 def find_column(table: pd.DataFrame, name: str, option: str) -> pd.Series:
     """Return the column of this name, or else one that differs by case or spaces."""
-    forms: list[Callable[[str], Any]] = [
-        str,
-        lambda n: (tidy_label(n) or "").casefold(),
-    ]
-    for form in forms:
-        places = [n for n, column in enumerate(table) if form(column) == form(name)]
-        if len(places) == 1:
-            return table.iloc[:, places[0]]
+    wanted, names = _plain(name), list(map(_plain, table.columns))
+    places = (
+        [n for n, column in enumerate(table) if column == name]
+        or [n for n, own in enumerate(names) if own == wanted]
+        or [n for n, own in enumerate(names) if wanted in own and len(own) > _LONG_NAME]
+    )
+    if len(places) == 1:
+        return table.iloc[:, places[0]]
     if places:
         raise ValueError(
-            f"{len(places)} columns are called {name!r}. Rename all but one."
+            f"{name!r} fits {len(places)} columns: {_listed(table.columns[places])}. "
+            "Give more of the name, or rename one."
         )
     raise ValueError(
         f"There is no column {name!r}. Pass {option} with one of these: "
@@ -48,6 +45,10 @@ def obvious_texts(table: pd.DataFrame) -> pd.Series:
     sample = table.sample(min(len(table), _SAMPLE), random_state=0)
     amounts = pd.Series([_prose_in(column) for _, column in sample.items()])
     rivals = amounts.index[_LEAD * amounts >= amounts.max()]
+    # Beside answers of one word, a column of product names would win.
+    words = sample.iloc[:, amounts.argmax()].str[:200].map(count_words)
+    if amounts.max() < (words > 0).sum() and words.mean() < _SENTENCE:
+        rivals = amounts.index
     if len(rivals) > 1:
         raise ValueError(
             "No one column clearly holds the texts. Pass --text with one of these: "
@@ -56,12 +57,28 @@ def obvious_texts(table: pd.DataFrame) -> pd.Series:
     return table.iloc[:, rivals[0]]
 
 
+def is_sentence(name: str) -> bool:
+    """Tell whether a column's name reads like a document, and not like a question."""
+    return count_words(name) > _SENTENCE and not re.search("[?:]|(?i:please)", name)
+
+
 def as_groups(column: pd.Series) -> pd.Series:
     """Return labels, with numbers in their natural order and blanks as missing."""
-    column = tidy_labels(column)
-    labels = pd.Series(column.dropna().unique())
-    if labels.empty:
-        raise ValueError(f"The column {column.name!r} is empty. Name another one.")
+    column = _labels(column)
+    spellings = column.value_counts().index.to_series()
+    usual = spellings.groupby(spellings.str.casefold()).transform("first")
+    if len(others := usual[usual != spellings]):
+        warnings.warn(
+            f"In {column.name!r}, labels that differ only by case are one group, as "
+            f"{others.index[0]!r} and {others.iloc[0]!r} are.",
+            stacklevel=1,
+        )
+    if n_missing := column.isna().sum():
+        warnings.warn(
+            f"{column.name!r} is empty in {n_missing:,} rows, which are in no group.",
+            stacklevel=1,
+        )
+    column, labels = column.map(usual), pd.Series(usual.unique())
     numbers = pd.to_numeric(labels, errors="coerce")
     order = (numbers if numbers.notna().all() else labels.str.casefold()).argsort()
     return column.astype(pd.CategoricalDtype(labels[order]))
@@ -69,64 +86,27 @@ def as_groups(column: pd.Series) -> pd.Series:
 
 def as_sources(column: pd.Series) -> pd.Series:
     """Return a number for each source. A blank cell is a source of its own."""
-    codes = as_groups(column).cat.codes.astype(int)
+    codes = pd.Series(pd.factorize(_labels(column))[0], column.index)
     return codes.where(codes >= 0, -1 - (codes < 0).cumsum())
 
 
-def as_dates(column: pd.Series, form: str | None) -> pd.Series:
-    """Return times. A cell without a digit, such as "n/a", is missing."""
-    texts = column.str.strip()
-    has_digit = texts.str.contains(r"\d").astype(bool)
-    if not has_digit.any():
-        raise ValueError(
-            f"The column {column.name!r} holds no dates. Name another one."
-        )
-    if len(words := texts[~has_digit & (texts != "")]):
-        warnings.warn(
-            f"{len(words)} cells of {column.name!r}, such as {words.iloc[0][:30]!r}, "
-            "hold no date. Those rows are left out of the changes over time.",
-            stacklevel=1,
-        )
-    texts = texts[has_digit]
-    try:
-        dates = read_dates(_in_format(texts, form) if form else texts)
-    except ValueError as error:
-        if form:
-            raise
-        raise ValueError(f"In {column.name!r}: {_with_option(str(error))}") from error
-    return dates.reindex(column.index)
+def _labels(column: pd.Series) -> pd.Series:
+    labels = tidy_labels(column)
+    if labels.isna().all():
+        raise ValueError(f"The column {column.name!r} is empty. Name another one.")
+    return labels
 
 
-def _in_format(texts: pd.Series, form: str) -> pd.Series:
-    if form in _TIMESTAMPS:
-        numbers = pd.to_numeric(texts, errors="coerce")
-        dates = pd.to_datetime(numbers, errors="coerce", **_TIMESTAMPS[form])
-    else:
-        dates = pd.to_datetime(texts, format=form, exact=False, errors="coerce")
-    if (is_wrong := ~dates.dt.year.between(1000, 3000)).any():
-        raise ValueError(
-            f"{texts[is_wrong].iloc[0]!r} in {texts.name!r} does not fit --date-format "
-            f"{form}. Correct that cell, or the format."
-        )
-    return dates
-
-
-def _with_option(message: str) -> str:
-    """Replace the advice to call pandas by the option that does so."""
-    cause, *advice = re.split(r" (?:Say which|Convert the column) with pandas", message)
-    if not advice:
-        return message
-    forms = re.findall(r"'(%[^']+)'", advice[0]) or ["%d.%m.%Y", *_TIMESTAMPS]
-    listed = " or ".join(f'--date-format "{form}"' for form in forms)
-    return f"{cause} Say how the dates are written, as in {listed}."
+def _plain(name: str) -> str:
+    return str(tidy_label(name) or "").casefold()
 
 
 def _prose_in(column: pd.Series) -> int:
     """Count the words after each different cell's first. Labels and codes have few."""
-    cells = (re.sub(r"\d+", "", cell[:5000]) for cell in column.unique())
+    cells = (re.sub(r"\b\d+\b", "", cell[:5000]) for cell in column.unique())
     return sum(max(count_words(cell) - 1, 0) for cell in set(cells))
 
 
 def _listed(names: pd.Index) -> str:
-    shown = ", ".join(repr(name[:80]) for name in names[:_MOST_LISTED])
+    shown = ", ".join(repr(name[:300]) for name in names[:_MOST_LISTED])
     return shown + (", ..." if len(names) > _MOST_LISTED else "")

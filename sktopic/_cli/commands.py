@@ -4,11 +4,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sktopic import inspection
 from sktopic._cli import columns
-from sktopic._cli.files import read_table
+from sktopic._cli.dates import as_dates
+from sktopic._cli.files import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
 from sktopic._cli.models import MODEL_FILE, build_model, load_model, save_model
 from sktopic._cli.results import drafting, write_table
@@ -25,7 +27,7 @@ def fit(options: Namespace) -> None:
     """Find topics, and write the report, the tables and the model."""
     names = _REPORT, _TOPICS, _DOCUMENTS, MODEL_FILE
     with drafting(options.out, names, options.input, force=options.force) as draft:
-        table, texts = _read(options, options.text)
+        table, texts, text_columns = _read(options, options.text)
         comparisons = _comparisons(options, table)
         model = build_model(options, texts)
 
@@ -50,47 +52,60 @@ def fit(options: Namespace) -> None:
         by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
         write_table(by_size.round(_DECIMALS).reset_index(), draft / _TOPICS)
         _write_documents(table, documents, draft)
-        save_model(model, draft, str(texts.name), topics["name"])
+        save_model(model, draft, text_columns, topics["name"])
     _print_topics(topics["name"], documents, topics["words"])
     print(f"Open {options.out / _REPORT} in a browser. The tables are beside it.")
 
 
 def apply(options: Namespace) -> None:
     """Write the topics of new documents, by an earlier model."""
+    if (options.out / MODEL_FILE).exists():
+        raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
     with drafting(
         options.out, [_DOCUMENTS], options.input, force=options.force
     ) as draft:
-        model, column, names = load_model(options.fitted)
-        is_folder = options.input.is_dir()
-        table, texts = _read(options, options.text or (None if is_folder else column))
+        model, fitted_columns, names = load_model(options.fitted)
+        table, texts, _ = _read(options, options.text or fitted_columns)
         tell("Reading their topics ...")
-        named = inspection.EditedTopics(model, names=names)
-        documents = inspection.document_table(named, texts)
+        documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
         _write_documents(table, documents, draft)
     found = documents.dropna(subset="topic").groupby("topic")["name"].first()
     _print_topics(pd.Series(names or found), documents)
     print(f"Each document's topics are in {options.out / _DOCUMENTS}.")
 
 
-def _read(options: Namespace, name: str | None) -> tuple[pd.DataFrame, pd.Series]:
-    """Return the table and its texts, indexed by what the report calls each row."""
+def _read(
+    options: Namespace, names: list[str] | None
+) -> tuple[pd.DataFrame, pd.Series, list[str]]:
+    """Return the table, its texts, and their columns. Rows get the report's labels."""
     tell(f"Reading {options.input} ...")
     table = read_table(options.input, options)
-    if options.input.is_dir():
-        table, name = table.set_axis(table["file"].tolist()), name or "text"
-    else:  # The header is the first row of documents.csv.
-        table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
-    texts = (
-        columns.obvious_texts(table)
-        if name is None
-        else columns.find_column(table, name, "--text")
+    if is_folder_of_texts(options.input):
+        tell(f"Documents: {len(table):,}.")
+        table = table.set_axis(table["file"].tolist())
+        return table, table["text"], []
+
+    # The header is the first row of documents.csv.
+    table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
+    chosen = [columns.find_column(table, name, "--text") for name in names or ()]
+    texts, *more = chosen = chosen or [columns.obvious_texts(table)]
+    names = [str(column.name) for column in chosen]
+    tell(f"Documents: {len(table):,}, in {' and '.join(map(repr, names))}.")
+    if options.header_rows is None and columns.is_sentence(names[0]):
+        tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
+    return table, texts.str.cat(more, sep="\n\n") if more else texts, names
+
+
+def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:
+    """Return ``document_table``, also for a batch in which the model knows no word."""
+    mixtures = named.transform(texts)
+    if np.ptp(mixtures, axis=1).max() > 1e-9:
+        return inspection.document_table(named, texts, mixtures=mixtures)
+    tell("Note: The model knows no word of these documents. Check --text.")
+    sample = inspection.document_table(
+        named, [" ".join(inspection.top_words(named)[0])]
     )
-    if not texts.str.contains(r"[^\W\d]").any():
-        raise ValueError(
-            f"The column {texts.name!r} holds no words. Name another with --text."
-        )
-    tell(f"{len(table):,} documents, in the column {texts.name!r}.")
-    return table, texts
+    return sample.reindex(texts.index).assign(n_words=0, assigned=False)
 
 
 def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
@@ -104,7 +119,7 @@ def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
         found["groups"] = columns.as_sources(sources)
     if options.date:
         dates = columns.find_column(table, options.date, "--date")
-        found["dates"] = columns.as_dates(dates, options.date_format)
+        found["dates"] = as_dates(dates, options.date_format)
         found["freq"] = options.period
         as_periods(found["dates"].dropna(), options.period)
     elif options.period or options.date_format:

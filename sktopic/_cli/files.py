@@ -1,31 +1,28 @@
 """Read a file or a folder as a table in which every cell is text."""
 
-import csv
 import gzip
 import json
 import warnings
 import zlib
 from argparse import Namespace
-from collections import Counter
 from datetime import datetime
-from io import StringIO
-from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from sktopic._cli.delimited import split_rows
 from sktopic._cli.header import Rows, as_table
 from sktopic._text.cleaning import encodable
 from sktopic._utils.extras import import_extra
 
-_SEPARATORS = ",;\t|"
-#: How many rows decide the separator, and the share of them that must agree.
-_SAMPLE, _AGREEMENT = 200, 0.8
 _TEXT_FILES = ".txt", ".md", ".text"
-_LONGEST_CELL = 2**31 - 1
-#: If stray quotation marks join a larger share of the rows, the file is refused.
-_TOLERATED = 0.001
+_PARQUET = ".parquet", ".pq"
+
+
+def is_folder_of_texts(path: Path) -> bool:
+    """Tell a folder of text files from a file, and from a Parquet table in parts."""
+    return path.is_dir() and path.suffix.lower() not in _PARQUET
 
 
 def read_table(path: Path, options: Namespace) -> pd.DataFrame:
@@ -33,15 +30,22 @@ def read_table(path: Path, options: Namespace) -> pd.DataFrame:
     if not path.exists():
         raise ValueError(f"There is no file or folder {path}. Check its name.")
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if path.is_dir():
+    if is_folder_of_texts(path):
         table = _read_folder(path, options.encoding)
     elif suffix in (".csv", ".tsv", ".tab", ".txt"):
-        table = as_table(_read_delimited(path, options), options.skip_rows)
+        rows = split_rows(
+            read_text(path, options.encoding),
+            options.separator,
+            options.skip_rows,
+            plain_quotes=options.plain_quotes,
+        )
+        table = as_table(rows, options.skip_rows, options.header_rows)
     elif suffix in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
-        table = as_table(_read_workbook(path, options.sheet), options.skip_rows)
+        rows = _read_workbook(path, options.sheet)
+        table = as_table(rows, options.skip_rows, options.header_rows)
     elif suffix in (".jsonl", ".ndjson"):
         table = _read_json_lines(path, options.encoding)
-    elif suffix in (".parquet", ".pq"):
+    elif suffix in _PARQUET:
         table = _read_parquet(path)
     else:
         raise ValueError(
@@ -58,7 +62,7 @@ def read_text(path: Path, encoding: str) -> str:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     remedy = (
         "Pass its encoding: usually --encoding cp1252 for a Western file from Windows, "
-        'or --encoding utf-16 for "Unicode text".'
+        'or --encoding utf-16 for "Unicode text". Or save it again as UTF-8.'
     )
     try:
         with opener(path, "rt", encoding=encoding) as file:
@@ -74,61 +78,6 @@ def read_text(path: Path, encoding: str) -> str:
     return text
 
 
-def _read_delimited(path: Path, options: Namespace) -> Rows:
-    text = read_text(path, options.encoding)
-    csv.field_size_limit(_LONGEST_CELL)
-    quoting: Any = csv.QUOTE_NONE if options.plain_quotes else csv.QUOTE_MINIMAL
-
-    def reader(separator: str, *, strict: bool = False) -> Any:
-        return csv.reader(
-            StringIO(text), delimiter=separator, quoting=quoting, strict=strict
-        )
-
-    def regularity(separator: str) -> tuple[float, int]:
-        rows = islice(reader(separator), options.skip_rows, None)
-        return _regularity([len(row) for row in islice(filter(None, rows), _SAMPLE)])
-
-    separator = options.separator or max(_SEPARATORS, key=regularity)
-    _check_quotes(reader(separator, strict=True), path)
-    return list(reader(separator))
-
-
-def _check_quotes(strict_reader: Any, path: Path) -> None:
-    """Report stray quotation marks, each of which joins rows until the next one."""
-    strays, n_joined = [], 0
-    for row in count(1):
-        start = strict_reader.line_num
-        try:
-            next(strict_reader)
-        except StopIteration:
-            break
-        except csv.Error:
-            strays.append(row)
-            n_joined += strict_reader.line_num - start - 1
-    if not strays:
-        return
-    more = f", as do {len(strays) - 1} more" if strays[1:] else ""
-    effect = f"So {n_joined} later lines run into it" if n_joined else "It is dropped"
-    message = (
-        f"Row {strays[0]} of {path} has a quotation mark that encloses no cell{more}. "
-        f"{effect}. Correct it, or pass --plain-quotes if the file's quotation marks "
-        "are all part of the text."
-    )
-    if n_joined > _TOLERATED * row:
-        raise ValueError(message)
-    warnings.warn(message, stacklevel=1)
-
-
-def _regularity(widths: list[int]) -> tuple[float, int]:
-    """Score a separator by the numbers of cells into which it cuts the first rows."""
-    cut = Counter(width for width in widths if width > 1)
-    ((usual, n_rows),) = cut.most_common(1) or [(1, 0)]
-    if n_rows and (n_rows >= _AGREEMENT * len(widths) or widths[0] > 1):
-        return n_rows / len(widths), usual
-    # This is a single column, which the separator must leave whole.
-    return 0, -cut.total()
-
-
 def _read_workbook(path: Path, sheet: str | None) -> Rows:
     import python_calamine
 
@@ -137,7 +86,8 @@ def _read_workbook(path: Path, sheet: str | None) -> Rows:
             names = workbook.sheet_names
             if sheet not in [None, *names]:
                 raise ValueError(f"{path} has no sheet {sheet!r}. Choose from {names}.")
-            cells = workbook.get_sheet_by_name(sheet or names[0]).to_python(False)
+            chosen = workbook.get_sheet_by_name(sheet or names[0])
+            cells = chosen.to_python(skip_empty_area=False)
     except python_calamine.CalamineError as error:
         raise ValueError(
             f"Cannot read {path} as a workbook ({error}). Save it again, without a "
@@ -148,6 +98,11 @@ def _read_workbook(path: Path, sheet: str | None) -> Rows:
             f"Only the sheet {names[0]!r} is read. --sheet chooses from {names}.",
             stacklevel=1,
         )
+    # A group's name often stands once, in a cell that is merged down its rows.
+    for (top, left), (bottom, right) in chosen.merged_cell_ranges or ():
+        if left == right and cells and left < len(cells[0]):
+            for row in cells[top + 1 : bottom + 1]:
+                row[left] = cells[top][left]
     return [list(map(_as_text, row)) for row in cells]
 
 
@@ -155,15 +110,24 @@ def _read_json_lines(path: Path, encoding: str) -> pd.DataFrame:
     records = []
     for number, line in enumerate(read_text(path, encoding).split("\n"), 1):
         try:
-            record = json.loads(line) if line.strip() else {}
-            cells = {encodable(key): _as_text(value) for key, value in record.items()}
+            if line.strip():
+                records.append(_flat(json.loads(line)))
         except (AttributeError, RecursionError, ValueError) as error:
             raise ValueError(
                 f"Line {number} of {path} is no JSON object. Each line must be one, "
                 'such as {"text": "..."}.'
             ) from error
-        records += [cells] * bool(line.strip())
     return pd.DataFrame(records, dtype=object).fillna("")
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    """Return a record's cells, with nested ones under names such as "review.text"."""
+    cells: dict[str, str] = {}
+    for key, value in record.items():
+        name = prefix + encodable(key)
+        is_nested = isinstance(value, dict)
+        cells |= _flat(value, f"{name}.") if is_nested else {name: _as_text(value)}
+    return cells
 
 
 def _read_parquet(path: Path) -> pd.DataFrame:

@@ -45,4 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         tell("Stopped.")
         return _INTERRUPTED
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        tell(
+            f"Error: sktopic has failed with {error!r}. Please report that, with the "
+            "output of python -X dev -m sktopic and the same arguments."
+        )
+        return 1
     return 0

@@ -15,8 +15,15 @@ _OPTIONS = {
     r"\bseed_topics\b": "--seeds",
     r"\bfreq=": "--period ",
     r"\bfreq, round the numbers.*": "--period.",
-    r"(?i)(pass) ((?:a tokenizer|TopicVectorizer)\b.*)": r"\1 (in Python only) \2",
+    r"\bembedding_model=": "--embedding-model ",
+    r"\bembedding_model\b": "--embedding-model",
+    r"document_table marks": "documents.csv marks",
+    r"the text and its vectorizer": "the column and --language",
 }
+#: A sentence of advice that only a program can follow.
+_FOR_PYTHON = (
+    r"(?<=\. )(?=(?:(?!\. ).)*(?:TopicVectorizer|tokenizer|joblib|long_documents))"
+)
 
 
 def tell(message: str) -> None:
@@ -32,4 +39,4 @@ def in_options(problem: BaseException | str) -> str:
     text = str(problem)
     for parameter, option in _OPTIONS.items():
         text = re.sub(parameter, option, text)
-    return text
+    return re.sub(_FOR_PYTHON, "From Python: ", text)

@@ -17,7 +17,7 @@ from sktopic._text.stop_words import language_codes
 MODEL_FILE = "model.safetensors"
 #: Documents are cut into passages if a quarter of them have more words than this.
 _LONG = 400
-_SAMPLE = 2000
+_FEW, _SAMPLE = 30, 2000
 
 
 def build_model(options: Namespace, texts: pd.Series) -> Any:
@@ -35,7 +35,7 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     if options.topics != "auto" or options.model == "ContrastTM":
         model.set_params(n_components=options.topics)
     else:
-        tell(f"{options.model} cannot choose the number of topics. --topics sets it.")
+        tell(f"{options.model} finds {model.n_components} topics without --topics.")
     for option, parameter, value in [
         ("--seeds", "seed_topics", seeds),
         ("--embedding-model", "embedding_model", options.embedding_model),
@@ -45,7 +45,15 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
         if value:
             model.set_params(**{parameter: value})
 
+    if not texts.str.contains(r"[^\W\d]").any():
+        raise ValueError(
+            f"The column {texts.name!r} holds no words. Pass another --text."
+        )
     filled = texts[texts.str.strip() != ""]
+    if (n_different := filled.nunique()) == 1:
+        raise ValueError("There is only one different text. Topics need many more.")
+    if n_different < _FEW:
+        tell(f"Note: Topics from only {n_different} different texts are mostly chance.")
     lengths = filled.sample(min(len(filled), _SAMPLE), random_state=0).map(count_words)
     if np.quantile(lengths, 0.75) <= _LONG:
         return model
@@ -53,22 +61,22 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     return sktopic.Passages(model)
 
 
-def save_model(model: Any, folder: Path, text: str, names: pd.Series) -> None:
-    """Save the model with its column, and its names, which would follow new data."""
-    model.command = {"text": text, "names": names.tolist()}
+def save_model(model: Any, folder: Path, columns: list[str], names: pd.Series) -> None:
+    """Save the model with its columns and names. New data would give other names."""
+    model.command = {"columns": columns, "names": names.tolist()}
     sktopic.save(model, folder / MODEL_FILE)
 
 
-def load_model(path: Path) -> tuple[Any, str | None, dict[int, str]]:
-    """Return a model, and its column and names if the command fitted it."""
+def load_model(path: Path) -> tuple[Any, list[str], dict[int, str]]:
+    """Return a model, and its columns and names if the command fitted it."""
     file = path / MODEL_FILE if path.is_dir() else path
-    if not file.is_file():
+    if not file.is_file() or file.suffix in (".csv", ".tsv", ".gz", ".xlsx"):
         raise ValueError(
-            f"There is no {file}. Name the folder that sktopic fit wrote, and then the "
+            f"{file} is no model. Name the folder that sktopic fit wrote, and then the "
             "new documents."
         )
     model = sktopic.load(file)
     if not hasattr(model, "components_"):
         raise ValueError(f"{file} holds no topic model. Name what sktopic fit wrote.")
     kept = getattr(model, "command", {})
-    return model, kept.get("text"), dict(enumerate(kept.get("names", [])))
+    return model, kept.get("columns", []), dict(enumerate(kept.get("names", [])))

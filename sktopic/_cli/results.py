@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-#: What a spreadsheet would run as a formula. A negative number is none.
+#: What a spreadsheet would run as a formula. Negative numbers stay numbers.
 _FORMULA = re.compile(r"\s*[=+@]|\s*-(?!\d+([.,]\d+)?$)")
 _LONGEST_CELL = 32_767
 
@@ -37,7 +37,7 @@ def drafting(
     finally:
         shutil.rmtree(draft, ignore_errors=True)
         for path in created:
-            with suppress(OSError):  # It holds the results.
+            with suppress(OSError):  # Only an empty folder goes.
                 path.rmdir()
 
 
@@ -83,8 +83,10 @@ def _move(draft: Path, folder: Path, names: Sequence[str]) -> None:
                 target, earlier = folder / name, draft / f"earlier-{name}"
                 if target.exists():
                     shutil.copymode(target, draft / name)
-                    undo.callback(target.replace(earlier).replace, target)
-                undo.callback((draft / name).replace(target).unlink)
+                    target.replace(earlier)
+                    undo.callback(earlier.replace, target)
+                (draft / name).replace(target)
+                undo.callback(target.unlink)
         except OSError as error:
             raise ValueError(
                 f"Cannot replace {target}: {error.strerror}. Close it if it is open, "

@@ -18,6 +18,10 @@ def read_seeds(path: Path) -> dict[str, Any]:
         text = read_text(path, "utf-8")
     except ValueError as error:
         raise ValueError(f"Cannot read {path}. Save it as UTF-8 text.") from error
+    if text.lstrip().startswith("["):
+        raise ValueError(
+            f'{path} holds a list. Write JSON as in {{"Billing": ["invoice"]}}.'
+        )
     if text.lstrip().startswith("{"):
         try:
             pairs = json.loads(text, object_pairs_hook=list)
@@ -27,7 +31,7 @@ def read_seeds(path: Path) -> dict[str, Any]:
             ) from error
     else:
         lines = enumerate(map(str.strip, text.split("\n")), 1)
-        pairs = [_theme(path, *line) for line in lines if line[1][:1] not in "#"]
+        pairs = [_theme(path, n, line) for n, line in lines if line and line[0] != "#"]
     if not pairs:
         raise ValueError(f"{path} has no theme. {_FORM}")
     names = [name for name, _ in pairs]

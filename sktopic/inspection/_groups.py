@@ -58,6 +58,8 @@ def show_group(group: Any) -> str:
     """Return a group's label as text."""
     if isinstance(group, tuple):
         return ", ".join(map(show_group, group))
+    if isinstance(group, float):  # Whole numbers become floats in a column with a gap.
+        return f"{group:.15g}"
     return show_period(group) if isinstance(group, pd.Period) else str(group)
 
 

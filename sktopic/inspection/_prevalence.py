@@ -155,12 +155,17 @@ def shares_by_group(
     table.insert(0, "group", group_labels(keys))
     table[["share", "low", "high"]] = np.vstack(figures)
     table[["n_documents", "n_unassigned", "n_groups"]] = np.repeat(sizes, len(names), 0)
-    table["thin"] = (table["n_documents"] < _THIN) | (table["n_groups"] < _THIN / 2)
+    table["thin"] = are_thin(table["n_documents"], table["n_groups"])
     if clusters is None:
         del table["n_groups"]
     if keys.shape[1] == 1:
         return table
     return table.join(keys.rename(columns={name: f"{name}_by" for name in table}))
+
+
+def are_thin(n_documents: Any, n_groups: Any) -> Any:
+    """Mark the shares that rest on too little to be more than chance."""
+    return (n_documents < _THIN) | (n_groups < _THIN / 2)
 
 
 def is_timeline(groups: pd.Series) -> bool:

@@ -1,168 +1,336 @@
-import os
+"""What the report says. test_report_in_browsers.py tries how it behaves."""
+
+import json
 import re
-import shutil
-import sys
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
+from bs4 import BeautifulSoup
+from sklearn.metrics import silhouette_score
 
-from sktopic.inspection import EditedTopics, topic_report
-from tests.inspection.known import map_by_pca, model_of, true_model
-
-# One worker, so that the browser starts once.
-pytestmark = pytest.mark.xdist_group("browser")
-
-MARKUP = [
-    "</script><script>document.title='changed'</script>",
-    "'\"><img/src=missing.png>",
-    "</title></svg><i>{{7*7}}&amp;<!--",
-]
-
-
-@pytest.fixture(autouse=True)
-def quick_map(monkeypatch):
-    map_by_pca(monkeypatch)
+from sktopic.datasets import make_topic_corpus
+from sktopic.inspection import (
+    EditedTopics,
+    top_documents,
+    topic_prevalence,
+    topic_report,
+    topic_table,
+)
+from sktopic.inspection._colors import topic_colors
+from tests.inspection.known import model_of, true_model
 
 
-@pytest.fixture(scope="module")
-def browser():
-    executable = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not executable:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Install chromium.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+class Report:
+    def __init__(self, path):
+        self.html = path.read_text("utf-8")
+        self.soup = BeautifulSoup(self.html, "html.parser")
+        self.data = json.loads(self.soup.select_one("#data").string)
+
+    def texts(self, selector):
+        return [" ".join(node.text.split()) for node in self.soup.select(selector)]
+
+    def text(self, selector):
+        return self.texts(selector)[0]
 
 
 @pytest.fixture
-def open_report(browser, tmp_path):
-    """Open a report, and demand that it loads nothing and logs nothing."""
-    page, path, events = browser.new_page(offline=True), tmp_path / "report.html", []
-    page.on("request", lambda request: events.append(request.url))
-    page.on("console", lambda message: events.append(message.text))
-    page.on("pageerror", events.append)
+def report(planted, tmp_path):
+    """Write the report of the planted topics, named A to D, or of others."""
 
-    def write_and_open(estimator, texts, **options):
-        page.goto(topic_report(estimator, texts, path, **options).as_uri())
-        return page
+    def write(model=None, texts=None, **options):
+        if model is None:
+            model = EditedTopics(true_model(planted), names=dict(enumerate("ABCD")))
+        if texts is None:
+            texts, options = planted.data, {"mixtures": planted.mixtures} | options
+        options = {"document_map": False} | options
+        return Report(topic_report(model, texts, tmp_path / "r.html", **options))
 
-    yield write_and_open
-    page.close()
-    assert events == [path.as_uri()]
+    return write
 
 
-def shown(page):
-    return page.locator("article:visible .number").all_inner_texts()
+def numbers(text):
+    return [float(number) / 100 for number in re.findall(r"([\d.]+)%", text)]
 
 
-@pytest.mark.slow
-def test_reading_and_searching(open_report, planted):
-    edited = EditedTopics(true_model(planted), names={2: "Café life"}, hidden=[0])
-    groups = np.array(["zero", "one", "two", "three"])[planted.target]
-    page = open_report(edited, planted.data, by=groups, n_words=5)
-
-    by_prevalence = 1 + np.argsort(-planted.mixtures.mean(axis=0)[1:])
-    assert shown(page) == list(map(str, by_prevalence))
-    card = page.locator("#topic-2")
-    assert card.locator("h2").inner_text() == "2 Café life"
-    assert card.locator(".words li").all_inner_texts() == planted.topics[2][:5]
-    assert card.locator(".groups th").first.inner_text() == "two"
-    examples = card.locator("blockquote p").all_inner_texts()
-    assert [text.count("t2w") > len(text.split()) / 2 for text in examples] == [
-        True
-    ] * 3
-    assert page.locator("#map circle").count() == pytest.approx(
-        np.sum(planted.target != 0), abs=8
-    )
-
-    for query, expected in [("T3W20", ["3"]), ("cafe", ["2"]), ("absent", [])]:
-        page.fill("#search", query)
-        assert shown(page)[:1] == expected
-    assert page.locator("#map .label:not(.faded)").count() == 0
-    page.click("#map .label[data-topic='1']")
-    assert page.locator("article:target:visible").get_attribute("id") == "topic-1"
-    page.select_option("#order", "topic")
-    assert shown(page) == ["1", "2", "3"]
-
-
-@pytest.mark.slow
-def test_markup_stays_text(open_report, planted):
-    vocabulary = [*MARKUP, *planted.vocabulary[3:]]
-    text = " ".join([*MARKUP, *vocabulary[3:30], "\ud800"])
-    texts = pd.Series([text, *planted.data[1:]], dtype=object).rename({0: MARKUP[1]})
-    model = EditedTopics(model_of(planted.components, vocabulary), names={1: MARKUP[2]})
-    mixtures = np.vstack([[1, 0, 0, 0], 0.9 * planted.mixtures[1:] + 0.025])
-    by = np.resize(MARKUP, 400)
-    page = open_report(model, texts, by=by, title=MARKUP[0], mixtures=mixtures)
-
-    assert page.title() == page.inner_text("h1") == MARKUP[0]
-    assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
-    card = page.locator("#topic-0")
-    assert card.locator(".words li").all_inner_texts()[:3] == MARKUP
-    assert card.locator("blockquote p").first.inner_text() == text[:-1] + "?"
-    assert card.locator("cite bdi").first.inner_text() == MARKUP[1]
-    assert set(card.locator(".groups th").all_inner_texts()) == set(MARKUP)
-    assert page.inner_text("#topic-1 h2 bdi") == MARKUP[2]
-    tooltips = page.locator("circle title").all_text_contents()
-    assert any(tooltip.startswith(MARKUP[0]) for tooltip in tooltips)
-    page.fill("#search", MARKUP[1])
-    assert MARKUP[1] in card.locator(".match").inner_text()
-
-
-@pytest.mark.slow
-def test_100_000_documents_and_120_topics(open_report, tmp_path):
-    rng = np.random.default_rng(0)
-    words = [f"тема{topic}слово{rank}" for topic in range(120) for rank in range(10)]
-    components = np.kron(np.eye(120), np.arange(10, 0, -1)) + 0.01
-    kinds = [
-        " ".join(words[10 * t : 10 * t + 10]) + " " + "я" * 300 for t in range(120)
+def test_it_opens_with_sizes_and_without_jargon(report, planted):
+    texts = [*planted.data, *["lorem ipsum dolor"] * 60, *[""] * 40]
+    page, sizes = report(texts=texts), planted.mixtures.mean(axis=0)
+    assert page.texts("#sizes tbody th") == [
+        "ABCD"[n]
+        for n in topic_table(true_model(planted), texts)["prevalence"].argsort()[::-1]
     ]
-    topics = rng.integers(120, size=100_000)
-    mixtures = np.eye(120)[topics]
-    texts = [kinds[topic] for topic in topics]
-    model = model_of(components, words)
-    page = open_report(model, texts, mixtures=mixtures)
-    assert (tmp_path / "report.html").stat().st_size < 5e6
-    boxes = page.locator("#map rect").evaluate_all(
-        "boxes => boxes.map(box => box.getBoundingClientRect().toJSON())"
+    assert numbers(page.text("#sizes tbody")) == pytest.approx(
+        sorted(sizes)[::-1], abs=0.02
     )
-    assert len(boxes) == 120
-    assert not any(
-        a["left"] < b["right"]
-        and b["left"] < a["right"]
-        and a["top"] < b["bottom"]
-        and b["top"] < a["bottom"]
-        for a, b in combinations(boxes, 2)
+    assert "100 documents (20%)" in page.text("#unassigned")
+    assert page.texts("#left-out blockquote") == ["lorem ipsum dolor 60 documents"]
+
+    page = report(by=planted.target, dates=2000 + planted.target, document_map=True)
+    assert "NPMI" in page.text("#method")
+    plain = " ".join(page.texts("section:not(#method)"))
+    assert not re.search(r"(?i)npmi|bootstrap|prevalence|\bnan\b", plain)
+    targets = {f"#{node['id']}" for node in page.soup.select("[id]")}
+    assert {link["href"] for link in page.soup.select("a[href]")} <= targets
+
+
+def test_a_card(report, planted):
+    model = EditedTopics(
+        true_model(planted), descriptions={2: "All on two."}, merged=[[0, 1]]
     )
+    page, row = (
+        report(model),
+        topic_table(model, planted.data, mixtures=planted.mixtures).loc[2],
+    )
+    assert page.text("#topic-2 h3") == row["name"]
+    assert page.text("#topic-2 .description") == "All on two."
+    assert page.text("#topic-2 .words") == ", ".join(planted.topics[2][:10])
+    assert numbers(page.text("#topic-2 .coverage"))[0] == round(row["coverage"], 2)
+    assert "merged from 0, 1" in page.text("#topic-0")
+
+    typical, best = (numbers(page.text(f"#topic-2 .{k}")) for k in ("typical", "best"))
+    assert len(typical) == len(best) == 3
+    assert max(typical) < min(best)
+    rows = top_documents(model, planted.data, 3, mixtures=planted.mixtures)
+    labels = [f"Document {n}" for n in rows.query("topic == 2")["document"]]
+    assert page.texts("#topic-2 .best cite bdi") == labels
+    marked = page.texts("#topic-2 mark")
+    assert len(marked) > 20
+    assert all(word.startswith("t2w") for word in marked)
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("Cats: a CAT, not a category or a bobcat. cat", ["Cats", "CAT", "cat"]),
+        ("my ice-cream ice_cream", ["ice-cream", "ice_cream"]),
+        ("我的猫咪很好 猫咪", ["猫咪", "猫咪"]),
+        ("filler " * 200 + "a cat and a cat", ["cat", "cat"]),
+    ],
+)
+def test_marks_follow_the_words_as_they_are_written(report, text, marked):
+    known = ["cat", "ice_cream", "猫咪", "bus"]
+    model = model_of([[3, 2, 1, 0], [0, 0, 0, 1]], known)
+    model[0].analyzer = lambda text: re.findall("|".join(known), text)
+    page = report(model, [f"{text} {marked[-1]}", "bus"])
+    assert page.texts("#topic-0 mark") == [*marked, marked[-1]]
+    assert len(page.text("#topic-0 blockquote p")) <= 300
+
+
+def test_families(report):
+    corpus = make_topic_corpus(600, 6, concentration=0.05, noise=0, random_state=0)
+    pairs = corpus.target // 2
+    texts = [f"{t} {f'pair{p} ' * 20}" for t, p in zip(corpus.data, pairs, strict=True)]
+    shared = np.eye(3)[np.arange(6) // 2] / 2
+    words = [*corpus.vocabulary, "pair0", "pair1", "pair2"]
+    model = model_of(np.hstack([corpus.components, shared]), words)
+    page = report(EditedTopics(model, names=dict(enumerate("ABCDEF"))), texts)
+    families = page.soup.select("#families > ul > li")
+    members = [sorted(link.text for link in f.select("a")) for f in families]
+    assert sorted(members) == [["A", "B"], ["C", "D"], ["E", "F"]]
+    assert page.text("#topic-2 .closest") == "D"
+    link = page.soup.select_one("#topic-2 .place a")["href"]
+    assert sorted(page.texts(f"{link} a")) == ["C", "D"]
+
+
+def test_groups_by_topics(report, planted):
+    by = pd.Series(np.where(planted.target == 2, "north", "south"), name="region")
+    by[:3], by[3:8] = "tiny", None
+    page = report(by=by)
+    means = pd.DataFrame(planted.mixtures).groupby(by).mean()
+    assert page.texts("#groups thead [scope=col]") == ["north", "south", "tiny"]
+    for row in page.texts("#groups tbody tr"):
+        expected = means["ABCD".index(row[0])].tolist()
+        assert numbers(row) == pytest.approx(expected, abs=0.0051)
+    finding = page.text("#differences li")
+    assert finding.startswith("north: more about C")
+    others = planted.mixtures[by.isin(["south", "tiny"]), 2].mean()
+    assert numbers(finding) == pytest.approx([means[2]["north"], others], abs=0.0051)
+    assert page.text("#group-0 li").endswith(" C")
+    assert "tiny" not in " ".join(page.texts("#differences, .leaders"))
+    assert "lack of a group: 5 documents" in page.text("#groups .note")
 
 
 @pytest.mark.slow
-def test_shares_over_time(open_report, planted):
-    years = pd.to_datetime((2000 + planted.target).astype(str))
-    page = open_report(true_model(planted), planted.data, by=years, freq="Y")
-    assert "highest in 2002" in page.inner_text("#topic-2 .timeline")
-    points = page.get_attribute("#topic-2 polyline", "points").split()
-    assert np.argmin([float(point.split(",")[1]) for point in points]) == 2
+def test_chance_makes_few_findings(report):
+    rng, n_with_findings = np.random.default_rng(0), 0
+    for _ in range(40):
+        by = rng.choice(list("abcdef"), 400, p=[0.04, 0.04, 0.06, 0.16, 0.3, 0.4])
+        page = report(by=by, dates=rng.integers(2000, 2020, 400), n_examples=0)
+        n_with_findings += bool(page.texts("#differences a")) + bool(
+            page.texts("#trends a")
+        )
+    assert n_with_findings <= 6  # Of 80 lists, at a rate of 5%
 
 
-def test_excerpts_can_be_shortened_or_left_out(planted, tmp_path):
-    texts = pd.Series([f"opening secret {text}" for text in planted.data])
-    texts = texts.rename("patient{}".format)
+def test_copies_and_sources_add_no_proof(report, planted):
+    purest = np.argsort(-planted.mixtures[:, 0])[:40]
+    by = ["others"] * 400 + ["few"] * 48
+    once = [*range(400), *range(8)]
+    copies = [planted.data[n] for n in [*once, *[purest[0]] * 40]]
+    page = report(texts=copies, by=by)
+    assert not page.texts("#differences a")
+    assert "are copies" in page.text("#copies")
+
+    different = [f"{planted.data[n]} t0w00" for n in [*once, *purest]]
+    assert report(texts=different, by=by).texts("#differences a")[:2] == ["few", "A"]
+    sources = [*range(408), *[-1] * 40]
+    assert not report(texts=different, by=by, groups=sources).texts("#differences a")
+
+
+def test_what_grows(report, planted):
+    years = np.array([2000, 2006, 2012, 2000])[planted.target] + np.arange(400) % 6
+    years = np.where(planted.target == 3, 2000 + np.arange(400) % 18, years)
+    page = report(dates=years, freq="Y")
+    trends = {line[0]: line for line in page.texts("#trends li")}
+    verbs = {name: line[2:].partition(":")[0] for name, line in trends.items()}
+    assert verbs == {"C": "grew", "A": "shrank", "B": "rose, then fell"}
+    assert next(iter(trends)) == "C"
+    spans = re.findall(r"in (\d{4}) – (\d{4})", trends["C"])
+    means = [
+        planted.mixtures[(years >= int(a)) & (years <= int(b)), 2].mean()
+        for a, b in spans
+    ]
+    assert numbers(trends["C"]) == pytest.approx(means, abs=0.0051)
+
+    table = topic_prevalence(
+        true_model(planted), planted.data, years, mixtures=planted.mixtures
+    )
+    drawn = np.array(page.data["timeline"]["topics"]["2"])
+    expected = table.query("topic == 2")[["share", "low", "high"]].to_numpy()
+    assert drawn[:, 0] == pytest.approx(expected[:, 0], abs=1e-4)
+    assert drawn == pytest.approx(expected, abs=0.1)  # Other resamples
+
+
+def test_a_difference_that_the_dates_could_explain(report, planted):
+    years = np.where(planted.target == 0, 2000, 2010) + np.arange(400) % 2
+    by = np.where((planted.target == 0) | (np.arange(400) % 20 == 0), "old", "new")
+    page = report(by=by, dates=years)
+    assert "dates could explain" in page.text("#differences li")
+    assert "groups could explain" in page.text("#trends li")
+    assert "could explain" not in report(by=by, dates=2000 + np.arange(400) % 9).text(
+        "#findings"
+    )
+
+
+@pytest.mark.parametrize(
+    ("dates", "freq", "first", "n_periods"),
+    [
+        (2018 + np.arange(400) % 4, None, "2018", 4),
+        (1800 + np.arange(400) // 2, None, "1800 – 1804", 40),
+        (pd.date_range("2020-01-01", periods=400), None, "Jan 2020", 14),
+        (pd.date_range("2020-01-01", periods=400), "Q", "2020 Q1", 5),
+        (
+            pd.date_range("2020-01-01", periods=400, freq="8h"),
+            None,
+            "1 Jan – 5 Jan 2020",
+            20,
+        ),
+        (["31-Jul-18", "30-Jul-18"] * 200, None, "30 Jul 2018", 2),
+    ],
+)
+def test_periods_suit_the_dates(report, dates, freq, first, n_periods):
+    periods = report(dates=dates, freq=freq, n_examples=0).data["timeline"]["periods"]
+    assert (periods[0]["label"], len(periods)) == (first, n_periods)
+
+
+def test_fiscal_years_keep_their_names(report):
+    years = pd.period_range("2020", periods=4, freq="Y-MAR").repeat(100)
+    periods = report(by=years).data["timeline"]["periods"]
+    assert [period["label"] for period in periods] == ["2020", "2021", "2022", "2023"]
+
+
+def test_numbers_are_groups_unless_they_are_a_scale(report, planted):
+    page = report(by=np.array([101, 205, np.nan, 10_000_001])[planted.target])
+    assert page.texts("#group-list h4") == ["101", "205", "10000001"]
+    assert not page.texts("#trends")
+    ages = pd.Series(20 + 10 * planted.target + np.arange(400) % 10, name="age")
+    assert "shrinks with age D grew" in report(by=ages).text("#findings")
+
+
+def test_a_group_that_lacks_a_topic_or_all_words(report, planted):
+    rows = np.flatnonzero(planted.mixtures[:, 0] < 0.1)[::3]
+    mixtures = np.vstack([planted.mixtures, planted.mixtures[rows], np.zeros((3, 4))])
+    texts = [
+        *planted.data,
+        *(f"{planted.data[n]} t1w00" for n in rows),
+        *["ja nein"] * 3,
+    ]
+    by = [*np.resize(list("abcde"), 400), *["without"] * len(rows), *["foreign"] * 3]
+    page = report(texts=texts, by=by, mixtures=mixtures)
+    assert any(
+        line.startswith("without: less about A")
+        for line in page.texts("#differences li")
+    )
+    assert "foreign 0 documents, and 3 unassigned" in page.texts("#group-list > li")
+
+
+def test_too_few_sources_are_not_called_no_change(report, planted):
+    page = report(by=planted.target, dates=2000 + planted.target, groups=[0, 1] * 200)
+    for selector in ("#differences", "#trends"):
+        assert "too few documents or sources" in page.text(selector)
+
+
+@pytest.mark.filterwarnings("ignore:The documents are no more alike")
+def test_noise_is_called_so(report, planted):
+    words = np.random.default_rng(0).choice(planted.vocabulary, (300, 30))
+    assert "no clear topics" in report(texts=list(map(" ".join, words))).text(
+        ".warning"
+    )
+
+
+def test_a_stray_date_does_not_squeeze_the_others(report):
+    dates = ["1900-01-01", *pd.date_range("2023-01-01", periods=399).astype(str)]
+    page = report(dates=dates)
+    assert page.data["timeline"]["periods"][0]["label"] == "Jan 2023"
+    assert "far from all others: 1 document" in page.text("#changes .note")
+
+
+def test_a_thin_period_is_no_high_point(report, planted):
+    years = np.empty(400, dtype=int)
+    years[np.argsort(-planted.mixtures[:, 0])] = (
+        [2001] * 2 + [2002] * 198 + [2003] * 200
+    )
+    for by in (years, pd.to_datetime(years.astype(str))):
+        caption = report(by=by).text("#topic-0 figcaption")
+        assert re.fullmatch(
+            r"Highest in 2002: a share of \S+ in 198 documents\.", caption
+        )
+    assert "Highest" not in report(by=2000 + np.arange(400) % 9).text("#topics")
+    assert "one period" in report(dates=[2020] * 400).text("#trends")
+
+
+def test_the_map_keeps_topics_together(report, planted):
+    points = pd.DataFrame(report(document_map=True).data["map"]["points"])
+    assert points["topic"].tolist() == planted.target.tolist()
+    assert points["label"][7] == "Document 7"
+    assert silhouette_score(points[["x", "y"]], points["topic"]) > 0.3
+
+
+def test_each_topic_has_its_own_color():
+    colors = np.array([list(bytes.fromhex(c[1:])) for c in topic_colors(range(120))])
+    assert min(np.abs(a - b).max() for a, b in combinations(colors, 2)) >= 15
+    assert min(np.abs(a - b).sum() for a, b in combinations(colors[:40], 2)) >= 45
+
+
+def test_excerpts_can_be_shortened_or_left_out(report, planted):
+    texts = pd.Series([f"opening secret {text}" for text in planted.data[:40]])
+    texts = pd.concat([texts, pd.Series({40: "opening secret", 41: "surname t0w00"})])
+    components = np.column_stack([planted.components, [1e-3] * 4])
+    model = model_of(components, [*planted.vocabulary, "surname"])
 
     def leaks(**options):
-        path = topic_report(true_model(planted), texts, tmp_path / "r.html", **options)
-        html = path.read_text("utf-8")
-        return [word in html for word in ("patient", "opening", "secret")]
+        html = report(model, texts.rename("patient{}".format), **options).html
+        return [word in html for word in ("patient", "opening", "secret", "surname")]
 
-    assert leaks() == [True, True, True]
-    assert leaks(excerpt_length=10) == [True, True, False]
-    assert leaks(excerpt_length=0) == [False, False, False]
-    assert leaks(n_examples=0, document_map=False) == [False, False, False]
+    assert leaks() == [True] * 4
+    assert leaks(excerpt_length=10, document_map=True) == [True, True, False, True]
+    assert leaks(excerpt_length=0, document_map=True) == [False] * 4
+    assert leaks(n_examples=0) == [False] * 4
 
 
-def test_errors_say_what_to_do(planted, tmp_path, monkeypatch):
+def test_errors_say_what_to_do(planted, tmp_path):
     model, path = true_model(planted), tmp_path / "report.html"
     with pytest.raises(ValueError, match="folder that exists"):
         topic_report(model, planted.data, tmp_path / "absent/report.html")
@@ -170,26 +338,6 @@ def test_errors_say_what_to_do(planted, tmp_path, monkeypatch):
         topic_report(model, planted.data[:2], path)
     with pytest.raises(ValueError, match="round the numbers"):
         topic_report(model, planted.data * 2, path, by=np.linspace(0, 1, 800))
-    monkeypatch.setitem(sys.modules, "jinja2", None)
-    with pytest.raises(ImportError, match=r"pip install 'sktopic\[plot\]'"):
-        topic_report(model, planted.data, path)
+    with pytest.raises(ValueError, match="400 documents, but dates has 1 values"):
+        topic_report(model, planted.data, path, dates=[2020])
     assert not path.exists()
-
-
-def test_a_thin_period_or_group_does_not_lead(planted, tmp_path):
-    rows = np.argsort(-planted.mixtures[:, 0])
-    years = np.empty(400, dtype=int)
-    years[rows] = [2001] * 2 + [2002] * 198 + [2003] * 200
-
-    def card(by):
-        options = {"by": by, "document_map": False, "mixtures": planted.mixtures}
-        path = topic_report(
-            true_model(planted), planted.data, tmp_path / "a", **options
-        )
-        return path.read_text("utf-8").split('id="topic-0"')[1].split("</article>")[0]
-
-    assert re.search(r"highest in 2002: \S+ of 198 documents", card(years))
-    assert "2 to 200 documents a period" in card(years)
-    assert "highest in" not in card(2000 + np.arange(400))
-    rows = re.findall(r">(\d{4})</th>.*<small>of (\d+)", card(years.astype(str)))
-    assert rows == [("2002", "198"), ("2003", "200"), ("2001", "2")]

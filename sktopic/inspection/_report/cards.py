@@ -22,7 +22,13 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
         description=[topics.descriptions.get(number, "") for number in table.index],
         prevalence=table["prevalence"].fillna(0),
         n_parts=reading.parts.count(reading.parts.top),
-        words=topics.top_words(n_words),
+        # NMF gives most words a weight of zero, and those are not the topic's.
+        words=[
+            words[: np.count_nonzero(weights)]
+            for words, weights in zip(
+                topics.top_words(n_words), topics.components, strict=True
+            )
+        ],
         name_words=[_name_words(reading, group) for group in topics.members.values()],
         members=list(topics.members.values()),
         color=topic_colors(table.index),

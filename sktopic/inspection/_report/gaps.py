@@ -18,8 +18,10 @@ from sktopic.inspection._topics import Floats
 _WORDS_OF_A_COPY = 3
 _FALSE_DISCOVERY_RATE = 0.05
 _LEAST_OF_A_KIND = 5
-# The larger share is this many times the other, and leads by this much of an even one.
-_LEAST_RATIO, _LEAST_LEAD = 1.25, 0.1
+#: A gap is large if one share is this many times the other ...
+LEAST_RATIO = 1.25
+#: ... and if it is this part of the average topic's size.
+_LEAST_LEAD = 0.1
 
 
 class Gaps(NamedTuple):
@@ -80,7 +82,7 @@ def find_gaps(
     q_values = stats.false_discovery_control(p_values.ravel()).reshape(gap.shape)
     is_clear = (
         (q_values < _FALSE_DISCOVERY_RATE)
-        & (np.maximum(share, baseline) >= _LEAST_RATIO * np.minimum(share, baseline))
+        & (np.maximum(share, baseline) >= LEAST_RATIO * np.minimum(share, baseline))
         & (np.abs(gap) >= _LEAST_LEAD / gap.shape[1])
     )
 

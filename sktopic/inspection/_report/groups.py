@@ -1,6 +1,5 @@
 """How the topics differ between groups."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,16 @@ from sktopic.inspection._reading import Reading
 from sktopic.inspection._report.gaps import find_gaps
 from sktopic.inspection._topics import shorten
 
+Records = list[dict[str, Any]]
+
 # Only the largest groups are listed, and fewer still fit into the table.
 _MOST_LISTED, _MOST_IN_TABLE = 200, 20
 _N_FINDINGS, _MOST_PER_GROUP = 4, 2
+
+
+def group_codes(values: pd.DataFrame) -> pd.Series:
+    """Return a number for each row's group, in the groups' order."""
+    return values.groupby(list(values), observed=True).ngroup()
 
 
 class Groups:
@@ -26,64 +32,48 @@ class Groups:
         reading: Reading,
         values: pd.DataFrame,
         clusters: NDArray[np.intp],
+        times: pd.Series | None,
         random_state: Any,
     ) -> None:
-        self._reading, self._clusters = reading, clusters
+        """Take the documents' groups, and the ``times`` that could explain a gap."""
         self.title = " and ".join(c for c in values if _is_named(c))
         self.n_missing = len(reading) - len(values)
-        values = values[reading.is_filled[values.index]]
-        labels = group_labels(values).astype(object)
-        #: A number for the group of each document that has one, by its position.
-        self.codes = values.groupby(list(values), observed=True).ngroup()
-        self.n_groups = self.codes.nunique()
+        codes = group_codes(values)
+        labels = group_labels(values).astype(object).groupby(codes).first()
+        sizes, self.n_groups = codes.value_counts(), len(labels)
 
-        listed = np.sort(self.codes.value_counts().index[:_MOST_LISTED])
-        is_listed = self.codes.isin(listed)
-        table = shares_by_group(reading, values[is_listed], clusters, random_state)
-        #: A row for each listed group and topic. ``code`` identifies the group.
-        self.cells = table.iloc[:, 1:].assign(
-            code=np.repeat(listed, len(reading.topics)), is_high=False
-        )
-        self.listed = self.cells.groupby("code")[["n_documents", "thin"]].first()
-        n_filled = self.codes.value_counts()
-        self.listed["n_unassigned"] = n_filled - self.listed["n_documents"]
-        firsts = labels[is_listed].groupby(self.codes).first()
-        self.listed["label"] = [shorten(show_group(label), 60) for label in firsts]
-        sizes = self.listed["n_documents"]
-        self.in_table = sizes[sizes > 0].nlargest(_MOST_IN_TABLE).index.sort_values()
-        self.findings: list[dict[str, Any]] = []
-        self.is_tested = False
-
-    def compare(self, times: pd.Series | None) -> None:
-        """Set each group against all others, and choose the findings."""
-        tested = self.listed.index[~self.listed["thin"]]
-        codes = self.codes[self._reading.is_counted[self.codes.index]]
-        # The remaining groups only add to the baseline, as one last set.
-        sets = pd.Series(tested.get_indexer(codes) % (len(tested) + 1), codes.index)
-        self.is_tested = (n_sets := sets.nunique()) > 1
-        if not self.is_tested:
-            return
-        comparisons = [
-            ([own], [s for s in range(n_sets) if s != own])
-            for own in range(len(tested))
+        #: A row for each listed group, by its code.
+        self.listed = pd.DataFrame(index=np.sort(sizes.index[:_MOST_LISTED]))
+        self.listed["label"] = [
+            shorten(show_group(labels[c]), 60) for c in self.listed.index
         ]
-        gaps = find_gaps(self._reading, sets, comparisons, self._clusters, times)
-        is_tested = self.cells["code"].isin(tested)
-        self.cells.loc[is_tested, "is_high"] = gaps.sign.ravel() > 0
-        high = self.cells[is_tested].assign(
-            baseline=gaps.baseline.ravel(),
-            gap=np.ravel(gaps.share - gaps.baseline),
-            is_confounded=gaps.is_confounded.ravel(),
+        is_read = codes.isin(self.listed.index) & reading.is_filled[codes.index]
+        table = shares_by_group(reading, values[is_read], clusters, random_state)
+        #: A row for each topic in each listed group that has a known word.
+        self.cells = table.assign(
+            code=np.repeat(np.unique(codes[is_read]), len(reading.topics)), sign=0
         )
-        high = high[high["is_high"]].sort_values("gap", ascending=False)
-        seen = Counter[int]()
-        for row in high.drop_duplicates("topic").to_dict("records"):
-            seen[row["code"]] += 1
-            if seen[row["code"]] <= _MOST_PER_GROUP:
-                self.findings.append(row)
-        del self.findings[_N_FINDINGS:]
+        firsts = self.cells.drop_duplicates("code").set_index("code")
+        counts = firsts["n_documents"].reindex(self.listed.index, fill_value=0)
+        self.listed["n_documents"], self.listed["n_unassigned"] = counts, sizes - counts
+        self.listed["thin"] = firsts["thin"].reindex(counts.index, fill_value=True)
+        self.in_table = counts[counts > 0].nlargest(_MOST_IN_TABLE).index.sort_values()
 
-    def row_of(self, topic: int) -> list[dict[str, Any]]:
+        counted = codes[reading.is_counted[codes.index]]
+        self.is_tested = counted.nunique() > 1 and not self.listed["thin"].all()
+        if self.is_tested:
+            self._compare(reading, counted, clusters, times)
+
+    def findings(self) -> Records:
+        """Return the widest gaps of different topics, with the excesses first."""
+        if not self.is_tested:
+            return []
+        clear = self.cells[self.cells["sign"] != 0]
+        clear = clear.sort_values(["sign", "gap"], ascending=False)
+        clear = clear.drop_duplicates("topic").groupby("code").head(_MOST_PER_GROUP)
+        return clear.head(_N_FINDINGS).to_dict("records")
+
+    def row_of(self, topic: int) -> Records:
         """Return a topic's cells of the table."""
         own = self.cells[self.cells["topic"] == topic]
         return own[own["code"].isin(self.in_table)].to_dict("records")
@@ -91,18 +81,42 @@ class Groups:
     def largest_share(self) -> float:
         """Return the top of the table's scale, which a tiny group must not set."""
         cells = self.cells[self.cells["code"].isin(self.in_table)]
-        solid = cells[~cells["thin"]]
-        return float((solid if len(solid) else cells)["share"].max()) or 1
+        return float(
+            np.max(cells.loc[~cells["thin"], "share"].to_numpy(), initial=0.01)
+        )
 
-    def leading_groups(self, topic: int) -> list[dict[str, Any]]:
-        """Return where a topic is commonest. A tiny group would lead by chance."""
-        own = self.cells[(self.cells["topic"] == topic) & ~self.cells["thin"]]
+    def leading_groups(self, topic: int) -> Records:
+        """Return the groups in which a topic is clearly commoner than in the others."""
+        own = self.cells[(self.cells["topic"] == topic) & (self.cells["sign"] > 0)]
         return own.nlargest(3, "share").to_dict("records")
 
-    def leading_topics(self, code: int) -> list[dict[str, Any]]:
+    def leading_topics(self, code: int) -> Records:
         """Return a group's largest topics."""
         own = self.cells[(self.cells["code"] == code) & (self.cells["share"] > 0)]
         return own.nlargest(3, "share").to_dict("records")
+
+    def _compare(
+        self,
+        reading: Reading,
+        codes: pd.Series,
+        clusters: NDArray[np.intp],
+        times: pd.Series | None,
+    ) -> None:
+        """Set each group that is large enough against all others, in ``cells``."""
+        tested = self.listed.index[~self.listed["thin"]]
+        sets = pd.Series(tested.get_indexer(codes), codes.index)
+        # The remaining groups only add to the baseline, as one last set.
+        sets = sets.replace(-1, len(tested))
+        comparisons = [
+            ([own], [other for other in range(sets.max() + 1) if other != own])
+            for own in range(len(tested))
+        ]
+        gaps = find_gaps(reading, sets, comparisons, clusters, times)
+        rows = self.cells["code"].isin(tested)
+        self.cells.loc[rows, "sign"] = gaps.sign.ravel()
+        self.cells.loc[rows, "baseline"] = gaps.baseline.ravel()
+        self.cells.loc[rows, "gap"] = np.abs(gaps.share - gaps.baseline).ravel()
+        self.cells.loc[rows, "is_confounded"] = gaps.is_confounded.ravel()
 
 
 def _is_named(column: Any) -> bool:

@@ -14,7 +14,7 @@ from sktopic.inspection._topics import shorten
 
 _INDEX_BYTES, _MAP_BYTES = 600_000, 1_400_000
 _TOPICS_PER_WORD = 6
-# Where nothing is quoted, a rare word could still give away a name.
+# A private index has only the topics' first words, and none of few documents.
 _N_SAFE_WORDS, _SAFE_HOLDERS = 100, 5
 
 

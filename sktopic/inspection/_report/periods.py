@@ -1,15 +1,25 @@
 """Divide the documents' dates into periods that a chart can show, and name them."""
 
 from itertools import pairwise
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sktopic._data.dates import as_periods
+from sktopic.inspection._groups import read_groups
+from sktopic.inspection._reading import Reading
 
-_FREQUENCIES = ("h", "D", "W", "M", "Q", "Y", "5Y", "10Y", "25Y", "100Y")
-_MOST_PERIODS, _FEWEST_PERIODS = 50, 6
+_FREQUENCIES = "h", "D", "W-SUN", "M", "Q-DEC", "Y-DEC", "5Y", "10Y", "25Y", "100Y"
+# How many periods are chosen, if possible, and how many a caller can ask for.
+_FEWEST, _MOST_CHOSEN, _MOST_SHOWN = 6, 50, 500
 #: A period of fewer documents makes a line jump by chance.
 ENOUGH_DOCUMENTS = 10
+# A stray date is over a year, and five times their span, from the middle 90% of them.
+_YEAR, _FAR, _TAIL = 366 * 24 * 3600, 5, 0.05
+_YEARS = 1400, 2200
+#: Fewer different numbers than this are compared as groups.
+_MANY_NUMBERS = 20
 _TO = " \u2013 "
 _FORMATS = {
     "h": "{0.day} {0:%b} {0.year}, {0:%H}:00",
@@ -19,7 +29,76 @@ _FORMATS = {
 }
 
 
-def choose_frequency(moments: pd.Series) -> str:
+def is_time(values: pd.Series) -> bool:
+    """Tell periods and years from other values."""
+    if values.dtype.kind in "iuf":
+        return bool(values.between(*_YEARS).all() and not (values % 1).any())
+    return isinstance(values.dtype, pd.PeriodDtype)
+
+
+def is_scale(values: pd.Series) -> bool:
+    """Tell measures, such as ages, from ratings and from numbers that are codes."""
+    if values.dtype.kind not in "iuf" or (n := values.nunique()) < _MANY_NUMBERS:
+        return False
+    return bool((values % 1).any() or (values.min() > 1 and np.ptp(values) < 3 * n))
+
+
+class Periods:
+    """The period of each document that has a known word, or its place on a scale."""
+
+    def __init__(
+        self, reading: Reading, dates: Any, freq: str | None, name: str
+    ) -> None:
+        """Read the argument of this ``name``. Only ``by`` can be a scale."""
+        given = read_groups(reading, dates, freq, name).iloc[:, 0]
+        self.n_missing, self.n_stray = len(reading) - len(given), 0
+        self.is_dated = name == "dates" or is_time(given)
+        self.title = given.name if isinstance(given.name, str) else "the scale"
+        if self.is_dated:
+            exact = read_groups(reading, dates, "s", name).iloc[:, 0]
+            exact = exact[reading.is_filled[exact.index]]
+            # Periods that came in a unit such as fiscal years keep it.
+            if isinstance(given.dtype, pd.PeriodDtype):
+                own = given.iloc[0].freqstr
+                freq = freq if own in _FREQUENCIES[:6] else own
+            if freq in (None, "auto"):
+                is_stray = _are_stray(exact)
+                exact, self.n_stray = exact[~is_stray], is_stray.sum()
+                freq = _choose_frequency(exact)
+            self._exact, self.values = exact, as_periods(exact, freq)
+        else:
+            self._exact = self.values = given[reading.is_filled[given.index]]
+        if (n_periods := self.values.nunique()) > _MOST_SHOWN:
+            raise ValueError(
+                f"There are {n_periods} points in time, but a report shows at most "
+                f"{_MOST_SHOWN}. Pass a longer freq, round the numbers, or make them "
+                "strings if they are labels."
+            )
+
+    def labels(self, sets: pd.Series, *, start_only: bool = False) -> dict[Any, str]:
+        """Name the time from the first document of each set to its last."""
+        ends = self._exact[sets.index].groupby(sets).agg(["min", "max"])
+        return {
+            key: self._span(first, first if start_only else last)
+            for key, first, last in ends.itertuples()
+        }
+
+    def _span(self, start: Any, end: Any) -> str:
+        first, last = self._show(start), self._show(end)
+        if first == last:
+            return first
+        return first.removesuffix(f" {getattr(end, 'year', '')}") + _TO + last
+
+    def _show(self, moment: Any) -> str:
+        if not self.is_dated:
+            return f"{moment:.10g}"
+        unit = self.values.dtype.freq.base
+        period = moment.asfreq("D" if unit.rule_code.startswith("W") else unit)
+        form = _FORMATS.get(period.freqstr)
+        return form.format(period.start_time) if form else str(period)
+
+
+def _choose_frequency(moments: pd.Series) -> str:
     """Return the shortest period that gives a steady line of at most 50 points."""
     counts = {freq: as_periods(moments, freq).value_counts() for freq in _FREQUENCIES}
     for freq, longer in pairwise(_FREQUENCIES):
@@ -27,21 +106,16 @@ def choose_frequency(moments: pd.Series) -> str:
         span = (own.index.max().ordinal - own.index.min().ordinal) / own.index.freq.n
         # Whole years would otherwise pass as so many first quarters.
         is_finer = len(own) > n_longer
-        is_steady = own.median() >= ENOUGH_DOCUMENTS or n_longer < _FEWEST_PERIODS
-        if span < _MOST_PERIODS and is_finer and is_steady:
+        is_steady = own.median() >= ENOUGH_DOCUMENTS or n_longer < _FEWEST
+        if span < _MOST_CHOSEN and is_finer and is_steady:
             return freq
     return _FREQUENCIES[-1]
 
 
-def show_span(moments: pd.Series, periods: pd.Series) -> str:
-    """Name the time from the first of some documents to the last, in a fitting unit."""
-    ends = [moments.min(), moments.max()]
-    if not isinstance(periods.dtype, pd.PeriodDtype):
-        return _TO.join(dict.fromkeys(f"{end:g}" for end in ends))
-    unit = periods.dtype.freq.base
-    ends = [end.asfreq("D" if unit.name.startswith("W") else unit) for end in ends]
-    form = _FORMATS.get(ends[0].freqstr)
-    first, last = (form.format(end.start_time) if form else str(end) for end in ends)
-    if first == last:
-        return first
-    return first.removesuffix(f" {ends[1].year}") + _TO + last
+def _are_stray(moments: pd.Series) -> pd.Series:
+    """Mark the few dates that lie far from all others, such as 1900 for "unknown"."""
+    seconds = moments.astype("int64")
+    low = seconds.quantile(_TAIL, interpolation="lower")
+    high = seconds.quantile(1 - _TAIL, interpolation="higher")
+    reach = max(_FAR * (high - low), _YEAR)
+    return ~seconds.between(low - reach, high + reach)

@@ -28,30 +28,32 @@ class Quote(NamedTuple):
     pieces: list[str]
 
 
-def quote_examples(reading: Reading, n: int, length: int) -> list[dict[str, Any]]:
-    """Return each topic's typical and best quotes. No document is both."""
-    parts, examples = reading.parts, []
-    kinds = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for group, typical, best in zip(
-        reading.topics.members.values(), *kinds, strict=True
-    ):
-        named = reading.topics.name_columns(group, reading.holdings)
-        shown = {parts.texts[row] for row in typical} if parts.texts else set()
-        rest = [row for row in best if parts.texts and parts.texts[row] not in shown]
-        examples.append(
-            {
-                kind: [_quote(reading, row, named, length) for row in rows]
-                for kind, rows in {"typical": typical, "best": rest[:n]}.items()
-            }
-        )
+def quote_examples(
+    reading: Reading, n: int, length: int
+) -> dict[int, dict[str, list[Quote]]]:
+    """Return each topic's typical and best quotes. No text is both."""
+    parts, topics, examples = reading.parts, reading.topics, {}
+    texts = parts.texts or []
+    typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
+    for place, (number, group) in enumerate(topics.members.items()):
+        named = topics.name_columns(group, reading.holdings)
+        shown = {texts[row] for row in typical[place]}
+        rest = [row for row in best[place] if texts[row] not in shown][:n]
+        examples[number] = {
+            "typical": [_quote(reading, row, named, length) for row in typical[place]],
+            "best": [_quote(reading, row, named, length) for row in rest],
+        }
     return examples
 
 
 def quote_unassigned(reading: Reading, n: int, length: int) -> list[tuple[str, int]]:
-    """Return the commonest texts that count toward no topic, with their numbers."""
+    """Return the commonest unassigned texts and as many others, with their numbers."""
     rows, texts = np.flatnonzero(~reading.is_counted), reading.texts or []
     counts = Counter(filter(None, (texts[row].strip() for row in rows)))
-    return [(shorten(text, length), count) for text, count in counts.most_common(n)]
+    common = [text for text, count in counts.most_common(n) if count > 1]
+    others = [text for text in counts if text not in common]
+    spread = others[:: max(len(others) // n, 1)][:n]
+    return [(shorten(text, length), counts[text]) for text in common + spread]
 
 
 def show_label(label: Any) -> str:

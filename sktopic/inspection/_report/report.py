@@ -13,14 +13,14 @@ from sktopic._utils.constraints import SIZE, Interval, validate_params
 from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._groups import group_labels, read_clusters, read_groups
 from sktopic.inspection._map import MAX_DOCUMENTS
-from sktopic.inspection._prevalence import is_timeline
 from sktopic.inspection._reading import UNASSIGNED, Reading
 from sktopic.inspection._report.cards import describe_cards
 from sktopic.inspection._report.families import Families
 from sktopic.inspection._report.gaps import copies_as_clusters
-from sktopic.inspection._report.groups import Groups
+from sktopic.inspection._report.groups import Groups, group_codes
 from sktopic.inspection._report.lookup import map_points, word_index
 from sktopic.inspection._report.page import render
+from sktopic.inspection._report.periods import Periods, is_scale, is_time
 from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
 from sktopic.inspection._report.timeline import Timeline
 
@@ -120,18 +120,21 @@ def topic_report(
     reading = Reading(estimator, texts, mixtures)
     length = excerpt_length if reading.texts else 0
     copies = copies_as_clusters(reading)
-    clusters = copies if groups is None else read_clusters(reading, groups)
+    has_sources = groups is not None and not (by is None and dates is None)
+    clusters = read_clusters(reading, groups) if has_sources else copies
     by_group, timeline = _compare(reading, by, dates, freq, clusters, random_state)
 
     cards, examples, unassigned = describe_cards(reading, n_words), {}, []
     if length and n_examples:
-        quotes = quote_examples(reading, n_examples, length)
-        examples = dict(zip(reading.topics.numbers, quotes, strict=True))
-        unassigned = quote_unassigned(reading, 2 * n_examples, length)
+        examples = quote_examples(reading, n_examples, length)
+        unassigned = quote_unassigned(reading, n_examples, length)
+    # Where nothing is quoted, a rare word could still give away a name.
     is_private = not (excerpt_length and (n_examples or document_map))
     data = {
         "unit": "document" if reading.cut is None else "passage",
-        "topics": {n: {k: cards[n][k] for k in ("name", "color")} for n in cards},
+        "topics": {
+            n: {k: cards[n][k] for k in ("name", "color", "members")} for n in cards
+        },
         "words": word_index(reading, is_private=is_private),
         "timeline": timeline and timeline.for_script(),
         "map": map_points(reading, length, random_state) if document_map else None,
@@ -142,11 +145,12 @@ def topic_report(
         version=sktopic.__version__,
         model=type(reading.topics.step.model).__name__,
         unit=data["unit"],
+        is_private=is_private,
         n_documents=len(reading),
         n_counted=reading.is_counted.sum(),
         n_empty=(~reading.is_filled).sum(),
         n_copies=len(reading) - len(np.unique(copies)),
-        n_sources=0 if groups is None else len(np.unique(clusters[reading.is_counted])),
+        n_sources=has_sources and len(np.unique(clusters[reading.is_counted])),
         n_hidden=(~reading.topics.is_visible).sum(),
         topics=cards,
         examples=examples,
@@ -171,23 +175,20 @@ def _compare(
     random_state: Any,
 ) -> tuple[Groups | None, Timeline | None]:
     """Return the comparisons of groups and of times, each with the other in mind."""
-    values = moments = by_group = timeline = None
+    values = periods = by_group = timeline = None
     if by is not None:
         values = read_groups(reading, by, freq if dates is None else None)
     if dates is not None:
-        moments = read_groups(
-            reading, reading.column(dates, "dates").array, "s", "dates"
-        )
-    elif values is not None and is_timeline(labels := group_labels(values)):
-        is_number = labels.dtype.kind in "iuf"
-        values, moments = None, values if is_number else read_groups(reading, by, "s")
-    if not reading.is_counted.any():
-        return None, None
-    if values is not None:
-        by_group = Groups(reading, values, clusters, random_state)
-    if moments is not None:
-        timeline = Timeline(reading, moments.iloc[:, 0], freq, clusters, random_state)
-        timeline.compare(by_group and by_group.codes)
-    if by_group:
-        by_group.compare(timeline and timeline.codes)
+        periods = Periods(reading, reading.column(dates, "dates").array, freq, "dates")
+    elif values is not None:
+        labels = group_labels(values)
+        if is_time(labels) or is_scale(labels):
+            values, periods = None, Periods(reading, by, freq, "by")
+
+    if periods and reading.is_counted[periods.values.index].any():
+        codes = None if values is None else group_codes(values)
+        timeline = Timeline(reading, periods, clusters, codes, random_state)
+    if values is not None and reading.is_counted[values.index].any():
+        times = timeline.codes if timeline else None
+        by_group = Groups(reading, values, clusters, times, random_state)
     return by_group, timeline

@@ -1,4 +1,4 @@
-"""How the topics change over time."""
+"""How the topics change over time, or along another scale such as age."""
 
 from typing import Any
 
@@ -6,99 +6,65 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic._data.dates import as_periods
-from sktopic.inspection._prevalence import shares_by_group
+from sktopic.inspection._prevalence import are_thin, shares_by_group
 from sktopic.inspection._reading import Reading
-from sktopic.inspection._report.gaps import find_gaps
-from sktopic.inspection._report.periods import (
-    ENOUGH_DOCUMENTS,
-    choose_frequency,
-    show_span,
-)
+from sktopic.inspection._report.gaps import LEAST_RATIO, Gaps, find_gaps
+from sktopic.inspection._report.periods import ENOUGH_DOCUMENTS, Periods
 
-_MOST_PERIODS = 500
 #: In cutting time into thirds, a period of this many documents counts in full.
 _FULL_PERIOD = 30
 _N_FINDINGS = 4
-_YEARS = 1000, 2200
 
 
 class Timeline:
-    """The topics' shares in each period, and in the early, middle and late ones."""
+    """The topics' shares in each period, and in the eras: early, middle and late."""
 
     def __init__(
         self,
         reading: Reading,
-        moments: pd.Series,
-        freq: str | None,
+        periods: Periods,
         clusters: NDArray[np.intp],
+        groups: pd.Series | None,
         random_state: Any,
     ) -> None:
-        """Take each document's time, as a period of one second or as a number."""
-        self._reading, self._clusters = reading, clusters
-        self.n_missing = len(reading) - len(moments)
-        moments = periods = moments[reading.is_filled[moments.index]]
-        is_dated = isinstance(moments.dtype, pd.PeriodDtype)
-        #: False for another kind of number, such as an age.
-        self.is_time = is_dated or moments.between(*_YEARS).all()
-        if is_dated:
-            freq = choose_frequency(moments) if freq in (None, "auto") else freq
-            periods = as_periods(moments, freq)
-        if (n_periods := periods.nunique()) > _MOST_PERIODS:
-            raise ValueError(
-                f"There are {n_periods} points in time, but a report shows at most "
-                f"{_MOST_PERIODS}. Pass a longer freq, round the numbers, or make them "
-                "strings if they are labels."
-            )
-        table = shares_by_group(reading, periods.to_frame(), clusters, random_state)
-        by_period = moments.groupby(periods)
-        spans = {p: show_span(own, periods) for p, own in by_period}
-        table["label"] = table["group"].astype(object).map(spans)
-        starts = {p: show_span(own.sort_values()[:1], periods) for p, own in by_period}
-        table["tick"] = table["group"].astype(object).map(starts)
-        self._table = table.dropna(subset="share")
-
-        is_counted = reading.is_counted[periods.index]
-        weights = periods[is_counted].value_counts().sort_index().clip(1, _FULL_PERIOD)
-        thirds = 3 * (weights.cumsum() - weights / 2) // weights.sum()
-        #: The third of the time, from 0, of each counted document, by its position.
-        self.eras = periods[is_counted].map(thirds.rank(method="dense") - 1).astype(int)
-        self.era_labels = [
-            show_span(own, periods) for _, own in moments.groupby(self.eras)
-        ]
-        #: The same for the periods, unless they are too small to have usual shares.
-        self.codes = periods[is_counted].rank(method="dense")
-        if weights.median() < ENOUGH_DOCUMENTS:
-            self.codes = self.eras
-        self.era_sizes = np.bincount(self.eras).tolist()
-        means = pd.DataFrame(reading.shares[self.eras.index]).groupby(
-            self.eras.to_numpy()
+        """Take the documents' periods, and the ``groups`` that could explain a gap."""
+        self.periods = periods
+        table = shares_by_group(
+            reading, periods.values.to_frame(), clusters, random_state
         )
+        self._table = table.dropna(subset="share").astype({"group": object})
+        self._labels = periods.labels(periods.values)
+
+        counted = periods.values[reading.is_counted[periods.values.index]]
+        sizes = counted.value_counts().sort_index()
+        weights = sizes.clip(upper=_FULL_PERIOD)
+        thirds = 3 * (weights.cumsum() - weights / 2) // weights.sum()
+        eras = counted.map(thirds.rank(method="dense") - 1).astype(int)
+        #: Each counted document's period, or its era if periods have few documents.
+        self.codes = (
+            counted.rank(method="dense") if sizes.median() >= ENOUGH_DOCUMENTS else eras
+        )
+
+        self.era_labels = list(periods.labels(eras).values())
+        self.era_sizes = np.bincount(eras).tolist()
+        shares = pd.DataFrame(
+            reading.shares[eras.index], eras.index, reading.topics.numbers
+        )
+        self._overall = shares.mean()
         #: A row for each topic, and a column for each era.
-        self.era_shares = means.mean().T.set_axis(reading.topics.numbers)
+        self.era_shares = shares.groupby(eras).mean().T
+
+        n_sources = pd.Series(clusters[eras.index], eras.index).groupby(eras).nunique()
+        is_enough = ~are_thin(np.bincount(eras), n_sources.to_numpy())
+        self.is_spread = len(self.era_labels) > 1
+        self.is_tested = self.is_spread and is_enough[0] and is_enough[-1]
         #: What each topic with a clear change did, the largest change first.
         self.changes: dict[int, dict[str, Any]] = {}
-
-    @property
-    def is_spread(self) -> bool:
-        """Whether the documents come from several periods."""
-        return len(self.era_labels) > 1
-
-    def compare(self, groups: pd.Series | None) -> None:
-        """Set each era against the earlier ones, and describe the clear changes."""
-        if not self.is_spread:
-            return
-        last = len(self.era_labels) - 1
-        steps = [([last], [0]), ([1], [0]), ([2], [1])][: 3 if last == 2 else 1]
-        gaps = find_gaps(self._reading, self.eras, steps, self._clusters, groups)
-        ranges = np.ptp(self.era_shares.to_numpy(), axis=1)
-        for column in np.argsort(-ranges):
-            signs = gaps.sign[:, column]
-            if verb := _verb(*signs):
-                self.changes[int(self.era_shares.index[column])] = {
-                    "verb": verb,
-                    "is_confounded": gaps.is_confounded[signs != 0, column].all(),
-                }
+        if self.is_tested:
+            # The last era against the first, and then each against the one before.
+            pairs = [([len(is_enough) - 1], [0])]
+            pairs += [([1], [0]), ([2], [1])] if is_enough.sum() == 3 else []
+            self._describe(find_gaps(reading, eras, pairs, clusters, groups))
 
     def findings(self) -> list[int]:
         """Return the topics that changed most, with those that grew first."""
@@ -107,25 +73,44 @@ class Timeline:
         return sorted(chosen, key=lambda topic: topic not in grown)
 
     def peak(self, topic: int) -> dict[str, Any] | None:
-        """Return a topic's highest period, among those with enough documents."""
+        """Return a topic's highest period, if that stands out from its usual share."""
         own = self._table[(self._table["topic"] == topic) & ~self._table["thin"]]
-        return own.loc[own["share"].idxmax()].to_dict() if len(own) > 1 else None
+        for row in own.nlargest(1, "share").to_dict("records"):
+            if row["low"] > LEAST_RATIO * self._overall[topic]:
+                return row | {"label": self._labels[row["group"]]}
+        return None
 
     def for_script(self) -> dict[str, Any]:
         """Return the periods, and each topic's share and interval in them."""
-        periods = self._table.drop_duplicates("group")
-        places = [getattr(period, "ordinal", period) for period in periods["group"]]
+        ticks = self.periods.labels(self.periods.values, start_only=True)
+        rows = self._table.drop_duplicates("group")[["group", "n_documents", "thin"]]
         figures = self._table[["share", "low", "high"]].round(4).astype(object)
         figures = figures.where(figures.notna(), None)
         return {
-            "periods": periods[["label", "tick", "thin"]]
-            .assign(x=places, count=periods["n_documents"])
-            .to_dict("records"),
+            "periods": [
+                {
+                    "x": getattr(period, "ordinal", period),
+                    "label": self._labels[period],
+                    "tick": ticks[period],
+                    "count": count,
+                    "thin": thin,
+                }
+                for period, count, thin in rows.itertuples(index=False)
+            ],
             "topics": {
                 int(topic): own.to_numpy().tolist()
                 for topic, own in figures.groupby(self._table["topic"])
             },
         }
+
+    def _describe(self, gaps: Gaps) -> None:
+        for column in np.argsort(-np.ptp(self.era_shares.to_numpy(), axis=1)):
+            signs = gaps.sign[:, column]
+            if verb := _verb(*signs):
+                self.changes[int(self.era_shares.index[column])] = {
+                    "verb": verb,
+                    "is_confounded": gaps.is_confounded[signs != 0, column].all(),
+                }
 
 
 def _verb(overall: int, first: int = 0, second: int = 0) -> str | None:

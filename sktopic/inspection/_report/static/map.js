@@ -4,18 +4,24 @@ const { map, topics } = JSON.parse(document.querySelector("#data").textContent);
 
 const BORDER = 12;
 const PRINT_WIDTH = 680;
-const LETTER = { width: 6.6, height: 15 };
+const FONT = "12px system-ui, sans-serif";
+const LINE_HEIGHT = 15;
 /** Names may cover this much of the map. The rest appear as one zooms in. */
 const NAMED_AREA = 0.08;
+const NAME_OFFSETS = [-14, 14, -26, 26, -40, 40];
 /** How many pixels from a dot a finger or a mouse may be. */
 const REACH = 24;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Cut a name to a length, after a whole word if it can. */
-function shorten(name, length) {
-  if (name.length <= length) return name;
-  const start = name.slice(0, length).replace(/(?<=.{3}),? \S*$/, "");
-  return `${start}…`;
+const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: FONT });
+const widthOf = (text) => ruler.measureText(text).width;
+
+/** Cut a name to so many pixels, after a whole word if it can. */
+function shorten(name, width) {
+  if (widthOf(name) <= width) return name;
+  const letters = [...name.slice(0, 60)];
+  while (widthOf(`${letters.join("")}…`) > width) letters.pop();
+  return `${letters.join("").replace(/(?<=..[^,]),? \S*$|,$/, "")}…`;
 }
 
 class DocumentMap {
@@ -54,13 +60,14 @@ class DocumentMap {
     const place = { x: (dot) => x(dot.x), y: (dot) => y(dot.y) };
     const visible = this.dots.filter((dot) => this.isInside(dot));
     const r = Math.min(Math.max(width / 8 / Math.sqrt(visible.length), 1.5), 5);
+    const names = this.named.checked || this.isPrinting ? this.placeNames(visible) : [];
     const plot = Plot.plot({
       width,
       height,
       margin: 0,
       x: { type: "identity", axis: null },
       y: { type: "identity", axis: null },
-      style: { fontSize: "12px" },
+      style: { font: FONT },
       marks: [
         this.menu.value ? Plot.dot(visible, { ...place, r, fill: "#dfe3e8" }) : null,
         Plot.dot(this.wanted(visible), {
@@ -70,7 +77,8 @@ class DocumentMap {
           fillOpacity: 0.75,
           className: "dots",
         }),
-        Plot.text(this.named.checked || this.isPrinting ? this.placeNames() : [], {
+        Plot.link(names, { x1: "x0", y1: "y0", x2: "x", y2: "y", strokeWidth: 0.5 }),
+        Plot.text(names, {
           x: "x",
           y: "y",
           text: "text",
@@ -91,23 +99,34 @@ class DocumentMap {
     return x >= 0 && x <= this.width && y >= 0 && y <= this.height;
   }
 
-  /** Return the names that fit without overlap, those of the largest topics first. */
-  placeNames() {
+  /** Return the names that fit, each beside its topic where it covers the fewest dots. */
+  placeNames(visible) {
     const centres = this.wanted(this.centres).filter((centre) => this.isInside(centre));
+    const dots = this.wanted(visible).map((dot) => [this.x(dot.x), this.y(dot.y)]);
     const names = [];
-    let room = (NAMED_AREA * this.width * this.height) / (LETTER.width * LETTER.height);
-    const length = Math.min(Math.max(Math.floor(room / centres.length), 12), 30);
+    let room = (NAMED_AREA * this.width * this.height) / LINE_HEIGHT;
+    const longest = Math.min(Math.max(room / centres.length, 80), 200);
     for (const centre of centres) {
-      const text = shorten(topics[centre.topic].name, length);
-      const reach = (text.length * LETTER.width) / 2;
-      const x = Math.min(Math.max(this.x(centre.x), reach), this.width - reach);
-      const y = this.y(centre.y);
-      const collides = (other) =>
-        Math.abs(other.x - x) < other.reach + reach && Math.abs(other.y - y) < LETTER.height;
-      if (names.some(collides)) continue;
-      room -= text.length;
-      if (room < 0) break;
-      names.push({ text, x, y, reach });
+      const text = shorten(topics[centre.topic].name, longest);
+      const reach = widthOf(text) / 2;
+      if (room < 2 * reach) continue;
+      const [x0, y0] = [this.x(centre.x), this.y(centre.y)];
+      const spots = d3.cross([0, -reach, reach], NAME_OFFSETS, (dx, dy) => ({
+        x: Math.min(Math.max(x0 + dx, reach), this.width - reach),
+        y: Math.min(Math.max(y0 + dy, BORDER), this.height - BORDER),
+      }));
+      const overlaps = (spot, x, y, width, height) =>
+        Math.abs(spot.x - x) < reach + width && Math.abs(spot.y - y) < LINE_HEIGHT / 2 + height;
+      const isFree = (spot) =>
+        !names.some((name) => overlaps(spot, name.x, name.y, name.reach + 3, LINE_HEIGHT / 2));
+      const near = dots.filter(([x, y]) => overlaps({ x: x0, y: y0 }, x, y, 2 * reach, 50));
+      const cost = (spot) =>
+        d3.sum(near, ([x, y]) => overlaps(spot, x, y, 0, 0)) +
+        Math.hypot(spot.x - x0, spot.y - y0) / 4;
+      const spot = d3.least(spots.filter(isFree), cost);
+      if (!spot) continue;
+      room -= 2 * reach;
+      names.push({ ...spot, x0, y0, text, reach });
     }
     return names;
   }
@@ -155,8 +174,8 @@ class DocumentMap {
   /** Go through the dots in the order of the documents, which misses none. */
   step(by) {
     const dots = this.wanted(this.dots);
-    const place = Math.max(dots.indexOf(this.shown), Math.min(-by, 0));
-    this.choose(dots.at((place + by) % dots.length));
+    const place = dots.indexOf(this.shown);
+    this.choose(place < 0 ? dots[0] : dots.at((place + by) % dots.length));
   }
 
   listenToZoom() {
@@ -191,7 +210,11 @@ class DocumentMap {
 
   listenToPointer() {
     this.plane
-      .on("click", (event) => this.choose(this.nearest(event)))
+      .on("click", (event) => {
+        this.choose(this.nearest(event));
+        // On a phone the reader is below the map.
+        document.querySelector("#reader div").scrollIntoView({ block: "nearest" });
+      })
       .on("pointermove", (event) => {
         const dot = event.pointerType === "mouse" && this.nearest(event);
         if (dot) this.show(dot);
@@ -218,7 +241,13 @@ class DocumentMap {
     d3.select("#zoom-reset").on("click", () => zoomBy(0));
     d3.select("#previous").on("click", () => this.step(-1));
     d3.select("#next").on("click", () => this.step(1));
-    d3.selectAll("#shown, #named").on("change", () => this.draw());
+    d3.select(this.named).on("change", () => this.draw());
+    d3.select(this.menu).on("change", () => {
+      zoomBy(0);
+      const [centre] = this.wanted(this.centres);
+      const distance = (dot) => Math.hypot(dot.x - centre.x, dot.y - centre.y);
+      if (this.menu.value) this.choose(d3.least(this.wanted(this.dots), distance));
+    });
 
     addEventListener("showdot", ({ detail: row }) => {
       this.menu.value = "";

@@ -4,6 +4,8 @@ const { map, topics, unit, words } = JSON.parse(document.querySelector("#data").
 
 const MOST_DOCUMENTS = 10;
 const MOST_OTHERS = 12;
+/** The score of a whole name or number, which no sum of single words reaches. */
+const EXACT = 100;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
 
 /** Return a text's words in one spelling. "c#" and "c++" keep their signs. */
@@ -16,6 +18,7 @@ function split(text) {
 /** Return a text with one space before and after each word, so that a search can see its edges. */
 const spaced = (text) => ` ${split(text).join(" ")} `;
 const textOf = (parent, selector) => parent.querySelector(selector)?.textContent.trim() ?? "";
+const singular = (word) => word.replace(/(?<=...)s$/, "");
 const quoted = (terms) => terms.map(({ text }) => `“${text}”`).join(", ");
 
 function readPage() {
@@ -51,51 +54,61 @@ function readPage() {
   };
 }
 
-/** Return what to look for: whole words if they are quoted or known, and else their starts. */
-function readQuery(query, index) {
-  const isKnown = (text) => index.some(({ key }) => key === ` ${text} `);
+/** Return what to look for: each word, or a phrase if it is quoted or was counted as one. */
+function readQuery(query, { index, documents }) {
+  const entryOf = (needle) => index.find(({ key }) => key.includes(needle));
+  const exactly = (text) => index.find(({ key }) => key === ` ${text} `);
   const whole = split(query).join(" ");
-  const parts = isKnown(whole) ? [`"${whole}"`] : query.match(/["“„«].+?["”“»]|\S+/g);
+  const parts = exactly(whole) ? [`"${whole}"`] : query.match(/["“„«].+?["”“»]|\S+/g);
   return parts.flatMap((part) => {
     const isQuoted = /^["“„«'‘].+["”“»'’]$/.test(part);
     const texts = isQuoted ? [split(part).join(" ")] : split(part);
     return texts.filter(Boolean).map((text) => {
-      const end = isQuoted || text.length < 3 || isKnown(text) ? " " : "";
-      const needle = UNSPACED.test(text) && !isKnown(text) ? text : ` ${text}${end}`;
-      const entry =
-        index.find(({ key }) => key === ` ${text} `) ??
-        index.find(({ key }) => key.includes(needle));
-      return { text, needle: UNSPACED.test(text) ? text : needle, entry };
+      if (UNSPACED.test(text)) return { text, needle: text, entry: exactly(text) ?? entryOf(text) };
+      // Only what is no word by itself stands for longer ones, or "new" would find "news".
+      const isWord = exactly(text) || documents.some(({ key }) => key.includes(` ${text} `));
+      if (isQuoted || isWord || text.length < 3) {
+        return { text, needle: ` ${text} `, entry: exactly(text) };
+      }
+      const needle = ` ${singular(text)}`;
+      return { text, needle, entry: entryOf(needle) };
     });
   });
 }
 
 /** Return why a topic matches a term, and how well: 1 if it has all of the word's documents. */
-function weigh(card, { text, needle, entry }) {
+function weigh(card, { needle, entry }) {
   const count = entry?.counts.get(card.number);
+  const within = (key, weight, place) => {
+    const start = key.indexOf(needle);
+    if (start < 0) return undefined;
+    const word = key.slice(start, key.indexOf(" ", start + needle.length - 1)).trim();
+    return [weight, `“${word}” is ${place}`];
+  };
   const reasons = [
-    card.name.includes(needle) && [0.5, `“${text}” is in its name`],
-    card.description.includes(needle) && [0.3, `“${text}” is in its description`],
-    !count && card.words.includes(needle) && [0.2, `“${text}” is among its words`],
-    count && [
-      count / d3.sum(entry.counts.values()),
-      `“${entry.word}” is in ${count.toLocaleString("en")} of its ${unit}s`,
-    ],
+    within(card.name, 0.5, "in its name"),
+    within(card.description, 0.3, "in its description"),
+    count
+      ? [
+          count / d3.sum(entry.counts.values()),
+          `“${entry.word}” is in ${count.toLocaleString("en")} of its ${unit}s`,
+        ]
+      : within(card.words, 0.2, "among its words"),
   ];
   return reasons.filter(Boolean);
 }
 
 function findTopics(query, terms, cards) {
-  const number = query.match(/^(?:topic\s*|#)?(\d+)$/i)?.[1];
-  return cards.flatMap((card) => {
+  const number = Number(query.match(/^(?:topic\s*|#)?(\d+)$/i)?.[1]);
+  return cards.map((card) => {
+    const { name, members } = topics[card.number];
     const reasons = terms.flatMap((term) => weigh(card, term));
-    if (card.name === spaced(query)) reasons.push([10]);
-    if (String(card.number) === number)
-      reasons.push([20, `It is topic ${number} in the data files`]);
+    if (card.name === spaced(query)) reasons.push([EXACT]);
+    if (members.includes(number)) reasons.push([EXACT, `It has the number ${number}`]);
     return {
       kind: "Topic",
       href: `#topic-${card.number}`,
-      title: topics[card.number].name,
+      title: name,
       why: reasons.flatMap(([, why]) => why ?? []).join("; "),
       score: d3.sum(reasons, ([weight]) => weight),
     };
@@ -103,17 +116,21 @@ function findTopics(query, terms, cards) {
 }
 
 function findGroups(query, terms, groups) {
-  const matches = ({ key }) => terms.length && terms.every(({ needle }) => key.includes(needle));
+  const starts = terms.map(({ text, needle }) =>
+    text.length < 4 ? needle : ` ${singular(text)}`.slice(UNSPACED.test(text) ? 1 : 0),
+  );
   return groups.map((group) => {
     const isExact = terms.length ? group.key === spaced(query) : group.title === query;
-    return { ...group, kind: "Group", score: isExact ? 15 : 0.6 * matches(group) };
+    const isLike = terms.length > 0 && starts.every((start) => group.key.includes(start));
+    return { ...group, kind: "Group", score: isExact ? 2 * EXACT : 0.6 * isLike };
   });
 }
 
 function findDocuments(query, terms, documents) {
+  const labelled = documents.filter(({ title }) => title.toLowerCase() === query.toLowerCase());
   const holds = ({ key, text }) =>
     terms.length ? terms.every(({ needle }) => key.includes(needle)) : text.includes(query);
-  const different = d3.groups(documents.filter(holds), ({ key }) => key);
+  const different = d3.groups([...labelled, ...documents.filter(holds)], ({ key }) => key);
   return different.map(([, [item]]) => {
     const start = Math.max(item.text.toLowerCase().indexOf(terms[0]?.text ?? query) - 40, 0);
     const why = `${start ? "…" : ""}${item.text.slice(start, start + 160)}`;
@@ -122,7 +139,8 @@ function findDocuments(query, terms, documents) {
 }
 
 function search(query, page) {
-  const terms = readQuery(query, page.index);
+  const isNumber = /^topic\s*\d+$/i.test(query);
+  const terms = isNumber ? [] : readQuery(query, page);
   const scored = [
     ...findGroups(query, terms, page.groups),
     ...findTopics(query, terms, page.cards),
@@ -135,7 +153,7 @@ function search(query, page) {
   const amount = results.length < total ? `${results.length} of ${total}` : total;
   const notes = [total ? `${amount} found, the best first.` : `Nothing found for “${query}”.`];
   const unknown = terms.filter(({ entry }) => !entry);
-  if (unknown.length && !(others[0]?.score >= 10)) {
+  if (unknown.length && !(others[0]?.score >= EXACT)) {
     notes.push(
       `This report has no counts for ${quoted(unknown)}.`,
       "It has none for phrases, numbers, single letters, and very common or rare words.",
@@ -143,6 +161,10 @@ function search(query, page) {
         ? "Only the quoted texts were searched for that."
         : "It quotes no text.",
     );
+  }
+  if (isNumber && !total) notes.push("No topic here has that number.");
+  if (!others.length && Number(form.dataset.unlisted)) {
+    notes.push(`The smallest ${form.dataset.unlisted} groups are not in this report.`);
   }
   return { results, status: notes.join(" ") };
 }

@@ -12,7 +12,7 @@ const percent = (share) => d3.format(share > 0 && share < 0.0995 ? ".1%" : ".0%"
 function describe({ label, share, low, high, count, thin }) {
   const documents = `${count.toLocaleString("en")} document${count === 1 ? "" : "s"}`;
   const doubt = thin ? "too little to trust" : `likely ${percent(low)} to ${percent(high)}`;
-  return `${label}: ${percent(share)} of ${documents} (${doubt}).`;
+  return `${label}: a share of ${percent(share)} in ${documents} (${doubt}).`;
 }
 
 /** Return the periods whose labels fit side by side on the axis. */
@@ -33,7 +33,8 @@ function draw(rows, color) {
   const solid = rows.filter((row) => !row.thin);
   const line = solid.length > 1 ? solid : rows;
   // One very wide interval must not flatten the line.
-  const top = d3.max(line, (row) => Math.min(row.high ?? row.share, 1.5 * row.share)) || 0.01;
+  const highest = d3.max(line, (row) => Math.min(row.high ?? row.share, 1.5 * row.share));
+  const [, top] = d3.nice(0, Math.min(highest, 1) || 0.01, 3);
   const ticks = chooseTicks(rows);
   return Plot.plot({
     ...SIZE,
@@ -47,7 +48,6 @@ function draw(rows, color) {
     y: {
       label: null,
       domain: [0, top],
-      nice: 3,
       clamp: true,
       grid: true,
       ticks: 3,
@@ -61,6 +61,7 @@ function draw(rows, color) {
         x: "x",
         y: "share",
         r: rows.length > 60 ? 1.2 : 2.5,
+        symbol: (row) => (row.share > top ? "triangle" : "circle"),
         stroke: color,
         strokeWidth: 1,
         fill: (row) => (row.thin ? "white" : color),

@@ -1,0 +1,35 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sktopic._cli.main import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run the command in an empty folder, and return its status and its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(line, *more):
+        try:
+            status = main([*line.split(), *map(str, more)])
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return call
+
+
+@pytest.fixture(scope="session")
+def survey(planted):
+    return pd.DataFrame(
+        {
+            "id": [f"{n:03}" for n in range(150)],
+            "body": planted.data[:150],
+            "region": np.where(planted.target[:150] == 2, "EU", "NA"),
+            "created": [f"{13 + n % 9}/0{1 + n % 5}/2024" for n in range(150)],
+        }
+    )

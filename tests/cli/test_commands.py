@@ -1,0 +1,222 @@
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import sktopic
+from sktopic._cli.main import main
+from sktopic._cli.results import write_table
+from tests.helpers import real_table, run_python
+
+RESULTS = ["documents.csv", "model.safetensors", "report.html", "topics.csv"]
+
+
+def read(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+@pytest.fixture(scope="module")
+def fitted(survey, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fitted")
+    table = survey.assign(body=survey["body"].mask(survey.index == 3, ""))
+    table.to_csv(folder / "in.csv", index=False)
+    options = ["--by", "region", "--date", "created", "--out", f"{folder}/out"]
+    assert main(["fit", f"{folder}/in.csv", *options]) == 0
+    return folder / "out"
+
+
+def test_fit(fitted, survey, planted):
+    assert sorted(contents(fitted)) == RESULTS
+    documents, topics = read(fitted / "documents.csv"), read(fitted / "topics.csv")
+    assert (
+        documents.iloc[:, :4].drop(3).to_numpy().tolist()
+        == survey.drop(3).to_numpy().tolist()
+    )
+    assert documents.loc[3, ["id", "topic", "assigned"]].tolist() == [
+        "003",
+        "",
+        "False",
+    ]
+    assert adjusted_rand_score(planted.target[:150], documents["topic"]) > 0.8
+    counts = documents["name"].value_counts().drop("").astype(str)
+    assert counts.to_dict() == topics.set_index("name")["n_documents"].to_dict()
+
+    page = (fitted / "report.html").read_text("utf-8")
+    assert re.search(r"EU</bdi></a>: more about <[^>]*><bdi>t2w", page)
+    assert "Jan 2024" in page
+    row, text = re.search(r'"label":\["Row (\d+)".*?"text":\["(.{40})', page).groups()
+    assert documents["body"][int(row) - 2].startswith(text)
+
+
+def test_apply_remembers_the_column_and_the_names(run, fitted, survey):
+    new = survey[10:20].assign(more=survey["body"][0], name="mine")
+    new.to_csv("new.csv", index=False, sep=";")
+    result = run("apply", fitted, "new.csv")
+    earlier, scored = (
+        read(fitted / "documents.csv")[10:20],
+        read("scored/documents.csv"),
+    )
+    assert scored["topic"].tolist() == earlier["topic"].tolist()
+    assert scored["sktopic_name"].tolist() == earlier["name"].tolist()
+    assert set(scored["name"]) == {"mine"}
+    assert all(name in result.out for name in read(fitted / "topics.csv")["name"])
+
+    new.rename(columns={"body": "comment"}).to_csv("new.csv", index=False)
+    assert "'comment'" in run("apply --force", fitted, "new.csv").err
+    assert run("apply --force --text comment", fitted, "new.csv").status == 0
+
+
+def test_apply_on_a_batch_without_known_words(run, fitted):
+    Path("new.csv").write_text("id,body\n1,thanks\n2,\n")
+    assert "Unassigned: 2 of 2" in run("apply", fitted, "new.csv").out
+    scored = read("scored/documents.csv")
+    assert scored[["id", "topic", "assigned"]].to_numpy().tolist() == [
+        ["1", "", "False"],
+        ["2", "", "False"],
+    ]
+    assert (
+        "another --out" in run("apply --force", fitted, "new.csv", "--out", fitted).err
+    )
+
+
+@pytest.mark.slow
+def test_several_columns_of_text(run, survey, planted):
+    halves = {"a": survey["body"].str[:5], "b": survey["body"].str[6:]}
+    pd.DataFrame(halves).to_csv("in.csv", index=False)
+    assert run("fit in.csv --text a --text b --topics 4").status == 0
+    run("apply topics in.csv")
+    topics = read("scored/documents.csv")["topic"]
+    assert adjusted_rand_score(planted.target[:150], topics) > 0.8
+
+
+@pytest.mark.slow
+def test_seeds_and_another_model(run, survey, planted):
+    survey.to_csv("in.csv", index=False)
+    Path("seeds.txt").write_text("=Third: t2w00, t2w01", "utf-8")
+    assert "=Third" in run("fit in.csv --seeds seeds.txt --topics 4").out
+    is_third = read("topics/documents.csv")["name"] == "'=Third"
+    assert np.mean(is_third == (planted.target[:150] == 2)) > 0.9
+
+    run("fit in.csv --model gsm --topics 3 --language de,fr --force --excerpt-length 0")
+    model = sktopic.load("topics/model.safetensors")
+    assert (type(model), len(model.components_)) == (sktopic.GSM, 3)
+    assert {"und", "les"} <= model.vectorizer_.stop_words_
+    assert survey["body"][0][:40] not in Path("topics/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("fit absent.csv", "no file or folder absent.csv"),
+        ("fit in.csv --text bdy", "'id', 'body', 'region', 'created'"),
+        ("fit in.csv --by area", "Pass --by with one of these"),
+        ("fit in.csv --text id", "holds no words"),
+        ("fit in.csv --date region", "holds no dates"),
+        ("fit in.csv --date created --period fortnight", "--period 'fortnight'"),
+        ("fit in.csv --date created --date-format %m/%d/%Y", "does not fit"),
+        ("fit in.csv --language klingon", "--language none"),
+        ("fit in.csv --topics none", "no whole number"),
+        ("fit in.csv --seeds absent", "No such file or directory: absent"),
+        ("fit in.csv --encoding wrong", "no encoding 'wrong'"),
+        ("fit in.csv --out in.csv/x", "another --out"),
+        ("apply . in.csv", "that sktopic fit wrote"),
+        ("apply in.csv in.csv", "in.csv"),
+    ],
+)
+def test_bad_input_gets_a_message_and_leaves_nothing(run, survey, line, message):
+    survey.to_csv("in.csv", index=False)
+    result = run(line)
+    assert result.status
+    assert message in result.err.splitlines()[-1]
+    assert list(contents(".")) == ["in.csv"]
+
+
+def test_nothing_is_overwritten_without_force(run, fitted, survey):
+    Path("scored").mkdir()
+    for name in ("in.csv", "scored/documents.csv", "scored/mine.csv"):
+        survey.to_csv(name, index=False)
+    before = contents("scored")
+    assert "--force" in run("apply", fitted, "in.csv").err
+    assert "--force" in run("fit in.csv --out scored").err
+    assert "is the input" in run("apply --force", fitted, "scored/documents.csv").err
+    assert contents("scored") == before
+    assert run("apply --force", fitted, "in.csv").status == 0
+    assert "topic" in read("scored/documents.csv")
+    assert contents("scored")["mine.csv"] == before["mine.csv"]
+
+
+@pytest.mark.parametrize("failure", ["full disk", "Ctrl-C", "open file"])
+def test_a_failure_leaves_earlier_results_whole(run, survey, monkeypatch, failure):
+    survey[:40].to_csv("in.csv", index=False)
+    Path("topics").mkdir()
+    for name in ("report.html", "documents.csv"):
+        Path("topics", name).write_text("earlier")
+    before, replace = contents("topics"), Path.replace
+
+    def fail(*args):
+        raise KeyboardInterrupt if failure == "Ctrl-C" else OSError(28, "No space")
+
+    def replace_unless_open(path, target):
+        if path == Path("topics/documents.csv"):
+            raise PermissionError(13, "In use")
+        return replace(path, target)
+
+    if failure == "open file":
+        monkeypatch.setattr(Path, "replace", replace_unless_open)
+    else:
+        monkeypatch.setattr(sktopic, "save", fail)
+    result = run("fit in.csv --force --topics 2")
+    assert result.status
+    assert re.search("Stopped|No space|In use", result.err)
+    assert contents("topics") == before
+
+
+def test_formulas_stay_text(tmp_path):
+    formulas = ["=1+1", "+49 30", "-A1", "@me", "\t=1", "- slow", "-1+1"]
+    plain = ["-5", "-0,5", "a=b", "007", ""]
+    table = pd.DataFrame({"=h": formulas + plain, "n": -0.5})
+    write_table(table, tmp_path / "a.csv")
+    written = read(tmp_path / "a.csv")
+    assert written["'=h"].tolist() == [f"'{cell}" for cell in formulas] + plain
+    assert set(written["n"]) == {"-0.5"}
+
+
+@pytest.mark.slow
+def test_help_imports_no_library():
+    result = run_python("-X", "importtime", "-m", "sktopic", "fit", "--help")
+    assert "--skip-rows" in result.stdout
+    assert not re.search("numpy|pandas|torch|sklearn", result.stderr)
+
+
+@pytest.mark.slow
+def test_the_reviews(run):
+    table = real_table("reviews.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
+    path = Path(os.environ["SKTOPIC_DATA"], "tables/reviews.tsv.gz")
+    result = run("fit --by variation --date date", path)
+    assert "Row 1035" in result.err
+    assert re.search(r"\d+% +\d+ .*alarm", result.out)
+    documents = read("topics/documents.csv")
+    assert documents["variation"].tolist() == table["variation"].tolist()
+    page = Path("topics/report.html").read_text("utf-8")
+    assert re.search(r"Black Spot</bdi></a>: more about <[^>]*><bdi>[^<]*alarm", page)
+
+
+@pytest.mark.slow
+def test_the_speeches(run):
+    real_table("speeches.csv.gz")
+    path = Path(os.environ["SKTOPIC_DATA"], "tables/speeches.csv.gz")
+    result = run("fit --by party --date year --source president", path)
+    assert "passages" in result.err
+    assert re.search("navy.*army|army.*navy", result.out)
+    page = Path("topics/report.html").read_text("utf-8")
+    assert re.search(r"(jobs|health)[^<]*</bdi></a> grew", page)
+    assert run("apply topics", path).status == 0
+    assert contents("scored")["documents.csv"] == contents("topics")["documents.csv"]

@@ -1,0 +1,270 @@
+"""Files as people save them give the table that is in them, or a message."""
+
+import csv
+import gzip
+import json
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from sktopic._cli import columns
+from sktopic._cli.arguments import build_parser
+from sktopic._cli.dates import as_dates
+from sktopic._cli.files import read_table
+from sktopic._cli.seeds import read_seeds
+
+ROWS = [
+    ["id", "Why, exactly?", "price"],
+    ["007", 'It said "no"; twice, café\nand again', "1,5"],
+    ["12345678901234567890", "", "2,5"],
+    ["1e3", "NA", ""],
+]
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read(name, *options):
+    table = read_table(Path(name), build_parser().parse_args(["fit", name, *options]))
+    return [table.columns.tolist(), *table.to_numpy().tolist()]
+
+
+def write(name, rows=ROWS, separator=",", **options):
+    if name.endswith(".xlsx"):
+        workbook = openpyxl.Workbook()
+        for row in rows:
+            workbook.active.append(row)
+        workbook.save(name)
+        return name
+    opener = gzip.open if name.endswith(".gz") else open
+    with opener(name, "wt", **{"encoding": "utf-8"} | options) as file:
+        csv.writer(file, delimiter=separator, lineterminator="\n").writerows(rows)
+    return name
+
+
+def write_text(name, text):
+    Path(name).write_text(text, "utf-8")
+    return name
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.csv", {}),
+        ("A.CSV", {"encoding": "utf-8-sig", "newline": "\r\n"}),
+        ("a.tsv.gz", {"newline": "\r"}),
+    ],
+)
+def test_separators_marks_and_line_ends(name, separator, options):
+    assert read(write(name, separator=separator, **options)) == ROWS
+
+
+def test_the_other_formats():
+    records = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
+    pd.DataFrame(records).to_parquet("a.parquet")
+    write_text("a.jsonl", "\n".join(map(json.dumps, records)) + "\n\n")
+    assert read("a.parquet") == read("a.jsonl") == read(write("a.xlsx")) == ROWS
+
+
+def test_typed_cells_come_out_as_they_are_shown():
+    rows = [
+        ["n", "day"],
+        [7, datetime(2024, 1, 31)],
+        [None, datetime(2024, 2, 1, 9, 30)],
+    ]
+    expected = [["n", "day"], ["7", "2024-01-31"], ["", "2024-02-01 09:30:00"]]
+    pd.DataFrame(rows[1:], columns=rows[0]).to_parquet("a.parquet")
+    assert read(write("a.xlsx", rows)) == read("a.parquet") == expected
+    lines = '{"n": 12345678901234567891, "tags": ["é"]}\n{"n": null}'
+    assert read(write_text("a.jsonl", lines))[1:] == [
+        ["12345678901234567891", '["é"]'],
+        ["", ""],
+    ]
+
+
+def test_a_folder():
+    Path("notes/2024").mkdir(parents=True)
+    for name in ("007.txt", "2024/b.md", "scan.pdf", ".DS_Store"):
+        write_text(f"notes/{name}", f"\ufeffin {name}")
+    with pytest.warns(UserWarning, match=r"leaves out 1, such as scan\.pdf"):
+        assert read("notes")[1:] == [
+            ["007.txt", ".", "in 007.txt"],
+            ["2024/b.md", "2024", "in 2024/b.md"],
+        ]
+
+
+def test_one_column_keeps_its_commas_and_its_empty_answers():
+    lines = ["answer", "slow, dear", "", "fine", "no; never", "good"]
+    assert read(write_text("a.csv", "\n".join(lines) + "\n\n")) == [[x] for x in lines]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_empty_margins_change_nothing(name):
+    padded = [[], *([*row, "", ""] for row in ROWS), [""] * 5, []]
+    assert read(write(name, padded)) == ROWS
+    numbered = [[str(n or ""), *row] for n, row in enumerate(ROWS)]
+    assert read(write(name, numbered)) == numbered
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+@pytest.mark.parametrize(
+    "title",
+    [[["Survey"]], [["Survey", "", ""], ["", "", ""]], [["Exported", "2024"], []]],
+)
+def test_a_title_names_the_option(name, title):
+    write(name, title + ROWS + ROWS[1:2] * 5)
+    with pytest.raises(ValueError, match=f"pass --skip-rows {len(title)}"):
+        read(name)
+    assert read(name, "--skip-rows", str(len(title)))[:4] == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_names_the_option(encoding):
+    with pytest.raises(ValueError, match=f"--encoding {encoding}"):
+        read(write("a.csv", encoding=encoding))
+    assert read("a.csv", "--encoding", encoding) == ROWS
+
+
+def test_a_stray_quotation_mark_swallows_no_rows_in_silence():
+    lines = ["id\ttext", '1\t"So so', "2\tgood", '3\ta 5" screen']
+    with pytest.raises(ValueError, match=r"Row 2 .* 2 later lines .* --plain-quotes"):
+        read(write_text("a.tsv", "\n".join(lines)))
+    assert read("a.tsv", "--plain-quotes") == [line.split("\t") for line in lines]
+    with pytest.warns(UserWarning, match="Row 2 .* 2 later lines"):
+        assert (
+            len(read(write_text("a.tsv", "\n".join(lines + ["4\tfine"] * 3000))))
+            == 3002
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "no rows"),
+        ("a.csv", "id,text\n", "no rows"),
+        ("a.csv", "id,text\n1,a\n2,b\n3,c\n4,slow, dear", "Row 5 has 3 cells"),
+        ("a.csv", "text,note\na,\nb,\nslow, dear,", "Row 4 has 3 cells"),
+        ("a.csv.gz", "id,text", "no whole gzip"),
+        ("a.xlsx", "id,text", "as a workbook"),
+        ("a.parquet", "id,text", "no whole Parquet"),
+        ("a.jsonl", '{"a": 1}\n[2]', "Line 2"),
+        ("a.docx", "text", r"Pass a \.csv"),
+    ],
+)
+def test_bad_files(name, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(write_text(name, content))
+
+
+def test_the_column_of_texts(survey):
+    table = survey.assign(author=[f"Ann Lee{'x' * n}" for n in range(150)])
+    assert columns.obvious_texts(table).name == "body"
+    assert columns.find_column(table, " BODY", "--text").name == "body"
+    with pytest.raises(ValueError, match=r"--text with one of these: 'body', 'more'\."):
+        columns.obvious_texts(table.assign(more=survey["body"].str[:200]))
+
+
+@pytest.mark.parametrize(
+    ("cell", "form"),
+    [
+        ("01/02/2024", "%d/%m/%Y"),
+        ("1706745600", "seconds"),
+        ("1706745600000", "milliseconds"),
+        ("45323", "excel"),
+    ],
+)
+def test_ambiguous_dates_name_the_option(cell, form):
+    column = pd.Series([cell, "", cell], name="day", dtype=object)
+    with pytest.raises(ValueError, match=f"'day', 0: .*--date-format .*{form}"):
+        as_dates(column, None)
+    day = pd.Timestamp("2024-02-01")
+    assert as_dates(column, form).tolist() == [day, pd.NaT, day]
+
+
+def test_groups_are_in_their_natural_order():
+    with pytest.warns(UserWarning, match="only by case"):
+        groups = columns.as_groups(pd.Series(["YES", "yes", "no", "yes"], dtype=object))
+    assert groups.tolist() == ["yes", "yes", "no", "yes"]
+    with pytest.warns(UserWarning, match="empty in 1 rows"):
+        groups = columns.as_groups(pd.Series(["10", " 9 ", "", "9"], dtype=object))
+    assert groups.cat.categories.tolist() == ["9", "10"]
+    assert groups.cat.codes.tolist() == [1, 0, -1, 0]
+    assert (
+        columns.as_sources(pd.Series(["a", "", "a", ""], dtype=object)).nunique() == 3
+    )
+
+
+def test_seeds():
+    expected = {
+        "Billing": ["invoice", "credit card"],
+        "Late": "parcels that arrive late",
+    }
+    lines = (
+        "\ufeff# Ours\nBilling: invoice, credit card\n\nLate: parcels that arrive late"
+    )
+    for text in (lines, json.dumps(expected)):
+        assert read_seeds(Path(write_text("seeds", text))) == expected
+    for text, message in [
+        ("a,b", "Line 1"),
+        ("A: b\nA: c", "twice"),
+        ("{", "JSON"),
+        ("", "no theme"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            read_seeds(Path(write_text("seeds", text)))
+
+
+def test_headers_of_no_row_and_of_several():
+    body = [["1", "slow"], ["2", "dear"]]
+    assert read(write("a.csv", body), "--header-rows", "0") == [["1", "2"], *body]
+    write("a.csv", [["id", "Q1"], ["Id", "Why?"], ['{"ImportId":"a"}'] * 2, *body])
+    with pytest.raises(ValueError, match="--header-rows 3"):
+        read("a.csv")
+    assert read("a.csv", "--header-rows", "3") == [["id", "Q1"], *body]
+    with pytest.warns(UserWarning, match="--skip-rows 2"):
+        read(write_text("a.csv", "Survey\n\nanswer\nslow"))
+    assert read(write_text("a.csv", "sep=;\na,b;c\n1,2;3")) == [
+        ["a,b", "c"],
+        ["1,2", "3"],
+    ]
+
+
+def test_two_stray_quotation_marks_that_pair_up():
+    lines = ["id\ttext", '1\t"Great', "2\tgood", "3\tbad", '4\tmy 55"']
+    with pytest.raises(ValueError, match="3 later lines"):
+        read(write_text("a.tsv", "\n".join(lines)))
+
+
+def test_merged_cells_and_nested_records():
+    workbook = openpyxl.load_workbook(
+        write("a.xlsx", [["g", "t"], ["x", "a"], ["", "b"]])
+    )
+    workbook.active.merge_cells("A2:A3")
+    workbook.save("a.xlsx")
+    assert read("a.xlsx")[1:] == [["x", "a"], ["x", "b"]]
+    assert read(write_text("a.jsonl", '{"a": {"b": "c"}}')) == [["a.b"], ["c"]]
+
+
+def test_labels_are_not_taken_for_the_texts():
+    table = pd.DataFrame(
+        {"product": ["Black Dot", "Oak Finish"] * 20, "answer": "slow"}
+    )
+    with pytest.raises(ValueError, match="'product', 'answer'"):
+        columns.obvious_texts(table)
+    asked = "Thinking of your last visit, what did you {} most?"
+    table.columns = [asked.format("like"), asked.format("dislike")]
+    assert columns.find_column(table, "dislike", "--text").name == table.columns[1]
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%d/%M/%Y", "%d/%m/%d", "DD/MM/YYYY"])
+def test_a_wrong_format_of_dates_is_refused(form):
+    column = pd.Series(["27/10/2023 09:30"], dtype=object)
+    assert as_dates(column, "%d/%m/%Y")[0] == pd.Timestamp("2023-10-27")
+    with pytest.raises(ValueError, match="format"):
+        as_dates(column, form)
