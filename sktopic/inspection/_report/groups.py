@@ -14,8 +14,9 @@ from sktopic.inspection._topics import shorten
 
 Records = list[dict[str, Any]]
 
-# Only the largest groups are listed, and fewer still fit into the table.
-_MOST_LISTED, _MOST_IN_TABLE = 200, 20
+# Only the largest groups are listed, which bounds the file; tested, which bounds the
+# time; and put into the table, which must fit a page.
+_MOST_LISTED, _MOST_TESTED, _MOST_IN_TABLE = 200, 50, 20
 _N_FINDINGS, _MOST_PER_GROUP = 4, 2
 
 
@@ -60,7 +61,9 @@ class Groups:
         self.in_table = counts[counts > 0].nlargest(_MOST_IN_TABLE).index.sort_values()
 
         counted = codes[reading.is_counted[codes.index]]
-        self.is_tested = counted.nunique() > 1 and not self.listed["thin"].all()
+        testable = counts[~self.listed["thin"]]
+        self.tested = testable.nlargest(_MOST_TESTED).index.sort_values()
+        self.is_tested = counted.nunique() > 1 and len(self.tested) > 0
         if self.is_tested:
             self._compare(reading, counted, clusters, times)
 
@@ -102,8 +105,8 @@ class Groups:
         clusters: NDArray[np.intp],
         times: pd.Series | None,
     ) -> None:
-        """Set each group that is large enough against all others, in ``cells``."""
-        tested = self.listed.index[~self.listed["thin"]]
+        """Set each tested group against all others, in ``cells``."""
+        tested = self.tested
         sets = pd.Series(tested.get_indexer(codes), codes.index)
         # The remaining groups only add to the baseline, as one last set.
         sets = sets.replace(-1, len(tested))

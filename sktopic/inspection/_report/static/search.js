@@ -132,7 +132,8 @@ function findDocuments(query, terms, documents) {
     terms.length ? terms.every(({ needle }) => key.includes(needle)) : text.includes(query);
   const different = d3.groups([...labelled, ...documents.filter(holds)], ({ key }) => key);
   return different.map(([, [item]]) => {
-    const start = Math.max(item.text.toLowerCase().indexOf(terms[0]?.text ?? query) - 40, 0);
+    const lead = item.text.toLowerCase().indexOf(terms[0]?.text ?? query) - 40;
+    const start = lead > 0 ? lead + item.text.slice(lead, lead + 20).indexOf(" ") + 1 : 0;
     const why = `${start ? "…" : ""}${item.text.slice(start, start + 160)}`;
     return { ...item, kind: "Text", why: item.text.length > start + 160 ? `${why}…` : why };
   });
