@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/turftopic
 VENDOR := sktopic/inspection/_report/vendor
-BENCHMARKS ?= quality shares steering findings lemmas awkward fits speed topic_vectors coherence scale
+BENCHMARKS ?= quality shares steering findings lemmas awkward fits speed command topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 # One thread for each worker: more would fight over the cores.

@@ -68,9 +68,10 @@ def test_the_code_of_a_page_finds_topics(page, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["long-documents", "effects"])
+@pytest.mark.parametrize("page", ["long-documents", "effects", "report"])
 @pytest.mark.filterwarnings("ignore:Only a few groups carry the curve")
-def test_the_pages_on_speeches_find_themes(page):
+def test_the_pages_on_speeches_find_themes(page, tmp_path, monkeypatch):
     real_speeches()
+    monkeypatch.chdir(tmp_path)
     topics = run_code_of(f"docs/{page}.md")["model"].top_words()
     assert any({"army", "navy"} <= set(words) for words in topics)

@@ -203,6 +203,15 @@ def test_what_grows(report, planted):
     assert drawn == pytest.approx(expected, abs=0.1)  # Other resamples
 
 
+def test_a_rise_that_has_ended_is_not_called_growth(report, planted):
+    order = np.argsort(planted.mixtures[:, 0])
+    years = np.full(400, 2001)
+    years[order[:200]], years[order[330:-20:2]] = 2000, 2002
+    years[order[200:230:2]] = 2002
+    years[order[230:300]] = 2000
+    assert "A grew early on" in report(dates=years).text("#trends")
+
+
 def test_a_difference_that_the_dates_could_explain(report, planted):
     years = np.where(planted.target == 0, 2000, 2010) + np.arange(400) % 2
     by = np.where((planted.target == 0) | (np.arange(400) % 20 == 0), "old", "new")

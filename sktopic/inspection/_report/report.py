@@ -71,7 +71,7 @@ def topic_report(
         The file, which is replaced if it exists.
     by : array-like, DataFrame, str or list of those, default=None
         Each document's group, as for :func:`topic_prevalence`. Without ``dates``, it
-        can also hold those, or a number such as a year.
+        can also hold those, years, or a measure of many values such as age.
     dates : array-like of shape (n_documents,) or str, default=None
         Each document's date or year, or the column of ``texts`` that holds them.
     groups : array-like of shape (n_documents,) or str, default=None

@@ -10,10 +10,13 @@ from sktopic.inspection._prevalence import are_thin, shares_by_group
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._report.gaps import LEAST_RATIO, Gaps, find_gaps
 from sktopic.inspection._report.periods import ENOUGH_DOCUMENTS, Periods
+from sktopic.inspection._topics import Floats
 
 #: In cutting time into thirds, a period of this many documents counts in full.
 _FULL_PERIOD = 30
 _N_FINDINGS = 4
+#: A step of this part of a topic's range is one that a reader would notice.
+_VISIBLE_STEP = 0.15
 
 
 class Timeline:
@@ -106,15 +109,21 @@ class Timeline:
     def _describe(self, gaps: Gaps) -> None:
         for column in np.argsort(-np.ptp(self.era_shares.to_numpy(), axis=1)):
             signs = gaps.sign[:, column]
-            if verb := _verb(*signs):
+            if verb := _verb(signs, self.era_shares.iloc[column].to_numpy()):
                 self.changes[int(self.era_shares.index[column])] = {
                     "verb": verb,
                     "is_confounded": gaps.is_confounded[signs != 0, column].all(),
                 }
 
 
-def _verb(overall: int, first: int = 0, second: int = 0) -> str | None:
-    """Describe the signs of the whole change, and of its two steps."""
-    if first * second < 0:
-        return "rose, then fell" if first > 0 else "fell, then rose"
-    return {1: "grew", -1: "shrank"}.get(overall)
+def _verb(signs: NDArray[np.intp], shares: Floats) -> str | None:
+    """Describe a course, from the signs of its whole change and of its two steps."""
+    overall, *steps = signs.tolist()
+    if steps in ([1, -1], [-1, 1]):
+        return "rose, then fell" if steps[0] > 0 else "fell, then rose"
+    if not overall:
+        return None
+    verb = "grew" if overall > 0 else "shrank"
+    # "Grew" alone would mislead beside figures that end in a fall.
+    is_contrary = overall * np.diff(shares) < -_VISIBLE_STEP * np.ptp(shares)
+    return f"{verb} early on" if is_contrary[-1] else verb
