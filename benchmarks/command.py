@@ -16,15 +16,15 @@ OPTIONS = {
 
 
 def fit(table: str, seed: int) -> Row:
-    """Run with empty caches of bytecode and of compiled kernels, and then again."""
+    """Run with an empty cache of compiled kernels, and then again."""
     with TemporaryDirectory() as folder:
-        caches = {"NUMBA_CACHE_DIR": folder, "PYTHONPYCACHEPREFIX": folder}
+        cache = {"NUMBA_CACHE_DIR": folder}
 
         def run(*arguments: str) -> float:
             command = [sys.executable, "-m", "sktopic", *arguments]
             options = {
                 "cwd": folder,
-                "env": os.environ | caches,
+                "env": os.environ | cache,
                 "capture_output": True,
             }
             return seconds(subprocess.run, command, check=True, **options)
