@@ -21,6 +21,7 @@ from sktopic.inspection._topics import shorten
 
 _REPORT, _TOPICS, _DOCUMENTS = "report.html", "topics.csv", "documents.csv"
 _DECIMALS = 4
+_NAME_WIDTH, _LINE_WIDTH = 36, 98
 
 
 def fit(options: Namespace) -> None:
@@ -69,8 +70,9 @@ def apply(options: Namespace) -> None:
         tell("Reading their topics ...")
         documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
         _write_documents(table, documents, draft)
-    found = documents.dropna(subset="topic").groupby("topic")["name"].first()
-    _print_topics(pd.Series(names or found), documents)
+    # A model that was saved from Python has no fixed names.
+    found = documents.groupby("topic")["name"].first().to_dict()
+    _print_topics(pd.Series(names or found, dtype=object), documents)
     print(f"Each document's topics are in {options.out / _DOCUMENTS}.")
 
 
@@ -88,8 +90,8 @@ def _read(
     # The header is the first row of documents.csv.
     table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
     chosen = [columns.find_column(table, name, "--text") for name in names or ()]
-    texts, *more = chosen = chosen or [columns.obvious_texts(table)]
-    names = [str(column.name) for column in chosen]
+    texts, *more = chosen or [columns.obvious_texts(table)]
+    names = [str(column.name) for column in (texts, *more)]
     tell(f"Documents: {len(table):,}, in {' and '.join(map(repr, names))}.")
     if options.header_rows is None and columns.is_sentence(names[0]):
         tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
@@ -125,9 +127,7 @@ def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
     elif options.period or options.date_format:
         raise ValueError("--period and --date-format need a column. Pass --date too.")
     if found and not options.source:
-        tell(
-            "Each row counts as its own voice. If authors have several, pass --source."
-        )
+        tell("Each row counts as one voice. If authors have several, pass --source.")
     return found
 
 
@@ -154,18 +154,19 @@ def _print_topics(
     names: pd.Series, documents: pd.DataFrame, words: pd.Series | None = None
 ) -> None:
     assigned = documents[documents["assigned"]]
-    shares = pd.Series({n: assigned[f"topic_{n}"].mean() for n in names.index}).fillna(
-        0
-    )
+    shares = assigned[[f"topic_{n}" for n in names.index]].mean().set_axis(names.index)
     counts = assigned["topic"].value_counts()
-    names = names.map(lambda name: shorten(name, 36))
-    width = max(names.map(len))
-    heading = "" if words is None else "Words"
-    print(f"\nShare  Documents  {'Topic':{width}}  {heading}".rstrip())
-    for n, share in shares.sort_values(ascending=False, kind="stable").items():
-        shown = "" if words is None else shorten(words[n], 78 - width)
-        print(
-            f"{share:5.0%}  {counts.get(n, 0):9,}  {names[n]:{width}}  {shown}".rstrip()
-        )
+    names = names.map(lambda name: shorten(name, _NAME_WIDTH))
+    width = max(map(len, ["Topic", *names]))
+
+    def line(share: str, count: str, name: str, rest: str) -> None:
+        rest = "" if words is None else shorten(rest, _LINE_WIDTH - 20 - width)
+        print(f"{share:>5}  {count:>9}  {name:{width}}  {rest}".rstrip())
+
+    print()
+    line("Share", "Documents", "Topic", "Words")
+    for n, share in shares.fillna(0).sort_values(ascending=False).items():
+        own = "" if words is None else words[n]
+        line(f"{share:.0%}", f"{counts.get(n, 0):,}", names[n], own)
     n_unassigned = len(documents) - len(assigned)
     print(f"\nUnassigned: {n_unassigned:,} of {len(documents):,} documents.")

@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import sktopic
 from sktopic._cli.main import main
 from sktopic._cli.results import write_table
-from tests.helpers import real_table, run_python
+from tests.helpers import real_corpus, real_table, run_python
 
 RESULTS = ["documents.csv", "model.safetensors", "report.html", "topics.csv"]
 
@@ -85,6 +85,26 @@ def test_apply_on_a_batch_without_known_words(run, fitted):
     assert (
         "another --out" in run("apply --force", fitted, "new.csv", "--out", fitted).err
     )
+
+
+@pytest.mark.slow
+def test_apply_takes_a_model_saved_from_python(run, survey, planted):
+    sktopic.save(sktopic.ContrastTM(4, random_state=0).fit(planted.data), "mine")
+    survey.to_csv("in.csv", index=False)
+    assert "t2w" in run("apply mine in.csv").out
+    topics = read("scored/documents.csv")["topic"]
+    assert adjusted_rand_score(planted.target[:150], topics) > 0.8
+    Path("in.csv").write_text("body\nthanks")
+    assert "Unassigned: 1 of 1" in run("apply mine in.csv --force").out
+
+
+@pytest.mark.slow
+def test_advice_names_the_option(run):
+    texts = real_corpus("dbpedia-it").data[:300]
+    pd.DataFrame(
+        {"text": [f"{'und der die ist nicht ' * 9}{t}" for t in texts]}
+    ).to_csv("in.csv")
+    assert "Pass --language german" in run("fit in.csv --topics 3").err
 
 
 @pytest.mark.slow

@@ -120,7 +120,8 @@ def test_every_table_says_how_much_is_unassigned(planted, tmp_path):
         model, texts, tmp_path / "r.html", by=groups, document_map=False
     )
     page = path.read_text(encoding="utf-8")
-    assert "100 documents (20%)" in page
+    assert "101 documents (20%)" in page
+    assert "1 of them without any word" in page
     assert "nan%" not in page
     topic_report(model, [LOREM] * 3, path, by=[1, 1, 2], document_map=False)
     assert "3 documents (100%)" in path.read_text(encoding="utf-8")
