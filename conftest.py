@@ -20,9 +20,12 @@ matplotlib.use("agg")
 _SLOW_TIMEOUT = 900
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    """Give slow tests longer than the time-out in pyproject.toml."""
+    """Mark the models' examples, which are whole fits, and give slow tests longer."""
     for item in items:
+        if item.nodeid.startswith("sktopic/_models/"):
+            item.add_marker(pytest.mark.slow)
         if item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.timeout(_SLOW_TIMEOUT))
 

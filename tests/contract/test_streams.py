@@ -99,6 +99,7 @@ def test_how_the_model_trains_is_followed(make, planted, capfd):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_what_cannot_be_followed_warns(make, change, planted):
     model, expected = (
         make(vectorizer=TopicVectorizer()).partial_fit(planted.data) for _ in range(2)

@@ -100,6 +100,7 @@ def test_global_generators_are_untouched(make_variant, planted):
 
 
 @every_model
+@pytest.mark.slow
 def test_a_model_is_independent_of_torchs_global_modes(make, planted, tmp_path):
     X = planted.counts[:100]
 

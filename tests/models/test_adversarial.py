@@ -61,6 +61,7 @@ def test_a_scheduler_reaches_the_critic(make, planted):
 
 @pytest.mark.filterwarnings("error:The topics have collapsed")
 @pytest.mark.parametrize("constraint", ["clip", "penalty"])
+@pytest.mark.slow
 def test_either_constraint(make, planted, constraint):
     model = make(critic_constraint=constraint, max_iter=20)
     if constraint == "clip":
@@ -125,6 +126,7 @@ def test_atm_finds_the_mixture_that_scipy_finds(planted):
     assert np.mean(gaps) < 0.01
 
 
+@pytest.mark.slow
 def test_classifier(planted):
     X, y = planted.data, np.array(["a", "b", "c", "d"])[planted.target]
     model = ToMCATClassifier(4, random_state=0)

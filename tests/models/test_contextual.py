@@ -124,6 +124,7 @@ def test_a_blank_text_gets_equal_shares(make, planted):
 
 
 @pytest.mark.parametrize("precomputed", [False, True])
+@pytest.mark.slow
 def test_a_search_encodes_each_document_once(make, planted, table, precomputed):
     model = make(max_iter=15, vectorizer=TfidfVectorizer(), text_column="text")
     if precomputed:

@@ -132,6 +132,7 @@ def test_small_chunks_also_end_the_verdict_of_noise():
 
 
 @pytest.mark.parametrize("cuts", [[1], range(3, 600, 3)], ids=["then all", "all tiny"])
+@pytest.mark.slow
 def test_a_tiny_first_chunk_leaves_no_topic_empty(cuts):
     X, labels = themed([100] * 6, 20)
     model = ContrastTM(6, random_state=0)

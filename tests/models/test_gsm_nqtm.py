@@ -18,6 +18,7 @@ from tests.helpers import (
     ("init", "triplet"), [("nmf", "probabilities"), ("random", "logits")]
 )
 @pytest.mark.parametrize("decoder", ["vectors", "mlp"])
+@pytest.mark.slow
 def test_both_gsm_decoders_learn_planted_topics(planted, decoder, init, triplet):
     model = GSM(
         4,
@@ -46,6 +47,7 @@ def assert_true_sizes(model, corpus, tolerance):
     ("seed", "options"),
     [(0, {}), (1, {"concentration": 1}), (2, {"document_length": 150})],
 )
+@pytest.mark.slow
 def test_gsm_gives_true_topic_sizes(seed, options):
     corpus = make_topic_corpus(3000, 5, shares=SHARES, random_state=seed, **options)
     assert_true_sizes(GSM(5, random_state=seed).fit(corpus.counts), corpus, 0.05)

@@ -55,6 +55,7 @@ def scholar(model=SCHOLAR, **params):
 
 
 @pytest.mark.parametrize("interactions", [False, True])
+@pytest.mark.slow
 def test_covariates_take_their_words_out_of_the_topics(corpus, table, interactions):
     model = scholar(interactions=interactions).fit(table)
     found = model.top_words()
@@ -112,6 +113,7 @@ def test_background(planted):
     assert match_topics(model.top_words(), planted.topics)[1].min() >= 0.9
 
 
+@pytest.mark.slow
 def test_sparsity_zeroes_the_words_that_a_covariate_leaves_alone(table):
     def effects(strength):
         model = scholar(covariate_sparsity=strength).fit(table)
@@ -228,6 +230,7 @@ def test_what_needs_topic_covariates(table):
 
 
 @pytest.mark.parametrize("encode_labels", [False, True])
+@pytest.mark.slow
 def test_classifier(corpus, encode_labels):
     X, y = corpus.data, np.array(["a", "b", "c", "d"])[corpus.target]
     model = SCHOLARClassifier(4, encode_labels=encode_labels, random_state=0)
@@ -239,6 +242,7 @@ def test_classifier(corpus, encode_labels):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.slow
 def test_classifier_on_few_documents(seed):
     corpus = make_topic_corpus(300, 3, random_state=0)
     X, y = corpus.counts, corpus.target
@@ -246,6 +250,7 @@ def test_classifier_on_few_documents(seed):
     assert model.score(X[240:], y[240:]) > 0.9
 
 
+@pytest.mark.slow
 def test_labels_do_not_leak_into_the_mixtures(corpus):
     noise = np.random.default_rng(0).integers(2, size=800)
     model = SCHOLARClassifier(4, encode_labels=True, random_state=0)

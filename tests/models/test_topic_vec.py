@@ -42,6 +42,7 @@ def tagged(corpus):
 @pytest.mark.parametrize(
     "params", [{}, {"n_top_topics": 0}, {"n_top_topics": 2}, {"n_jobs": 2}], ids=str
 )
+@pytest.mark.slow
 def test_groups_are_recovered_and_merge_in_pairs(corpus, params):
     model = make(**params)
     topics = model.fit_transform(corpus.data).argmax(axis=1)

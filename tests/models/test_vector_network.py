@@ -123,6 +123,7 @@ def test_the_batched_path_finds_the_groups(monkeypatch):
 @pytest.mark.parametrize(
     ("objective", "rate"), [("dbow", 0.025), ("dm", 0.025), ("dbow", 0.1)]
 )
+@pytest.mark.slow
 def test_full_chunks_learn_as_much_as_the_kernel(planted, monkeypatch, objective, rate):
     def final_loss():
         model = TopicVec(

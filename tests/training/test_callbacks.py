@@ -121,6 +121,7 @@ def test_scoring_sees_the_net_and_changes_nothing(make, planted):
 
 
 @pytest.mark.parametrize("scoring", [EpochScoring, BatchScoring])
+@pytest.mark.slow
 def test_scoring_a_classifier_on_held_out_documents(scoring, planted):
     accuracy = scoring("accuracy", lower_is_better=False)
     model = SCHOLARClassifier(4, max_iter=60, net_callbacks=[accuracy], random_state=0)

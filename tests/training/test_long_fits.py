@@ -89,6 +89,7 @@ def test_a_resumed_fit_equals_an_unbroken_one(model, planted, tmp_path):
     assert not list((tmp_path / "new").iterdir())
 
 
+@pytest.mark.slow
 def test_a_resumed_fit_remembers_its_best_epoch(lee, tmp_path):
     params = {"early_stopping": True, "max_iter": 100, **CONSTANT}
     expected = GSM(10, **params).fit(lee)
@@ -213,6 +214,7 @@ def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
         (ProdLDA, {"batch_size": 600, "hidden_layer_sizes": 1}, 4_000_000),
     ],
 )
+@pytest.mark.slow
 def test_a_model_that_cannot_fit_is_refused(model, params, n_words, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: Mock(total=16e9))
     X, model = sparse.eye_array(600, n_words, format="csr"), model(**params)
@@ -232,6 +234,7 @@ def test_chunks_change_no_result(planted, monkeypatch):
     np.testing.assert_allclose(model.transform(planted.counts), mixtures)
 
 
+@pytest.mark.slow
 def test_nothing_is_dense_but_a_batch():
     X = sparse.random_array((10_000, 5_000), density=1e-3, format="csr", rng=0).ceil()
     model = GSM(3, max_iter=1, hidden_layer_sizes=5, decoder_size=5).fit(X[:50])
