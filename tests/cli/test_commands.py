@@ -217,6 +217,20 @@ def test_help_imports_no_library():
 
 
 @pytest.mark.slow
+def test_it_needs_no_extra(survey, tmp_path):
+    survey.to_excel(tmp_path / "in.xlsx", index=False)
+    code = """
+import sys
+extras = "matplotlib umap statsmodels patsy pyarrow openpyxl"
+sys.modules.update(dict.fromkeys(extras.split()))
+from sktopic._cli.main import main
+sys.exit(main("fit in.xlsx --by region --date created".split()))
+"""
+    assert "t2w" in run_python("-c", code, cwd=tmp_path).stdout
+    assert read(tmp_path / "topics/documents.csv")["id"][7] == "007"
+
+
+@pytest.mark.slow
 def test_the_reviews(run):
     table = real_table("reviews.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
     path = Path(os.environ["SKTOPIC_DATA"], "tables/reviews.tsv.gz")

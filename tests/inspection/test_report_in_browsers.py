@@ -242,7 +242,7 @@ def test_print_is_compact_and_complete(page, path):
     ]
     numbers = re.findall(r"data ?\w+ ?Topic (\d+)", " ".join(texts))
     assert sorted(map(int, numbers)) == list(range(12))
-    assert "found, the best first" not in " ".join(texts)
+    assert " found." not in " ".join(texts)
     assert len(sheets) <= 10
     assert min(sizes) >= 6.5
 

@@ -152,7 +152,8 @@ function search(query, page) {
 
   const total = others.length + documents.length;
   const amount = results.length < total ? `${results.length} of ${total}` : total;
-  const notes = [total ? `${amount} found, the best first.` : `Nothing found for “${query}”.`];
+  const order = others.length > 1 ? ", the best first" : "";
+  const notes = [total ? `${amount} found${order}.` : `Nothing found for “${query}”.`];
   const unknown = terms.filter(({ entry }) => !entry);
   if (unknown.length && !(others[0]?.score >= EXACT)) {
     notes.push(
