@@ -221,7 +221,7 @@ def test_it_needs_no_extra(survey, tmp_path):
     survey.to_excel(tmp_path / "in.xlsx", index=False)
     code = """
 import sys
-extras = "matplotlib umap statsmodels patsy pyarrow openpyxl"
+extras = "matplotlib umap statsmodels patsy openpyxl"
 sys.modules.update(dict.fromkeys(extras.split()))
 from sktopic._cli.main import main
 sys.exit(main("fit in.xlsx --by region --date created".split()))

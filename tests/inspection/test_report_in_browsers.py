@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pypdf
 import pytest
+from scipy.spatial.distance import cdist
 from selenium.webdriver import Keys
 
 from sktopic.datasets import make_topic_corpus
@@ -167,11 +168,12 @@ def test_pointing_at_the_map(page, path, corpus, size, kind):
         (abs(places - centre(n)) < [n["width"] / 2, 6]).all(axis=1) for n in names
     ]
     assert np.any(covered, axis=0).mean() < 0.1
-    # The dot nearest to a name, and then one far from it.
-    under = np.linalg.norm(places - centre(names[0]), axis=1).argmin()
-    for row in (under, np.linalg.norm(places - places[under], axis=1).argmax()):
+    # A driver points only to within two pixels, so these dots have no near neighbour.
+    apart = np.flatnonzero(np.sort(cdist(places, places))[:, 1] > 4)
+    distances = np.linalg.norm(places[apart] - centre(names[0]), axis=1)
+    for row in apart[[distances.argmin(), distances.argmax()]]:
         page.point(*places[row], kind, press=kind == "touch")
-        assert np.linalg.norm(places[shown_document(page, corpus)] - places[row]) < 2
+        assert shown_document(page, corpus) == row
         assert page.is_seen("#reader div p")
         page.scroll_to("#plane")
         places = dots(page)
