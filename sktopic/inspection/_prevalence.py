@@ -21,7 +21,7 @@ from sktopic.inspection._reading import Reading
 from sktopic.inspection._topics import Floats
 
 #: A share of fewer documents than this, or of half as many groups, is mostly chance.
-_THIN = 10
+THIN = 10
 #: From this many independent documents on, percentiles serve as an interval.
 _MANY = 50
 #: How many times as far as Student's interval one end may reach.
@@ -165,7 +165,7 @@ def shares_by_group(
 
 def are_thin(n_documents: Any, n_groups: Any) -> Any:
     """Mark the shares that rest on too little to be more than chance."""
-    return (n_documents < _THIN) | (n_groups < _THIN / 2)
+    return (n_documents < THIN) | (n_groups < THIN / 2)
 
 
 def is_timeline(groups: pd.Series) -> bool:
@@ -189,10 +189,10 @@ def time_axis(groups: pd.Series) -> pd.Series:
 
 def _warn_of_few_groups(table: pd.DataFrame) -> None:
     rows = table.drop_duplicates("group").query("n_documents > 0")
-    if len(few := rows[rows["n_groups"] < _THIN]):
+    if len(few := rows[rows["n_groups"] < THIN]):
         warnings.warn(
             f"{len(few)} of the {len(rows)} shares of each topic rest on fewer than "
-            f"{_THIN} groups, as for {show_group(few['group'].iloc[0])!r}. Their "
+            f"{THIN} groups, as for {show_group(few['group'].iloc[0])!r}. Their "
             "intervals are rough, and missing for a single group. Pool categories or "
             "periods, or fit a trend with topic_effects.",
             stacklevel=4,
@@ -227,7 +227,7 @@ def _interval(
     error = np.linalg.norm(excess, axis=0) / len(shares)
     ends = mean - error * np.quantile(t_values, levels[::-1], axis=0)
     # So few documents can all miss a kind that makes up this much of their group.
-    missed = 1 - levels[0] ** (1 / len(shares)) if len(shares) < _THIN else 0
+    missed = 1 - levels[0] ** (1 / len(shares)) if len(shares) < THIN else 0
     low, high = mean * (1 - missed), mean + (1 - mean) * missed
     return np.clip(ends, [np.zeros_like(mean), high], [low, np.ones_like(mean)])
 

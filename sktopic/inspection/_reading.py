@@ -107,6 +107,14 @@ class Reading:
         """The visible topics' names, by number."""
         return self.topics.names(self.holdings)
 
+    @cached_property
+    def name_columns(self) -> dict[int, list[int]]:
+        """The words of each visible topic's automatic name, by number."""
+        return {
+            number: self.topics.name_columns(group, self.holdings)
+            for number, group in self.topics.members.items()
+        }
+
     def labels(self, rows: NDArray[np.intp]) -> pd.Index:
         """Return the labels of the documents that these parts belong to."""
         return self.index[rows if self.cut is None else self.cut.owners[rows]]

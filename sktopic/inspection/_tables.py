@@ -96,8 +96,8 @@ def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
     prevalence, leads = reading.prevalence(), reading.count(reading.top)
     has_themes = check_themes(parts)
     matches = [
-        holdings.match(holdings.led_by(group), topics.name_columns(group, holdings))
-        for group in topics.members.values()
+        holdings.match(holdings.led_by(group), reading.name_columns[number])
+        for number, group in topics.members.items()
     ]
     table = pd.DataFrame(
         {

@@ -29,7 +29,7 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
                 topics.top_words(n_words), topics.components, strict=True
             )
         ],
-        name_words=[_name_words(reading, group) for group in topics.members.values()],
+        name_words=[_name_words(reading, number) for number in table.index],
         members=list(topics.members.values()),
         color=topic_colors(table.index),
     )
@@ -37,10 +37,9 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     return cards.to_dict("index")
 
 
-def _name_words(reading: Reading, group: list[int]) -> list[tuple[str, float]]:
+def _name_words(reading: Reading, number: int) -> list[tuple[str, float]]:
     """Return the words of the automatic name, and the share of texts that hold each."""
     holdings, words = reading.holdings, reading.topics.vocabulary()
-    is_own = holdings.led_by(group)
+    is_own = holdings.led_by(reading.topics.members[number])
     shares = holdings.counts(is_own) / np.maximum(is_own.sum(), 1)
-    columns = reading.topics.name_columns(group, holdings)
-    return [(words[column], shares[column]) for column in columns]
+    return [(words[column], shares[column]) for column in reading.name_columns[number]]

@@ -8,13 +8,13 @@ import pandas as pd
 
 from sktopic._data.dates import as_periods
 from sktopic.inspection._groups import read_groups
+from sktopic.inspection._prevalence import THIN
 from sktopic.inspection._reading import Reading
 
-_FREQUENCIES = "h", "D", "W-SUN", "M", "Q-DEC", "Y-DEC", "5Y", "10Y", "25Y", "100Y"
+_CALENDAR_UNITS = "h", "D", "W-SUN", "M", "Q-DEC", "Y-DEC"
+_FREQUENCIES = *_CALENDAR_UNITS, "5Y", "10Y", "25Y", "100Y"
 # How many periods are chosen, if possible, and how many a caller can ask for.
 _FEWEST, _MOST_CHOSEN, _MOST_SHOWN = 6, 50, 500
-#: A period of fewer documents makes a line jump by chance.
-ENOUGH_DOCUMENTS = 10
 # A stray date is over a year, and five times their span, from the middle 90% of them.
 _YEAR, _FAR, _TAIL = 366 * 24 * 3600, 5, 0.05
 _YEARS = 1400, 2200
@@ -60,7 +60,7 @@ class Periods:
             # Periods that came in a unit such as fiscal years keep it.
             if isinstance(given.dtype, pd.PeriodDtype):
                 own = given.iloc[0].freqstr
-                freq = freq if own in _FREQUENCIES[:6] else own
+                freq = freq if own in _CALENDAR_UNITS else own
             if freq in (None, "auto"):
                 is_stray = _are_stray(exact)
                 exact, self.n_stray = exact[~is_stray], is_stray.sum()
@@ -106,7 +106,7 @@ def _choose_frequency(moments: pd.Series) -> str:
         span = (own.index.max().ordinal - own.index.min().ordinal) / own.index.freq.n
         # Whole years would otherwise pass as so many first quarters.
         is_finer = len(own) > n_longer
-        is_steady = own.median() >= ENOUGH_DOCUMENTS or n_longer < _FEWEST
+        is_steady = own.median() >= THIN or n_longer < _FEWEST
         if span < _MOST_CHOSEN and is_finer and is_steady:
             return freq
     return _FREQUENCIES[-1]

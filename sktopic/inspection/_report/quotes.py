@@ -32,11 +32,10 @@ def quote_examples(
     reading: Reading, n: int, length: int
 ) -> dict[int, dict[str, list[Quote]]]:
     """Return each topic's typical and best quotes. No text is both."""
-    parts, topics, examples = reading.parts, reading.topics, {}
+    parts, examples = reading.parts, {}
     texts = parts.texts or []
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for place, (number, group) in enumerate(topics.members.items()):
-        named = topics.name_columns(group, reading.holdings)
+    for place, (number, named) in enumerate(reading.name_columns.items()):
         shown = {texts[row] for row in typical[place]}
         rest = [row for row in best[place] if texts[row] not in shown][:n]
         examples[number] = {

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic.inspection._prevalence import are_thin, shares_by_group
+from sktopic.inspection._prevalence import THIN, are_thin, shares_by_group
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._report.gaps import LEAST_RATIO, Gaps, find_gaps
-from sktopic.inspection._report.periods import ENOUGH_DOCUMENTS, Periods
+from sktopic.inspection._report.periods import Periods
 from sktopic.inspection._topics import Floats
 
 #: In cutting time into thirds, a period of this many documents counts in full.
@@ -44,9 +44,7 @@ class Timeline:
         thirds = 3 * (weights.cumsum() - weights / 2) // weights.sum()
         eras = counted.map(thirds.rank(method="dense") - 1).astype(int)
         #: Each counted document's period, or its era if periods have few documents.
-        self.codes = (
-            counted.rank(method="dense") if sizes.median() >= ENOUGH_DOCUMENTS else eras
-        )
+        self.codes = counted.rank(method="dense") if sizes.median() >= THIN else eras
 
         self.era_labels = list(periods.labels(eras).values())
         self.era_sizes = np.bincount(eras).tolist()
