@@ -268,3 +268,14 @@ def test_a_wrong_format_of_dates_is_refused(form):
     assert as_dates(column, "%d/%m/%Y")[0] == pd.Timestamp("2023-10-27")
     with pytest.raises(ValueError, match="format"):
         as_dates(column, form)
+
+
+def test_a_sheet_and_a_separator_can_be_named():
+    workbook = openpyxl.load_workbook(write("a.xlsx"))
+    later = workbook.create_sheet("Later")
+    later["A1"], later["A2"] = "text", "slow"
+    workbook.save("a.xlsx")
+    with pytest.warns(UserWarning, match="--sheet chooses from"):
+        assert read("a.xlsx") == ROWS
+    assert read("a.xlsx", "--sheet", "Later") == [["text"], ["slow"]]
+    assert read(write("a.csv", separator="^"), "--separator", "^") == ROWS

@@ -350,3 +350,11 @@ def test_errors_say_what_to_do(planted, tmp_path):
     with pytest.raises(ValueError, match="400 documents, but dates has 1 values"):
         topic_report(model, planted.data, path, dates=[2020])
     assert not path.exists()
+
+
+def test_columns_of_groups_can_have_any_name(report, planted):
+    by = {
+        "gap": np.where(planted.target == 2, "wide", "narrow"),
+        "baseline": ["x"] * 400,
+    }
+    assert report(by=by).text("#differences li").startswith("wide, x: more about C")

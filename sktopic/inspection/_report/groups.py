@@ -50,8 +50,9 @@ class Groups:
         ]
         is_read = codes.isin(self.listed.index) & reading.is_filled[codes.index]
         table = shares_by_group(reading, values[is_read], clusters, random_state)
-        #: A row for each topic in each listed group that has a known word.
-        self.cells = table.assign(
+        #: A row for each topic in each listed group that has a known word. It lacks the
+        #: columns of ``values``, whose names could be those of its own.
+        self.cells = table.loc[:, :"thin"].assign(
             code=np.repeat(np.unique(codes[is_read]), len(reading.topics)), sign=0
         )
         firsts = self.cells.drop_duplicates("code").set_index("code")
