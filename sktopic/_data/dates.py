@@ -12,9 +12,11 @@ DATE_KINDS = ("date", "datetime", "datetime64", "period")
 
 _AUTO_FREQUENCIES = ("h", "D", "W", "M", "Q", "Y")
 _AUTO_PERIODS = 50
+_LONGEST_DATE = 100
 _ZONE = re.compile(
     r"((?:\d:|T\d\d)\d\d(?::?\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?)"
-    r" ?(?:Z|UTC|[A-Z]{1,4}T)?(?: ?[+-]\d\d?(?::?\d\d)?)?(?: ?\(.*\)|\[.*\])?(?![\d:])"
+    r" ?(?:Z|UTC|[A-Z]{1,4}T)?(?: ?[+-]\d\d?(?::?\d\d)?)?"
+    r"(?: ?\(.{0,80}\)|\[.{0,80}\])?(?![\d:])"
 )
 # The day of the week and the time can stand before it.
 _YEAR_LAST = (
@@ -147,7 +149,9 @@ def _year_first(texts: pd.Series) -> pd.Series:
 
 def looks_like_date(value: Any) -> bool:
     """Tell whether a text spells a date, in some order."""
-    if not (isinstance(value, str) and re.search(r"\d\D+\d|\D.*\d{4}", value)):
+    if not isinstance(value, str) or len(value) > _LONGEST_DATE:
+        return False
+    if not re.search(r"\d\D+\d|\D.*\d{4}", value):
         return False
     with warnings.catch_warnings(action="ignore"):
         return pd.notna(pd.to_datetime(_ZONE.sub(r"\1", value), errors="coerce"))

@@ -21,7 +21,8 @@ MARKUP = regex.compile(
 )
 _NAME = r"[\p{Latin}0-9_+-]"
 _PATH = rf"[^\s{UNSPACED}]*+"
-# Each branch starts only at the edge of a run, which keeps matching linear.
+# Each branch starts only at the edge of a run, which keeps matching linear. So do lazy
+# repeats: ``regex`` takes quadratic time to give a long greedy one back.
 ADDRESS = regex.compile(
     rf"(?<![A-Za-z])(?i:(?:https?|ftp|file)://|mailto:|www\.){_PATH}"
     rf"|(?<!{_NAME}|\.)[\p{{Latin}}0-9_+.-]*+@{_NAME}++(?:\.{_NAME}++){{0,30}}+"
@@ -29,7 +30,7 @@ ADDRESS = regex.compile(
     r"(?:com|edu|gov|mil|net|org|(?:ac|co)\.[a-z]{2}|[a-z]{2}(?=/))"
     rf"\b(?:[./]{_PATH})?"
     # uuencode, base64, hashes: long, with digits, and with nothing like a word.
-    r"|(?<![!-~])(?=[!-~]*\d)(?![!-~]*[a-z]{5})[!-~]{40,}+"
+    r"|(?<![!-~])(?=[!-~]*?\d)(?![!-~]*?[a-z]{5})[!-~]{40,}+"
 )
 #: Far cheaper, and rules out most text.
 ADDRESS_HINT = re.compile(r"@|[.:]\S|\S{40}")

@@ -33,9 +33,9 @@ _SYLLABLE = regex.compile(r"[\p{Han}\uac00-\ud7a3]")
 _PAUSE = r"[,.;:!?()…。，、！？]"
 _PAUSES = regex.compile(f"{_PAUSE}+")
 _CLITIC = regex.compile(
-    r"^(?:[cdjlmnst]|un|\w*qu|\w*ll|quest)'(?!(?:s|d|m|ll|re|ve)$)"  # l'eau, dell'arte
+    r"^(?:[cdjlmnst]|un|\w*?(?:qu|ll)|quest)'(?!(?:s|d|m|ll|re|ve)$)"  # dell'arte
     r"|'(?:s|d|m|ll|re|ve)$"
-    r"|^\w+n't$",  # Whole, since "won't" has nothing to do with "won".
+    r"|^\w+?n't$",  # Whole, since "won't" has nothing to do with "won".
     regex.IGNORECASE,
 )
 # Gärtner*innen becomes Gärtnerinnen, étudiant·e·s étudiant, and Ankara'da Ankara.
