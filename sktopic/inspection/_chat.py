@@ -3,6 +3,8 @@
 import json
 import os
 import time
+from functools import partial
+from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,13 +13,23 @@ from sktopic.inspection._naming import UnusableReplyError
 
 _OPENAI = "https://api.openai.com/v1"
 _MOST_BYTES = 2**20
+_HEADERS = {
+    "Accept": "application/json",
+    "Content-Type": "application/json",
+    "User-Agent": "sktopic",
+}
+#: The client reads this back from its own request.
+_STREAMING_MARK = "x-stainless-raw-response"
+_LOCAL_DOMAINS = ".localhost", ".local", ".internal", ".lan", ".home.arpa"
 
 
 class ChatNamer:
     """A ``namer`` for :func:`name_topics`, on any server with OpenAI's chat protocol.
 
     Prompts go to the server that you name and to no other: there is no default one, and
-    redirects are not followed. It needs ``pip install 'sktopic[chat]'``.
+    redirects are not followed. A proxy is used only for HTTPS to a public server. The
+    headers that ``OPENAI_CUSTOM_HEADERS``, ``OPENAI_ORG_ID`` and the like set go only
+    to OpenAI's server. It needs ``pip install 'sktopic[chat]'``.
 
     Parameters
     ----------
@@ -35,7 +47,8 @@ class ChatNamer:
         How often to try again after a time-out or an error of the server.
     **options
         Passed with each request, such as ``temperature=0``. ``max_tokens`` is 1,000
-        unless it or ``max_completion_tokens`` is among them.
+        unless it or ``max_completion_tokens`` is among them. ``extra_headers`` gives
+        any server headers of your own.
 
     Examples
     --------
@@ -69,12 +82,21 @@ class ChatNamer:
         is_openai = address[:2] == urlsplit(_OPENAI)[:2]
         if api_key is None and (is_openai or self.base_url == configured):
             api_key = os.getenv("OPENAI_API_KEY")
+        api_key = api_key or "none"  # The client demands one; local servers do not.
+        settings: dict[str, Any] = {"follow_redirects": False}
+        # A proxy reads all that is not encrypted, and has no business in a local call.
+        if address.scheme == "http" or _is_local(address.hostname):
+            settings["mounts"] = dict.fromkeys(["all://", "http://", "https://"])
+        if not is_openai:
+            own = {"Authorization": f"Bearer {api_key}"}
+            headers = {**_HEADERS, **own, **(options.get("extra_headers") or {})}
+            settings["event_hooks"] = {"request": [partial(_send_only, headers)]}
         self._client = openai.OpenAI(
             base_url=self.base_url,
-            api_key=api_key or "none",  # The client demands one; local servers do not.
+            api_key=api_key,
             timeout=timeout,
             max_retries=max_retries,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultHttpxClient(**settings),
         )
         # OpenAI's newer models refuse the older name, and some servers lack the newer.
         limit = "max_completion_tokens" if is_openai else "max_tokens"
@@ -108,3 +130,22 @@ class ChatNamer:
         if reason == "length":
             raise UnusableReplyError("the reply is endless, or max_tokens is too low")
         return message.get("content") or ""
+
+
+def _is_local(host: str) -> bool:
+    """Tell whether a host is this machine, or on its own network."""
+    try:
+        return not ip_address(host).is_global
+    except ValueError:
+        return "." not in (name := host.rstrip(".")) or name.endswith(_LOCAL_DOMAINS)
+
+
+def _send_only(headers: dict[str, Any], request: Any) -> None:
+    """Replace a request's headers, to which the client adds OpenAI's from anywhere."""
+    for name in set(request.headers) - {_STREAMING_MARK}:
+        del request.headers[name]
+    request.headers["Host"] = request.url.netloc.decode()
+    request.headers["Content-Length"] = str(len(request.content))
+    for name, value in headers.items():
+        if isinstance(value, str):  # Or else it is the client's mark for "omit".
+            request.headers[name] = value

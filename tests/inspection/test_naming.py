@@ -1,6 +1,7 @@
 """Requests go only to a server that the tests run on loopback."""
 
 import json
+import os
 import re
 import time
 from contextlib import suppress
@@ -19,6 +20,7 @@ from sktopic.inspection import (
     topic_report,
     topic_table,
 )
+from sktopic.inspection._chat import _is_local
 from tests.inspection.known import true_model
 
 
@@ -44,8 +46,8 @@ def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            key = self.headers["Authorization"]
-            state.requests.append(Bunch(path=self.path, key=key, **body))
+            sent = {"key": self.headers["Authorization"], "headers": str(self.headers)}
+            state.requests.append(Bunch(path=self.path, **sent, **body))
             status, chunks = state.answer(body["messages"][0]["content"])
             with suppress(OSError):
                 self.send_response(status)
@@ -58,7 +60,6 @@ def server(monkeypatch):
         def log_message(self, *args):
             pass
 
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setenv("OPENAI_API_KEY", "secret")
     monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
@@ -109,6 +110,39 @@ def test_there_is_no_default_server(server, name, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     assert len(name(ChatNamer("tiny")).names) == 4
     assert server.requests[0].key == "Bearer secret"
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "HTTP_PROXY", "ALL_PROXY"])
+def test_a_local_server_is_reached_without_a_proxy(server, name, monkeypatch, variable):
+    for own in [key for key in os.environ if key.lower().endswith("_proxy")]:
+        monkeypatch.delenv(own)
+    # The server plays the proxy too, which would be asked for a whole address.
+    monkeypatch.setenv(variable, server.url.removesuffix("/v1"))
+    for url in (server.url, server.url.replace("127.0.0.1", "localhost")):
+        assert len(name(ChatNamer("tiny", url)).names) == 4
+    assert {request.path for request in server.requests} == {"/v1/chat/completions"}
+
+
+def test_which_servers_are_local():
+    local = ["::1", "192.168.0.7", "100.64.0.1", "gpu", "gpu.local", "a.internal."]
+    assert all(map(_is_local, local))
+    assert not any(map(_is_local, ["api.openai.com", "local.example.org"]))
+
+
+@pytest.mark.parametrize("is_configured", [False, True])
+def test_openais_headers_go_to_no_other_server(
+    server, name, monkeypatch, is_configured
+):
+    for variable in ("ORG_ID", "PROJECT_ID", "ADMIN_KEY"):
+        monkeypatch.setenv(f"OPENAI_{variable}", "secret")
+    headers = "X-Team: secret\nAuthorization: secret\nUser-Agent: secret"
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", headers)
+    if is_configured:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    name(ChatNamer("tiny", server.url, api_key="own", extra_headers={"X-A": "mine"}))
+    request = server.requests[0]
+    assert "secret" not in request.headers
+    assert (request.key, "X-A: mine" in request.headers) == ("Bearer own", True)
 
 
 def trickle():
