@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from os import PathLike, fspath
+from pickle import UnpicklingError
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ import torch
 from numpy.typing import NDArray
 
 from sktopic._text.cleaning import encodable
+
+_FIRST_SAFE_VERSION = 6
 
 
 class Embedded(NamedTuple):
@@ -25,16 +28,30 @@ class Embedded(NamedTuple):
 def load_model(model: str | PathLike[str], device: str) -> Any:
     """Return the model that a name or a folder stands for."""
     try:
-        from sentence_transformers import SentenceTransformer
+        from sentence_transformers import SentenceTransformer, __version__
     except ModuleNotFoundError as error:
         raise ImportError(
             "Embedding text needs sentence-transformers. Run "
             "pip install 'sktopic[embeddings]', or pass precomputed embeddings."
         ) from error
+    # An extra's bound does not hold for a version that was installed before it.
+    if int(__version__.partition(".")[0]) < _FIRST_SAFE_VERSION:
+        raise ImportError(
+            f"sentence-transformers {__version__} runs any code that a model's folder "
+            f"holds. Run pip install 'sentence-transformers>={_FIRST_SAFE_VERSION}'."
+        )
     try:
         with _quietly():
-            return SentenceTransformer(fspath(model), device=device)
-    except (OSError, ValueError) as error:
+            return SentenceTransformer(
+                fspath(model), device=device, trust_remote_code=False
+            )
+    except (OSError, ValueError, UnpicklingError) as error:
+        if isinstance(error, UnpicklingError) or "trust_remote_code" in str(error):
+            raise ValueError(
+                f"embedding_model={fspath(model)!r} would run code of its own, which "
+                "is refused. Choose another model. If you trust this one, load it "
+                "yourself in Python, and pass the object."
+            ) from error
         raise OSError(
             f"Cannot load embedding_model={fspath(model)!r}. Check the name and the "
             "connection, or pass a folder that holds the model."
