@@ -103,6 +103,12 @@ def _add_report_options(parser: ArgumentParser) -> None:
         metavar="N",
         help="the most characters of a quote; 0 quotes nothing; default: 300",
     )
+    add(
+        "--no-mask",
+        dest="mask",
+        action="store_false",
+        help="show addresses, numbers and rare words in the report and topics.csv",
+    )
 
 
 def _add_model_options(parser: ArgumentParser) -> None:
@@ -170,6 +176,11 @@ def _add_reading_options(parser: ArgumentParser) -> None:
         "--plain-quotes",
         action="store_true",
         help="quotation marks are part of the text, and enclose no cell",
+    )
+    add(
+        "--trust-rows",
+        action="store_true",
+        help="a short row lacks only its last cells, and quotes enclose whole texts",
     )
 
 

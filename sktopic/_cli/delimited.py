@@ -1,45 +1,205 @@
-"""Split the text of a CSV or TSV file into rows."""
+"""Split the text of a CSV or TSV file into rows, and vouch for each of them."""
 
 import csv
 import re
 import warnings
 from collections import Counter
+from functools import cached_property
 from io import StringIO
-from itertools import count, islice
+from itertools import islice, pairwise, zip_longest
 from typing import Any
 
-from sktopic._cli.header import Rows
+from sktopic._cli.header import Rows, filled_rows
 
 _SEPARATORS = ",;\t|"
 #: How many rows decide the separator, and the share of them that must agree.
 _SAMPLE, _AGREEMENT = 200, 0.8
 _LONGEST_CELL = 2**31 - 1
-#: If stray quotation marks join a larger share of the rows, the file is refused.
-_TOLERATED = 0.001
-#: So many lines of one cell do not each look like a row by chance.
+#: So many lines of one cell do not each have a row's separators by chance.
 _MANY_LINES = 4
+_NUMBER = re.compile(r"\d+")
 
 
-def split_rows(
-    text: str, separator: str | None, skip_rows: int | None, *, plain_quotes: bool
-) -> Rows:
-    """Return the rows. Without a ``separator``, take the one that they agree on."""
-    csv.field_size_limit(_LONGEST_CELL)
-    quoting: Any = csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL
-    if declared := re.match(r"sep=(.)\n", text):  # A first line for Excel
-        text, separator = text[declared.end() :], separator or declared[1]
-    lines = StringIO(text).readlines()
+class Delimited:
+    """The rows of a text. A quotation mark that encloses no cell is a character."""
 
-    def reader(separator: str, *, strict: bool = False) -> Any:
-        return csv.reader(lines, delimiter=separator, quoting=quoting, strict=strict)
+    def __init__(
+        self,
+        text: str,
+        separator: str | None,
+        skip_rows: int | None,
+        *,
+        plain_quotes: bool,
+    ) -> None:
+        """Without a ``separator``, take the one that the rows agree on."""
+        csv.field_size_limit(_LONGEST_CELL)
+        self._quoting: Any = csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL
+        self._lines, first = StringIO(text).readlines(), 0
+        if declared := re.match(r"sep=(.)\n", text):  # A first line for Excel
+            separator, first = separator or declared[1], 1
 
-    def regularity(separator: str) -> tuple[float, int]:
-        rows = filter(None, islice(reader(separator), skip_rows, None))
-        return _regularity([len(row) for row in islice(rows, _SAMPLE)])
+        def regularity(separator: str) -> tuple[float, int]:
+            rows = islice(self._reader(separator, first), skip_rows, None)
+            return _regularity(list(map(len, islice(filter(None, rows), _SAMPLE))))
 
-    separator = separator or max(_SEPARATORS, key=regularity)
-    _check_quotes(reader(separator, strict=True), lines, separator)
-    return list(reader(separator))
+        self._separator = separator or max(_SEPARATORS, key=regularity)
+        self.rows: Rows = []
+        #: The lines of each row, from 0, and the rows that have a stray mark.
+        self._spans: list[range] = []
+        self._strays: list[int] = []
+        self._read(first)
+
+    def check(self, top: int, *, trust: bool) -> None:
+        """Refuse rows that may be split or joined, from the header at ``top`` on."""
+        numbers = [n for n in filled_rows(self.rows) if n >= top]
+        header = self.rows[top]
+        self._check_long_rows(numbers, len(header))
+        # Some programs end the header with a separator, and no other row.
+        width = max(place for place, name in enumerate(header, 1) if name.strip())
+        short = [n for n in numbers if len(self.rows[n]) < width]
+        strays = [n for n in self._strays if n >= top]
+        if not trust:
+            self._check_short_rows(numbers, width)
+            self._check_joined_rows(numbers, len(header))
+            self._check_strays(strays)
+        self._note(strays, "a quotation mark that encloses no cell. It is kept as text")
+        self._note(short, "fewer cells than the header. The last ones are left empty")
+
+    def _reader(self, separator: str, first: int, *, strict: bool = False) -> Any:
+        lines = map(self._lines.__getitem__, range(first, len(self._lines)))
+        return csv.reader(
+            lines, delimiter=separator, quoting=self._quoting, strict=strict
+        )
+
+    def _read(self, line: int) -> None:
+        while line < len(self._lines):
+            first, reader = line, self._reader(self._separator, line, strict=True)
+            try:
+                for row in reader:
+                    self.rows.append(row)
+                    self._spans.append(range(line, line := first + reader.line_num))
+            except csv.Error:
+                # The lines that ran into the mark are rows. The last may start a cell.
+                self._strays.append(len(self.rows))
+                end = max(first + reader.line_num - 1, line + 1)
+                for own in range(line, line := end):
+                    self.rows.append(self._split_alone(self._lines[own]))
+                    self._spans.append(range(own, own + 1))
+
+    def _split_alone(self, line: str) -> list[str]:
+        """Return a line's cells. A quotation mark that is not closed stays."""
+        mark, line = re.escape(self._separator), line.removesuffix("\n")
+        cell = rf'(?:"((?:[^"]++|"")*+)"|([^{mark}]*+)){mark}'
+        cells = re.findall(cell, line + self._separator) if line else []
+        return [quoted.replace('""', '"') or plain for quoted, plain in cells]
+
+    def _check_long_rows(self, numbers: list[int], width: int) -> None:
+        """Refuse a row that a separator in its text has pushed to the right."""
+        wider = [n for n in numbers if len(self.rows[n]) > width]
+        # Some programs end every row with a separator.
+        if 2 * len(wider) >= len(numbers):
+            wider = [n for n in wider if any(map(str.strip, self.rows[n][width:]))]
+        if wider:
+            raise ValueError(
+                f"{self._place(wider[0])} has {len(self.rows[wider[0]])} cells, but "
+                f"the header has {width}. A text that holds the separator needs "
+                "quotation marks, with no space before them, and those in it must be "
+                "doubled. Or name the right separator with --separator."
+            )
+
+    def _check_short_rows(self, numbers: list[int], width: int) -> None:
+        """Refuse a short row, unless it and the next one are no halves of a row."""
+        for number, later in zip_longest(numbers, numbers[1:]):
+            if (n_cells := len(self.rows[number])) >= width:
+                continue
+            stands_apart = later is None or (
+                n_cells + len(self.rows[later]) - 1 > width
+                and self._starts_a_row(later)
+            )
+            if n_cells > 1 and self._starts_a_row(number) and stands_apart:
+                continue
+            raise ValueError(
+                f"{self._place(number)} has {n_cells} of the header's {width} cells, "
+                "so a line break may have split a row. Put quotation marks around a "
+                "text that has several lines. If rows only leave out their last empty "
+                "cells, pass --trust-rows."
+            )
+
+    def _check_joined_rows(self, numbers: list[int], width: int) -> None:
+        """Refuse two stray marks that pair up, around lines that are rows otherwise."""
+        for number in numbers:
+            span = self._spans[number]
+            if width > 1 and len(span) > 1 and self._looks_like_rows(number, width):
+                raise ValueError(
+                    f"{self._place(number)} opens a quotation that line {span.stop} "
+                    "closes, but each of those lines looks like a row. If they are "
+                    "rows, correct the marks or pass --plain-quotes. If they are one "
+                    "text, pass --trust-rows."
+                )
+
+    def _looks_like_rows(self, number: int, width: int) -> bool:
+        """Tell whether each line of a row would, by itself, fill the other columns."""
+        row, lines = (
+            self.rows[number],
+            map(self._lines.__getitem__, self._spans[number]),
+        )
+        rows = list(map(self._split_alone, filter(str.strip, lines)))
+        if any(len(cells) != width for cells in rows):
+            return False
+        text = next(column for column, cell in enumerate(row) if "\n" in cell)
+        # The cells that are part of the text, if the row is one.
+        inner = [[k for k in _keys(cells) if k[0] != text] for cells in rows]
+        inner[0] = [key for key in inner[0] if key[0] > text]
+        inner[-1] = [key for key in inner[-1] if key[0] < text]
+        inner = inner[text == width - 1 : len(inner) - (text == 0)]
+        # A comma in prose has a space after it, or ends its line.
+        is_prose = any(cell.startswith(" ") for cells in rows for cell in cells[1:])
+        if is_prose or not all(inner):
+            return False
+        if len(rows) >= _MANY_LINES or self._separator == "\t":
+            return True
+        own = _keys(row)
+        return all(any(self._usual[k] or k in own for k in keys) for keys in inner)
+
+    def _check_strays(self, strays: list[int]) -> None:
+        """Refuse a quotation that was cut off after a separator in its text."""
+        for number in strays:
+            for cell, later in pairwise(self.rows[number]):
+                if cell.startswith('"') and later.startswith(" "):
+                    raise ValueError(
+                        f"{self._place(number)} has a quotation mark that encloses no "
+                        "cell, so it is unclear where its text ends. Close the "
+                        "quotation, and double the marks within it. If the text ends "
+                        "at the next separator, pass --trust-rows."
+                    )
+
+    @cached_property
+    def _usual(self) -> Counter[tuple[int, str]]:
+        """How many rows of one line have each kind of value in each column."""
+        pairs = zip(self.rows, self._spans, strict=True)
+        return Counter(k for row, span in pairs if len(span) == 1 for k in _keys(row))
+
+    def _starts_a_row(self, number: int) -> bool:
+        """Tell whether another row starts with such a value, as it does with an id."""
+        is_counted = len(self._spans[number]) == 1
+        return any(
+            self._usual[key] > is_counted for key in _keys(self.rows[number][:1])
+        )
+
+    def _place(self, number: int) -> str:
+        return f"Line {self._spans[number].start + 1}"
+
+    def _note(self, numbers: list[int], finding: str) -> None:
+        if numbers:
+            more = f", like {len(numbers) - 1:,} more," if numbers[1:] else ""
+            warnings.warn(
+                f"{self._place(numbers[0])}{more} has {finding}.", stacklevel=1
+            )
+
+
+def _keys(row: list[str]) -> list[tuple[int, str]]:
+    """Return the filled cells with their columns, and with all numbers alike."""
+    return [(n, _NUMBER.sub("0", cell)) for n, cell in enumerate(row) if cell.strip()]
 
 
 def _regularity(widths: list[int]) -> tuple[float, int]:
@@ -50,36 +210,3 @@ def _regularity(widths: list[int]) -> tuple[float, int]:
         return n_rows / len(widths), usual
     # This is a single column, which the separator must leave whole.
     return 0, -cut.total()
-
-
-def _check_quotes(strict_reader: Any, lines: list[str], separator: str) -> None:
-    """Report stray quotation marks, each of which joins rows until the next one."""
-    strays, n_joined = [], 0
-    for number in count(1):
-        start = strict_reader.line_num
-        try:
-            width = len(next(strict_reader))
-        except StopIteration:
-            break
-        except csv.Error:
-            width = None
-        own = lines[start : strict_reader.line_num]
-        # Two stray marks can also pair up, around lines that are rows in all else.
-        if width is None or (
-            len(own) >= _MANY_LINES
-            and all(line.count(separator) + 1 == width > 1 for line in own)
-        ):
-            strays.append(number)
-            n_joined += len(own) - 1
-    if not strays:
-        return
-    more = f", as do {len(strays) - 1} more" if strays[1:] else ""
-    effect = f"{n_joined} later lines run into it" if n_joined else "that mark is lost"
-    message = (
-        f"Row {strays[0]} has a quotation mark that encloses no cell{more}, so "
-        f"{effect}. Correct it, or pass --plain-quotes if the file's quotation marks "
-        "are all part of the text."
-    )
-    if n_joined > _TOLERATED * number:
-        raise ValueError(message)
-    warnings.warn(message, stacklevel=1)

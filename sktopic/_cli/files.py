@@ -11,8 +11,8 @@ from typing import Any
 
 import pandas as pd
 
-from sktopic._cli.delimited import split_rows
-from sktopic._cli.header import Rows, as_table
+from sktopic._cli.delimited import Delimited
+from sktopic._cli.header import Rows, as_table, find_header
 from sktopic._text.cleaning import encodable
 from sktopic._utils.extras import import_extra
 
@@ -33,16 +33,20 @@ def read_table(path: Path, options: Namespace) -> pd.DataFrame:
     if is_folder_of_texts(path):
         table = _read_folder(path, options.encoding)
     elif suffix in (".csv", ".tsv", ".tab", ".txt"):
-        rows = split_rows(
+        file = Delimited(
             read_text(path, options.encoding),
             options.separator,
             options.skip_rows,
             plain_quotes=options.plain_quotes,
         )
-        table = as_table(rows, options.skip_rows, options.header_rows)
+        top = find_header(file.rows, options.skip_rows, options.header_rows)
+        if top is not None:
+            file.check(top, trust=options.trust_rows)
+        table = as_table(file.rows, top, options.header_rows)
     elif suffix in (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"):
         rows = _read_workbook(path, options.sheet)
-        table = as_table(rows, options.skip_rows, options.header_rows)
+        top = find_header(rows, options.skip_rows, options.header_rows)
+        table = as_table(rows, top, options.header_rows)
     elif suffix in (".jsonl", ".ndjson"):
         table = _read_json_lines(path, options.encoding)
     elif suffix in _PARQUET:

@@ -12,24 +12,34 @@ Rows = list[list[str]]
 _SAMPLE = 200
 
 
-def as_table(
+def filled_rows(rows: Rows) -> list[int]:
+    """Return the positions of the rows that hold anything."""
+    return [n for n, row in enumerate(rows) if any(map(str.strip, row))]
+
+
+def find_header(
     rows: Rows, skip_rows: int | None, header_rows: int | None
-) -> pd.DataFrame:
-    """Return the rows below the header, which starts at the first filled row."""
-    filled = [n for n, row in enumerate(rows) if any(map(str.strip, row))]
-    filled = [n for n in filled if n >= (skip_rows or 0)]
+) -> int | None:
+    """Return the position of the first filled row, or None if no other follows it."""
+    filled = [n for n in filled_rows(rows) if n >= (skip_rows or 0)]
     if len(filled) < 2:
-        return pd.DataFrame()
-    top, width = filled[0], len(rows[filled[0]])
+        return None
     if header_rows is None:
         _check_header(rows, filled[:_SAMPLE])
-    _check_widths(rows, filled)
+    return filled[0]
 
+
+def as_table(rows: Rows, top: int | None, header_rows: int | None) -> pd.DataFrame:
+    """Return the rows below the header, which starts at ``top``."""
+    if top is None:
+        return pd.DataFrame()
+    width = len(rows[top])
     start = top + (1 if header_rows is None else header_rows)
     if width == 1:  # An empty line is then an empty answer.
         body = rows[start : max(n for n, row in enumerate(rows) if row) + 1]
     else:
-        body = list(filter(None, rows[start : filled[-1] + 1]))
+        body = rows[start : filled_rows(rows)[-1] + 1]
+        body = [row for row in body if len(row) > 1 or "".join(row).strip()]
     names = rows[top] if start > top else [str(n + 1) for n in range(width)]
     padded = [[*row, *[""] * width][:width] for row in body]
     table = pd.DataFrame(padded, columns=names, dtype=object)
@@ -65,19 +75,4 @@ def _check_header(rows: Rows, numbers: list[int]) -> None:
             f"{first} is taken as the header. If it is a title, pass --skip-rows "
             f"{numbers[1]}.",
             stacklevel=1,
-        )
-
-
-def _check_widths(rows: Rows, numbers: list[int]) -> None:
-    """Refuse a row that a separator in its text has pushed to the right."""
-    width = len(rows[numbers[0]])
-    wider = [n for n in numbers if len(rows[n]) > width]
-    # Some programs end every row with a separator.
-    if 2 * len(wider) >= len(numbers):
-        wider = [n for n in wider if any(map(str.strip, rows[n][width:]))]
-    if wider:
-        raise ValueError(
-            f"Row {wider[0] + 1} has {len(rows[wider[0]])} cells, but the header has "
-            f"{width}. A text that holds the separator needs quotation marks, with no "
-            "space before them. Or name the right separator with --separator."
         )

@@ -131,16 +131,68 @@ def test_another_encoding_names_the_option(encoding):
     assert read("a.csv", "--encoding", encoding) == ROWS
 
 
-def test_a_stray_quotation_mark_swallows_no_rows_in_silence():
-    lines = ["id\ttext", '1\t"So so', "2\tgood", '3\ta 5" screen']
-    with pytest.raises(ValueError, match=r"Row 2 .* 2 later lines .* --plain-quotes"):
-        read(write_text("a.tsv", "\n".join(lines)))
-    assert read("a.tsv", "--plain-quotes") == [line.split("\t") for line in lines]
-    with pytest.warns(UserWarning, match="Row 2 .* 2 later lines"):
-        assert (
-            len(read(write_text("a.tsv", "\n".join(lines + ["4\tfine"] * 3000))))
-            == 3002
-        )
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("stray", ['"So so', '"Great" value', '"', '"a "b" c"'])
+@pytest.mark.parametrize("place", [1, 3, 5])
+def test_a_stray_quotation_mark_is_text(separator, stray, place):
+    rows = [
+        ["id", "text"],
+        ["1", "ok"],
+        ["2", 'a 5" screen'],
+        ["3", "a\nb"],
+        ["4", "c"],
+    ]
+    rows.insert(place, ["9", stray])
+    text = "\n".join(map(separator.join, rows)).replace("a\nb", '"a\nb"')
+    with pytest.warns(UserWarning, match=f"Line {place + 1 + (place > 3)} .* as text"):
+        assert read(write_text("a.csv", text)) == rows
+
+
+def test_plain_quotes():
+    lines = ["id\ttext", '1\t"So so"', '3\ta 5" screen']
+    name = write_text("a.tsv", "\n".join(lines))
+    assert read(name, "--plain-quotes") == [line.split("\t") for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("1,first line\nsecond line,a", 5),
+        ("1,I paid\n20,a", 5),
+        ("1,first\n\nthird line,a", 5),
+        ("1,first\nsecond, and more,a", 5),
+        ("1,fine,first line\nsecond line", 6),
+        ("1,fine,first line\nThanks, Ann", 6),
+        ('1,"cut off, in a', 5),
+    ],
+)
+def test_a_row_that_may_be_split_is_refused_by_its_line(rows, line):
+    text = f'id,text,g\n7,"two\nlines",a\n8,ok,b\n{rows}\n9,ok,b\n'
+    with pytest.raises(ValueError, match=f"Line {line} .* --trust-rows"):
+        read(write_text("a.csv", text))
+
+
+def test_rows_that_end_early_are_filled_with_a_note():
+    name = write_text("a.csv", "id,text,g\n1,ok,a\n2,slow\n3,dear,b\n \n4,late")
+    with pytest.warns(UserWarning, match="Line 3, like 1 more, has fewer cells"):
+        assert [row[2] for row in read(name)] == ["g", "a", "", "b", ""]
+    write_text(name, "text,g\nok,a\nslow\ndear,b")
+    with pytest.raises(ValueError, match="Line 3 has 1 of the header's 2"):
+        read(name)
+    with pytest.warns(UserWarning, match="Line 3 has fewer cells"):
+        assert read(name, "--trust-rows")[2] == ["slow", ""]
+
+
+@pytest.mark.parametrize("columns", [[0, 1], [1, 2], [0, 1, 2]])
+def test_letters_are_not_taken_for_joined_rows(columns):
+    letters = [
+        "Hi Ann,\nbye",
+        "Hi,\nOne, two\nThree, four\nFive, six",
+        "I paid\n20, ok",
+    ]
+    rows = [["id", "text", "g"], *([str(n), t, "a"] for n, t in enumerate(letters))]
+    rows = [[row[column] for column in columns] for row in rows]
+    assert read(write("a.csv", rows)) == rows
 
 
 @pytest.mark.parametrize(
@@ -148,8 +200,8 @@ def test_a_stray_quotation_mark_swallows_no_rows_in_silence():
     [
         ("a.csv", "", "no rows"),
         ("a.csv", "id,text\n", "no rows"),
-        ("a.csv", "id,text\n1,a\n2,b\n3,c\n4,slow, dear", "Row 5 has 3 cells"),
-        ("a.csv", "text,note\na,\nb,\nslow, dear,", "Row 4 has 3 cells"),
+        ("a.csv", "id,text\n1,a\n2,b\n3,c\n4,slow, dear", "Line 5 has 3 cells"),
+        ("a.csv", "text,note\na,\nb,\nslow, dear,", "Line 4 has 3 cells"),
         ("a.csv.gz", "id,text", "no whole gzip"),
         ("a.xlsx", "id,text", "as a workbook"),
         ("a.parquet", "id,text", "no whole Parquet"),
@@ -235,10 +287,21 @@ def test_headers_of_no_row_and_of_several():
     ]
 
 
-def test_two_stray_quotation_marks_that_pair_up():
-    lines = ["id\ttext", '1\t"Great', "2\tgood", "3\tbad", '4\tmy 55"']
-    with pytest.raises(ValueError, match="3 later lines"):
-        read(write_text("a.tsv", "\n".join(lines)))
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id\ttext\n1\t"Great\n2\tgood\n3\tbad\n4\tmy 55"',
+        'id,text\n1,"Great\n2,my 55"\n3,bad',
+        'text,stars\n"Great,5\nmy 55",4\nbad,1',
+        'who,text,g\nann,"Great,a\nbob,my 55",b\ncy,bad,a'.replace(",", "\t"),
+    ],
+)
+def test_two_stray_quotation_marks_that_pair_up(text):
+    name, n_lines = write_text("a.csv", text), len(text.splitlines())
+    with pytest.raises(ValueError, match=r"Line 2 .* --plain-quotes"):
+        read(name)
+    assert len(read(name, "--plain-quotes")) == n_lines
+    assert len(read(name, "--trust-rows")) < n_lines
 
 
 def test_merged_cells_and_nested_records():
