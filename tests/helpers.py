@@ -161,6 +161,18 @@ def real_reviews():
     return real_table("reviews.tsv.gz", sep="\t")["verified_reviews"].fillna("")
 
 
+def small_survey(n_copies=1):
+    """Return 25 comments on three themes, and one that names a person's illness."""
+    themes = [
+        "parcel courier delivery tracking driver depot",
+        "invoice refund payment charge receipt fee",
+        "password login screen button browser crash",
+    ]
+    rng = np.random.default_rng(0)
+    texts = [" ".join(rng.choice(themes[n % 3].split(), 4, False)) for n in range(25)]
+    return [*texts, *["Zabrowski lymphoma oncologist, Zabrowski lymphoma"] * n_copies]
+
+
 def downloaded(name):
     _require_slow_mark()
     try:

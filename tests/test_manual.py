@@ -20,7 +20,8 @@ def test_the_site_builds_without_warnings(tmp_path):
     generated = shutil.ignore_patterns("_build", "api", "gallery", "sg_*")
     for name in ("docs", "examples", "sktopic"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=generated)
-    shutil.copy(ROOT / "README.md", tmp_path)
+    for name in ("README.md", "CHANGELOG.md"):
+        shutil.copy(ROOT / name, tmp_path)
     # The examples have tests of their own.
     run_python("-m", "sphinx", "-W", "-Dplot_gallery=0", "docs", "site", cwd=tmp_path)
     page = (tmp_path / "site/api/sktopic.GSM.html").read_text(encoding="utf-8")

@@ -12,59 +12,61 @@ from sktopic._cli import columns
 from sktopic._cli.dates import as_dates
 from sktopic._cli.files import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
-from sktopic._cli.models import MODEL_FILE, build_model, load_model, save_model
-from sktopic._cli.results import drafting, write_table
+from sktopic._cli.models import build_model, load_model, save_model
+from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS, writing
+from sktopic._cli.spreadsheets import write_table
 from sktopic._data.dates import as_periods
 from sktopic._text.cleaning import encodable
 from sktopic.inspection._map import FEWEST_DOCUMENTS
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._report.page import counted
+from sktopic.inspection._report.report import write_report
+from sktopic.inspection._shareable import Shareable
+from sktopic.inspection._tables import describe_documents, describe_topics
+from sktopic.inspection._topics import N_TOP_WORDS, shorten
 
-_REPORT, _TOPICS, _DOCUMENTS = "report.html", "topics.csv", "documents.csv"
 _DECIMALS = 4
 _NAME_WIDTH, _LINE_WIDTH = 36, 98
 
 
 def fit(options: Namespace) -> None:
     """Find topics, and write the report, the tables and the model."""
-    names = _REPORT, _TOPICS, _DOCUMENTS, MODEL_FILE
-    with drafting(options.out, names, options.input, force=options.force) as draft:
+    with writing(options.out, RESULTS, options.input, force=options.force) as draft:
         table, texts, text_columns = _read(options, options.text)
         comparisons = _comparisons(options, table)
         model = build_model(options, texts)
 
         tell("Finding topics ...")
         mixtures = model.fit_transform(texts)
-        topics = inspection.topic_table(model, texts, mixtures=mixtures)
-        documents = inspection.document_table(model, texts, mixtures=mixtures)
+        reading = Shareable(model, texts, mixtures, mask=options.mask)
+        topics = describe_topics(reading, N_TOP_WORDS)
+        documents = describe_documents(reading)
+        _tell_of_masks(reading)
 
         tell("Writing the report ...")
-        inspection.topic_report(
-            model,
-            texts,
-            draft / _REPORT,
-            title=encodable(
-                options.title or f"Topics in {options.input.resolve().name}"
-            ),
+        title = options.title or reading.mask(
+            f"Topics in {options.input.resolve().name}"
+        )
+        write_report(
+            reading,
+            draft / REPORT,
+            title=encodable(title),
             excerpt_length=options.excerpt_length,
             document_map=bool(documents["topic"].count() >= FEWEST_DOCUMENTS),
-            mixtures=mixtures,
             **comparisons,
         )
         by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
-        write_table(by_size.round(_DECIMALS).reset_index(), draft / _TOPICS)
+        write_table(by_size.round(_DECIMALS).reset_index(), draft / TOPICS)
         _write_documents(table, documents, draft)
         save_model(model, draft, text_columns, topics["name"])
     _print_topics(topics["name"], documents, topics["words"])
-    print(f"Open {options.out / _REPORT} in a browser. The tables are beside it.")
+    print(f"Open {options.out / REPORT} in a browser. The tables are beside it.")
 
 
 def apply(options: Namespace) -> None:
     """Write the topics of new documents, by an earlier model."""
     if (options.out / MODEL_FILE).exists():
         raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
-    with drafting(
-        options.out, [_DOCUMENTS], options.input, force=options.force
-    ) as draft:
+    with writing(options.out, [DOCUMENTS], options.input, force=options.force) as draft:
         model, fitted_columns, names = load_model(options.fitted)
         table, texts, _ = _read(options, options.text or fitted_columns)
         tell("Reading their topics ...")
@@ -73,7 +75,7 @@ def apply(options: Namespace) -> None:
     # A model that was saved from Python has no fixed names.
     found = documents.groupby("topic")["name"].first().to_dict()
     _print_topics(pd.Series(names or found, dtype=object), documents)
-    print(f"Each document's topics are in {options.out / _DOCUMENTS}.")
+    print(f"Each document's topics are in {options.out / DOCUMENTS}.")
 
 
 def _read(
@@ -96,6 +98,16 @@ def _read(
     if options.header_rows is None and columns.is_sentence(names[0]):
         tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
     return table, texts.str.cat(more, sep="\n\n") if more else texts, names
+
+
+def _tell_of_masks(reading: Shareable) -> None:
+    found = [counted(n, kind) for kind, n in reading.count_details().items()]
+    if n_rare := np.sum(~reading.topics.is_shown):
+        found.append(counted(n_rare, "rare word"))
+    if found:
+        tell(
+            f"Masked in {REPORT} and {TOPICS}: {', '.join(found)}. --no-mask shows all."
+        )
 
 
 def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:
@@ -147,7 +159,7 @@ def _write_documents(
     if taken := [name for name in results if name in table]:
         tell(f"The input has a column {taken[0]!r}, so ours is {free(taken[0])!r}.")
     joined = pd.concat([table, results.rename(columns=free)], axis=1)
-    write_table(joined, folder / _DOCUMENTS)
+    write_table(joined, folder / DOCUMENTS)
 
 
 def _print_topics(

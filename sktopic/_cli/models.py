@@ -10,11 +10,11 @@ import pandas as pd
 
 import sktopic
 from sktopic._cli.messages import tell
+from sktopic._cli.results import MODEL_FILE
 from sktopic._cli.seeds import read_seeds
 from sktopic._text.cutting import count_words
 from sktopic._text.stop_words import language_codes
 
-MODEL_FILE = "model.safetensors"
 #: Documents are cut into passages if a quarter of them have more words than this.
 _LONG = 400
 _FEW, _SAMPLE = 30, 2000

@@ -1,65 +1,45 @@
-"""Write all results or none, with tables that are safe in a spreadsheet."""
+"""Write all results or none, and replace nothing unasked."""
 
-import csv
-import re
 import shutil
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import Any
 
-import pandas as pd
+from sktopic._utils.drafts import clear_drafts, drafting
 
-#: What a spreadsheet would run as a formula. Negative numbers stay numbers.
-_FORMULA = re.compile(r"\s*[=+@]|\s*-(?!\d+([.,]\d+)?$)")
-_LONGEST_CELL = 32_767
+MODEL_FILE = "model.safetensors"
+REPORT, TOPICS, DOCUMENTS = "report.html", "topics.csv", "documents.csv"
+RESULTS = REPORT, TOPICS, DOCUMENTS, MODEL_FILE
 
 
 @contextmanager
-def drafting(
+def writing(
     folder: Path, names: Sequence[str], source: Path, *, force: bool
 ) -> Iterator[Path]:
     """Yield a place for the files, and move them to ``folder`` if all goes well."""
+    clear_drafts(folder)
+    _clear_unlocked_drafts(folder)
     _check(folder, names, source, force=force)
-    created = [path for path in (folder, *folder.parents) if not path.exists()]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        draft = Path(mkdtemp(prefix=".draft-", dir=folder))
-    except OSError as error:
-        raise ValueError(
-            f"Cannot write to {folder}: {error.strerror}. Choose another --out."
-        ) from error
-    try:
+    with ExitStack() as stack:
+        for path in reversed((folder, *folder.parents)):
+            if not path.exists():
+                stack.callback(_remove_if_empty, path)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            draft = stack.enter_context(drafting(folder))
+        except OSError as error:
+            raise ValueError(
+                f"Cannot write to {folder}: {error.strerror}. Choose another --out."
+            ) from error
         yield draft
-        _move(draft, folder, names)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        for path in created:
-            with suppress(OSError):  # Only an empty folder goes.
-                path.rmdir()
-
-
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """Write CSV that a spreadsheet opens as UTF-8, with no text as a formula."""
-    safe = table.rename(columns=_defused)
-    for place, dtype in enumerate(table.dtypes):
-        if dtype.kind == "O":
-            safe.isetitem(place, table.iloc[:, place].map(_defused))
-            if table.iloc[:, place].map(str).map(len).max() > _LONGEST_CELL:
-                warnings.warn(
-                    f"Some cells of {table.columns[place]!r} are too long for Excel, "
-                    f"which garbles their rows when it opens {path.name}. Import it "
-                    "there with Data > From Text/CSV.",
-                    stacklevel=1,
-                )
-    # With quotes, a program that splits at semicolons finds no formula after one.
-    safe.to_csv(path, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_NONNUMERIC)
-
-
-def _defused(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        _check(folder, names, source, force=force)  # Another run may have been faster.
+        try:
+            stack.close()
+        except OSError as error:
+            raise ValueError(
+                f"Cannot replace {error.filename2 or folder}: {error.strerror}. Close "
+                "it if it is open, or choose another --out. No result is lost."
+            ) from error
 
 
 def _check(folder: Path, names: Sequence[str], source: Path, *, force: bool) -> None:
@@ -75,21 +55,14 @@ def _check(folder: Path, names: Sequence[str], source: Path, *, force: bool) -> 
         )
 
 
-def _move(draft: Path, folder: Path, names: Sequence[str]) -> None:
-    """Replace the files. If one fails, as an open one does on Windows, undo all."""
-    with ExitStack() as undo:
-        try:
-            for name in names:
-                target, earlier = folder / name, draft / f"earlier-{name}"
-                if target.exists():
-                    shutil.copymode(target, draft / name)
-                    target.replace(earlier)
-                    undo.callback(earlier.replace, target)
-                (draft / name).replace(target)
-                undo.callback(target.unlink)
-        except OSError as error:
-            raise ValueError(
-                f"Cannot replace {target}: {error.strerror}. Close it if it is open, "
-                "or choose another --out. The earlier results are unchanged."
-            ) from error
-        undo.pop_all()
+def _clear_unlocked_drafts(folder: Path) -> None:
+    """Remove the drafts that earlier releases left, unless they hold anything else."""
+    for draft in folder.glob(".draft-" + "[a-z0-9_]" * 8):
+        with suppress(OSError):
+            if {path.name for path in draft.iterdir()} <= {*RESULTS}:
+                shutil.rmtree(draft)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -1,9 +1,9 @@
 """Write a file whole, or not at all."""
 
 import os
-import shutil
 from pathlib import Path
-from uuid import uuid4
+
+from sktopic._utils.drafts import drafting
 
 AnyPath = str | os.PathLike[str]
 
@@ -19,20 +19,12 @@ def check_target(path: AnyPath) -> Path:
 def write_atomically(path: AnyPath, content: bytes) -> None:
     """Replace a file only once its new content is on the disk."""
     target = check_target(path)
-    draft = target.with_name(f".{uuid4().hex}.tmp")
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        with drafting(target.parent) as draft:
+            (draft / target.name).write_bytes(content)
     except OSError as error:
         raise OSError(
             error.errno,
             f"Cannot write {path}: {error.strerror}. An earlier file is unchanged. "
             "Make room, or name another folder.",
         ) from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -88,7 +88,7 @@ def warn_of_stock_answers(reading: Reading) -> None:
             "They have shares and a top topic, and may be among its words, but do not "
             "belong to it. Count only the rows that document_table marks as assigned, "
             "and for cleaner topics fit again on those.",
-            stacklevel=3,
+            stacklevel=4,
         )
 
 

@@ -81,7 +81,7 @@ class Holdings:
         columns = columns[np.argsort(-alone, kind="stable")[:_N_CANDIDATES]]
         chosen = self._add_greedily(is_own, columns, shares, words)
         gain = self.match(is_own, chosen).f1 - self.match(is_own, first).f1
-        has_filler = shares[first].min() < _floor(shares[first].max())
+        has_filler = not first or shares[first].min() < _floor(shares[first].max())
         return chosen if has_filler or gain > _LEAST_GAIN else first
 
     def _add_greedily(

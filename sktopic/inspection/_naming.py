@@ -10,7 +10,7 @@ from typing import Any
 from sktopic._utils.constraints import SIZE, validate_params
 from sktopic.inspection._edits import EditedTopics
 from sktopic.inspection._examples import representatives
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._shareable import Shareable
 from sktopic.inspection._tables import frequent_words
 from sktopic.inspection._topics import N_TOP_WORDS, shorten
 
@@ -33,6 +33,7 @@ _THOUGHTS = re.compile(r"\A.*</think>", re.DOTALL)
 _LABEL = re.compile(
     r"^[\W\d]*(?:topic )?(name|title|description)\W*?(?::|\W*$)", re.IGNORECASE
 )
+_LATER_LABEL = re.compile(r"(?i)[ \t](?=\W{0,9}description\W{0,9}:)")
 _REFUSAL = re.compile(
     r"\W*(?:sorry(?:[,.!]| but| i\b)|unfortunately|as an ai\b|my apolog"
     r"|(?:can.?t|cannot|unable to) (?:help|assist|comply)"
@@ -43,7 +44,12 @@ _REFUSAL = re.compile(
 
 
 @validate_params(
-    {"namer": [callable], "n_examples": SIZE, "excerpt_length": SIZE},
+    {
+        "namer": [callable],
+        "n_examples": SIZE,
+        "excerpt_length": SIZE,
+        "mask": ["boolean"],
+    },
     prefer_skip_nested_validation=False,
 )
 def name_topics(
@@ -53,6 +59,7 @@ def name_topics(
     *,
     n_examples: int = 5,
     excerpt_length: int = 300,
+    mask: bool = True,
     mixtures: Any = None,
 ) -> EditedTopics:
     """Have a language model write a name and a description for each topic.
@@ -74,6 +81,9 @@ def name_topics(
         How many typical documents to quote for each topic. With 0, only words are sent.
     excerpt_length : int, default=300
         The most characters of each.
+    mask : bool, default=True
+        Whether to mask personal details and leave out rare words, as
+        :func:`topic_report` does.
     mixtures : array-like of shape (n_documents, n_components), default=None
         The topic model's ``transform`` of ``X``, if it is at hand or needs side inputs.
 
@@ -102,7 +112,7 @@ def name_topics(
     >>> name_topics(model, texts, namer).names
     {0: 'Pets', 1: 'Traffic'}
     """
-    reading = Reading(estimator, X, mixtures)
+    reading = Shareable(estimator, X, mixtures, mask=mask)
     topics, prompts = reading.topics, _prompts(reading, n_examples, excerpt_length)
     kept = {n for n, group in topics.members.items() if topics.given_name(group)}
     names, descriptions, problems = {}, {}, {}
@@ -147,12 +157,15 @@ class UnusableReplyError(ValueError):
     """The server answered, but with nothing that could be a name."""
 
 
-def _prompts(reading: Reading, n_examples: int, length: int) -> list[str]:
+def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str]:
     topics, parts = reading.topics, reading.parts
     excerpts: list[list[str]] = [[] for _ in topics.members]
-    if n_examples and length and (texts := parts.texts):
+    if n_examples and length and parts.texts:
         chosen = representatives(parts, n_examples, "typical")
-        excerpts = [[shorten(texts[row], length) for row in rows] for rows in chosen]
+        excerpts = [
+            [shorten(reading.quote_part(row), length) for row in rows]
+            for rows in chosen
+        ]
     prompts = []
     for group, top, frequent, quoted in zip(
         topics.members.values(),
@@ -185,7 +198,7 @@ def _parse(reply: Any) -> tuple[str, str]:
             f"{key}: {text}" for key, text in fields.items() if isinstance(text, str)
         ]
     except (ValueError, RecursionError):
-        lines = re.sub(r"(?i)[ \t]+(?=\W*description\W*:)", "\n", reply).splitlines()
+        lines = _LATER_LABEL.sub("\n", reply).splitlines()
     labelled: dict[str, str] = {}
     bare = []
     for line in lines:

@@ -14,8 +14,9 @@ from sklearn.utils import check_array
 
 from sktopic._data.categories import tidy_labels
 from sktopic._data.cut import Cut
-from sktopic._data.validation import are_counts
+from sktopic._data.validation import are_counts, fingerprints
 from sktopic._text.cleaning import encodable
+from sktopic._text.cutting import count_words
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.tables import as_pandas
 from sktopic._text.tokens import Tokens
@@ -33,6 +34,8 @@ from sktopic.metrics._reference import in_columns, read_all_words
 from sktopic.metrics._topic_step import TopicStep
 
 UNASSIGNED = -1
+#: Separate people often give the same answer of fewer words than this.
+_WORDS_OF_A_COPY = 3
 
 
 class Reading:
@@ -114,6 +117,18 @@ class Reading:
             number: self.topics.name_columns(group, self.holdings)
             for number, group in self.topics.members.items()
         }
+
+    @cached_property
+    def copies(self) -> NDArray[np.intp]:
+        """A number for each document, which its copies share: they add no proof."""
+        if self.texts:
+            texts = [" ".join(text.split()) for text in self.texts]
+            codes, different = pd.factorize(np.array(texts, dtype=object))
+            lengths = np.array([count_words(text[:100]) for text in different])[codes]
+        else:
+            codes, lengths = pd.factorize(fingerprints(self.matrix))[0], self.n_words
+        own = len(self) + np.arange(len(self))
+        return np.where(lengths >= _WORDS_OF_A_COPY, codes, own)
 
     def labels(self, rows: NDArray[np.intp]) -> pd.Index:
         """Return the labels of the documents that these parts belong to."""

@@ -129,7 +129,7 @@ def frequent_words(reading: Reading, n_words: int) -> list[list[str]]:
     """Return the words that most of each topic's documents hold."""
     holdings, words, lists = reading.holdings, reading.topics.vocabulary(), []
     for group in reading.topics.members.values():
-        counts = holdings.counts(holdings.led_by(group))
+        counts = holdings.counts(holdings.led_by(group)) * reading.topics.is_shown
         (columns,) = top_columns(counts[None], n_words)
         lists.append([words[column] for column in columns if counts[column]])
     return lists
@@ -258,7 +258,11 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
     >>> table["topic"].notna().tolist(), table["assigned"].tolist()
     ([True, True, False], [True, False, False])
     """
-    reading = Reading(estimator, X, mixtures)
+    return describe_documents(Reading(estimator, X, mixtures))
+
+
+def describe_documents(reading: Reading) -> pd.DataFrame:
+    """Return the table of :func:`document_table`."""
     warn_of_stock_answers(reading)
     topics, nearest = reading.topics, reading.nearest
     top = pd.DataFrame(

@@ -2,6 +2,7 @@
 
 import copy
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from numbers import Integral
 from typing import Any, NamedTuple, Self
@@ -13,7 +14,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
 from sktopic._text.cleaning import encodable
-from sktopic.inspection._names import Holdings, first_different
+from sktopic.inspection._names import Flags, Holdings, first_different
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
@@ -65,9 +66,19 @@ class Topics:
         }
         self.numbers = pd.Index(list(self.members), name="topic")
         self.descriptions = {n: described[n] for n in self.members if n in described}
+        #: Which words can be among the top words, and in names.
+        self.is_shown = np.ones(model.components_.shape[1], dtype=bool)
 
     def __len__(self) -> int:
         return len(self.numbers)
+
+    def withhold(self, is_shown: Flags, mask: Callable[[str], str]) -> None:
+        """Show only these words from now on, and ``mask`` what people have written."""
+        self.is_shown = is_shown
+        self._seed_names, self._edit_names, self.descriptions = (
+            {number: mask(text) for number, text in texts.items()}
+            for texts in (self._seed_names, self._edit_names, self.descriptions)
+        )
 
     def of_passages(self) -> Self:
         """Return the same topics for the estimator inside ``Passages``."""
@@ -115,9 +126,22 @@ class Topics:
         return top_columns(self.components, n_words)
 
     def top_words(self, n_words: int) -> list[list[str]]:
-        """Return each topic's first words."""
+        """Return each topic's first words, of those that are shown."""
+        check_scalar(n_words, "n_words", Integral, min_val=1)
         words = self.vocabulary()
-        return [[words[column] for column in row] for row in self.top_columns(n_words)]
+        return [
+            [words[column] for column in self.shown_columns(weights, n_words)]
+            for weights in self.components
+        ]
+
+    def shown_columns(self, weights: Floats, n_words: int) -> NDArray[np.int64]:
+        """Return the heaviest columns. Only a topic's own words fill in for others."""
+        (ranked,) = top_columns(weights[None], len(weights))
+        is_own = (weights / (weights.sum() or 1) >= (1 - 1e-9) * self.mean_weights)[
+            ranked
+        ]
+        is_own[:n_words] = True
+        return ranked[is_own & self.is_shown[ranked]][:n_words]
 
     def names(self, holdings: Holdings | None = None) -> pd.Series:
         """Return each topic's given name, or else the words of :meth:`name_columns`."""
@@ -141,6 +165,7 @@ class Topics:
         # On a few unusual documents, this keeps the name near the model's topic.
         rows = self.step.model.components_[group] / self._totals[group, None]
         is_allowed = rows.max(axis=0) >= (1 - 1e-9) * self.mean_weights
+        is_allowed &= self.is_shown
         return holdings.choose(holdings.led_by(group), first, is_allowed, self._words)
 
     def given_name(
@@ -161,18 +186,19 @@ class Topics:
 
     def _first_columns(self, group: list[int]) -> list[int]:
         """Return a group's top words, unless the model knows them to be rare in it."""
-        (ranked,) = top_columns(self._word_weights(group)[None], N_TOP_WORDS)
+        ranked = self.shown_columns(self._word_weights(group), N_TOP_WORDS)
         first = first_different(ranked, self._words)
         model = self.step.model
         overlaps = model._word_overlaps(group) if hasattr(model, "net_") else None
-        if overlaps is None or overlaps[first].min() >= _RARE * overlaps.max():
+        if overlaps is None or not first:
             return first
-        return first_different(top_columns(overlaps[None], N_TOP_WORDS)[0], self._words)
+        if overlaps[first].min() >= _RARE * overlaps[self.is_shown].max():
+            return first
+        return first_different(self.shown_columns(overlaps, N_TOP_WORDS), self._words)
 
     def _automatic_name(self, group: list[int], holdings: Holdings | None) -> str:
-        if self._words is None:
-            return f"topic {min(group)}"
-        return ", ".join(self._words[c] for c in self.name_columns(group, holdings))
+        columns = [] if self._words is None else self.name_columns(group, holdings)
+        return ", ".join(self._words[c] for c in columns) or f"topic {min(group)}"
 
     @cached_property
     def _words(self) -> Any:

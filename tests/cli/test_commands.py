@@ -1,3 +1,4 @@
+import csv
 import os
 import re
 from pathlib import Path
@@ -9,8 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import sktopic
 from sktopic._cli.main import main
-from sktopic._cli.results import write_table
-from tests.helpers import real_corpus, real_table, run_python
+from tests.helpers import real_corpus, real_table, run_python, small_survey
 
 RESULTS = ["documents.csv", "model.safetensors", "report.html", "topics.csv"]
 
@@ -185,7 +185,7 @@ def test_a_failure_leaves_earlier_results_whole(run, survey, monkeypatch, failur
         raise KeyboardInterrupt if failure == "Ctrl-C" else OSError(28, "No space")
 
     def replace_unless_open(path, target):
-        if path == Path("topics/documents.csv"):
+        if Path("topics/report.html") in (path, target):
             raise PermissionError(13, "In use")
         return replace(path, target)
 
@@ -199,14 +199,29 @@ def test_a_failure_leaves_earlier_results_whole(run, survey, monkeypatch, failur
     assert contents("topics") == before
 
 
-def test_formulas_stay_text(tmp_path):
-    formulas = ["=1+1", "+49 30", "-A1", "@me", "\t=1", "- slow", "-1+1"]
-    plain = ["-5", "-0,5", "a=b", "007", ""]
-    table = pd.DataFrame({"=h": formulas + plain, "n": -0.5})
-    write_table(table, tmp_path / "a.csv")
-    written = read(tmp_path / "a.csv")
-    assert written["'=h"].tolist() == [f"'{cell}" for cell in formulas] + plain
-    assert set(written["n"]) == {"-0.5"}
+@pytest.mark.slow
+def test_only_the_users_own_table_holds_personal_details(run):
+    texts = [
+        f"{text}, says ann{n}@example.org, 020 7946 09{n:02}, case ZX81734552"
+        for n, text in enumerate(small_survey())
+    ]
+    pd.DataFrame({"text": texts}).to_csv("in.csv", index=False)
+    private = r"(?i)ann\d+@|7946 09|zx81734552"
+
+    result = run("fit in.csv --topics 4")
+    (line,) = (line for line in result.err.splitlines() if "Masked" in line)
+    assert all(f"26 {kind}" in line for kind in ("e-mail", "number", "identifier"))
+    page, topics = (Path("topics", n).read_text("utf-8") for n in RESULTS[2:])
+    assert not re.findall(private, page + topics + result.out)
+    assert not re.findall("zabrowski|lymphoma", topics + result.out)
+    assert "says [e-mail], [number], case [identifier]" in page
+    documents = read("topics/documents.csv")
+    assert documents["text"].tolist() == texts
+    assert {*documents["name"]} <= {"", *read("topics/topics.csv")["name"]}
+
+    assert "Masked" not in run("fit in.csv --topics 4 --force --no-mask").err
+    assert texts[0] in Path("topics/report.html").read_text("utf-8")
+    assert "zabrowski" in Path("topics/topics.csv").read_text("utf-8")
 
 
 @pytest.mark.slow
@@ -232,12 +247,13 @@ sys.exit(main("fit in.xlsx --by region --date created".split()))
 
 @pytest.mark.slow
 def test_the_reviews(run):
-    table = real_table("reviews.tsv.gz", sep="\t", dtype=str, keep_default_na=False)
+    table = real_table("reviews.tsv.gz", sep="\t", dtype=str, quoting=csv.QUOTE_NONE)
     path = Path(os.environ["SKTOPIC_DATA"], "tables/reviews.tsv.gz")
     result = run("fit --by variation --date date", path)
-    assert "Row 1035" in result.err
+    assert "Line 1035" in result.err
     assert re.search(r"\d+% +\d+ .*alarm", result.out)
     documents = read("topics/documents.csv")
+    assert len(documents) == 4411
     assert documents["variation"].tolist() == table["variation"].tolist()
     page = Path("topics/report.html").read_text("utf-8")
     assert re.search(r"Black Spot</bdi></a>: more about <[^>]*><bdi>[^<]*alarm", page)

@@ -251,7 +251,9 @@ def test_fiscal_years_keep_their_names(report):
 
 
 def test_numbers_are_groups_unless_they_are_a_scale(report, planted):
-    page = report(by=np.array([101, 205, np.nan, 10_000_001])[planted.target])
+    page = report(
+        by=np.array([101, 205, np.nan, 10_000_001])[planted.target], mask=False
+    )
     assert page.texts("#group-list h4") == ["101", "205", "10000001"]
     assert not page.texts("#trends")
     ages = pd.Series(20 + 10 * planted.target + np.arange(400) % 10, name="age")
@@ -330,7 +332,8 @@ def test_excerpts_can_be_shortened_or_left_out(report, planted):
     model = model_of(components, [*planted.vocabulary, "surname"])
 
     def leaks(**options):
-        html = report(model, texts.rename("patient{}".format), **options).html
+        labelled = texts.rename("patient{}".format)
+        html = report(model, labelled, mask=False, **options).html
         return [word in html for word in ("patient", "opening", "secret", "surname")]
 
     assert leaks() == [True] * 4

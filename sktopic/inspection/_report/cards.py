@@ -12,6 +12,7 @@ from sktopic.inspection._tables import describe_topics
 def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     """Return the rows of ``topic_table`` and more, by number and from the largest."""
     table, topics = describe_topics(reading, n_words), reading.topics
+    words = topics.vocabulary()
     # The page calls topics by their names alone, so those must differ.
     names = table["name"].where(
         ~table["name"].duplicated(keep=False),
@@ -24,10 +25,8 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
         n_parts=reading.parts.count(reading.parts.top),
         # NMF gives most words a weight of zero, and those are not the topic's.
         words=[
-            words[: np.count_nonzero(weights)]
-            for words, weights in zip(
-                topics.top_words(n_words), topics.components, strict=True
-            )
+            [words[c] for c in topics.shown_columns(weights, n_words) if weights[c]]
+            for weights in topics.components
         ],
         name_words=[_name_words(reading, number) for number in table.index],
         members=list(topics.members.values()),

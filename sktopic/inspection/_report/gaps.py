@@ -7,15 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
-from sktopic._data.validation import fingerprints
-from sktopic._text.cutting import count_words
 from sktopic.inspection._names import Flags
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._robust import ClusteredErrors
 from sktopic.inspection._topics import Floats
 
-#: Separate people often give the same answer of fewer words than this.
-_WORDS_OF_A_COPY = 3
 _FALSE_DISCOVERY_RATE = 0.05
 _LEAST_OF_A_KIND = 5
 #: A gap is large if one share is this many times the other ...
@@ -33,18 +29,6 @@ class Gaps(NamedTuple):
     sign: NDArray[np.intp]
     #: Whether the documents' other column, by itself, would make half of the gap.
     is_confounded: Flags
-
-
-def copies_as_clusters(reading: Reading) -> NDArray[np.intp]:
-    """Return a number for each document, which its copies share: they add no proof."""
-    if reading.texts:
-        texts = [" ".join(text.split()) for text in reading.texts]
-        codes, different = pd.factorize(np.array(texts, dtype=object))
-        lengths = np.array([count_words(text[:100]) for text in different])[codes]
-    else:
-        codes, lengths = pd.factorize(fingerprints(reading.matrix))[0], reading.n_words
-    own = len(reading) + np.arange(len(reading))
-    return np.where(lengths >= _WORDS_OF_A_COPY, codes, own)
 
 
 def find_gaps(

@@ -10,6 +10,7 @@ from sktopic.inspection._groups import group_labels, show_group
 from sktopic.inspection._prevalence import shares_by_group
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._report.gaps import find_gaps
+from sktopic.inspection._shareable import Shareable
 from sktopic.inspection._topics import shorten
 
 Records = list[dict[str, Any]]
@@ -30,7 +31,7 @@ class Groups:
 
     def __init__(
         self,
-        reading: Reading,
+        reading: Shareable,
         values: pd.DataFrame,
         clusters: NDArray[np.intp],
         times: pd.Series | None,
@@ -45,9 +46,7 @@ class Groups:
 
         #: A row for each listed group, by its code.
         self.listed = pd.DataFrame(index=np.sort(sizes.index[:_MOST_LISTED]))
-        self.listed["label"] = [
-            shorten(show_group(labels[c]), 60) for c in self.listed.index
-        ]
+        self.listed["label"] = _show_labels(reading, labels[self.listed.index])
         is_read = codes.isin(self.listed.index) & reading.is_filled[codes.index]
         table = shares_by_group(reading, values[is_read], clusters, random_state)
         #: A row for each topic in each listed group that has a known word. It lacks the
@@ -121,6 +120,16 @@ class Groups:
         self.cells.loc[rows, "baseline"] = gaps.baseline.ravel()
         self.cells.loc[rows, "gap"] = np.abs(gaps.share - gaps.baseline).ravel()
         self.cells.loc[rows, "is_confounded"] = gaps.is_confounded.ravel()
+
+
+def _show_labels(reading: Shareable, labels: pd.Series) -> list[str]:
+    """Return the groups' names. Those that are masked get a number, to differ."""
+    return [
+        shorten(
+            masked if (masked := reading.mask(text)) == text else f"{masked} {n}", 60
+        )
+        for n, text in enumerate(map(show_group, labels), 1)
+    ]
 
 
 def _is_named(column: Any) -> bool:

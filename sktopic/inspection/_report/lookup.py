@@ -10,6 +10,7 @@ from sktopic.inspection._map import MAX_DOCUMENTS, densest_points, map_documents
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._report.page import as_json
 from sktopic.inspection._report.quotes import show_label
+from sktopic.inspection._shareable import Shareable
 from sktopic.inspection._topics import shorten
 
 _INDEX_BYTES, _MAP_BYTES = 600_000, 1_400_000
@@ -24,7 +25,7 @@ def word_index(reading: Reading, *, is_private: bool) -> list[list[Any]]:
     counts = sparse.csc_array(
         np.array([holdings.counts(holdings.led_by(g)) for g in topics.members.values()])
     )
-    totals, words = counts.sum(axis=0), topics.vocabulary()
+    totals, words = counts.sum(axis=0) * topics.is_shown, topics.vocabulary()
     if is_private:
         is_leading = np.isin(range(len(words)), topics.top_columns(_N_SAFE_WORDS))
         totals *= is_leading & (totals >= _SAFE_HOLDERS)
@@ -40,15 +41,15 @@ def word_index(reading: Reading, *, is_private: bool) -> list[list[Any]]:
     return index
 
 
-def map_points(reading: Reading, length: int, random_state: Any) -> dict[str, Any]:
+def map_points(reading: Shareable, length: int, random_state: Any) -> dict[str, Any]:
     """Return a sample of documents or passages on a plane, and the topics' centres."""
     parts = reading.parts
     points = map_documents(parts, MAX_DOCUMENTS, random_state, layout=tsne)
     points[["x", "y"]] = minmax_scale(points[["x", "y"]].astype(float)).round(4)
     columns = points[["x", "y", "topic"]].to_dict("list")
     if length and parts.texts:
-        labels = list(map(show_label, reading.labels(points.index.to_numpy())))
-        texts = [shorten(parts.texts[row], length) for row in points.index]
+        labels = [show_label(reading, row) for row in points.index]
+        texts = [shorten(reading.quote_part(row), length) for row in points.index]
         while _size([labels, texts]) > _MAP_BYTES and length > 20:
             length = min(length, max(map(len, texts))) * 4 // 5
             texts = [shorten(text, length) for text in texts]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -11,12 +11,14 @@ from sktopic._text.cleaning import UNSPACED
 from sktopic._text.forms import are_forms
 from sktopic.inspection._examples import representatives
 from sktopic.inspection._explain import telling_words
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._shareable import Shareable
 from sktopic.inspection._topics import shorten
 
 _MOST_MARKED_WORDS = 8
 #: An excerpt is chosen from this many characters, which bounds the time for a book.
 _SEARCHED = 20_000
+#: A label that counts rows, where a longer number would be an account's.
+_POSITION = regex.compile(r"(?:Row|Document) \d{1,7}")
 _SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
 
 
@@ -29,7 +31,7 @@ class Quote(NamedTuple):
 
 
 def quote_examples(
-    reading: Reading, n: int, length: int
+    reading: Shareable, n: int, length: int
 ) -> dict[int, dict[str, list[Quote]]]:
     """Return each topic's typical and best quotes. No text is both."""
     parts, examples = reading.parts, {}
@@ -45,31 +47,33 @@ def quote_examples(
     return examples
 
 
-def quote_unassigned(reading: Reading, n: int, length: int) -> list[tuple[str, int]]:
+def quote_unassigned(reading: Shareable, n: int, length: int) -> list[tuple[str, int]]:
     """Return the commonest unassigned texts and as many others, with their numbers."""
-    rows, texts = np.flatnonzero(~reading.is_counted), reading.texts or []
-    counts = Counter(filter(None, (texts[row].strip() for row in rows)))
+    rows = np.flatnonzero(~reading.is_counted).tolist()
+    counts = Counter(filter(None, (reading.quote(row).strip() for row in rows)))
     common = [text for text, count in counts.most_common(n) if count > 1]
     others = [text for text in counts if text not in common]
     spread = others[:: max(len(others) // n, 1)][:n]
     return [(shorten(text, length), counts[text]) for text in common + spread]
 
 
-def show_label(label: Any) -> str:
-    """Return what a reader can call a document."""
-    return shorten(label if isinstance(label, str) else f"Document {label}", 60)
+def show_label(reading: Shareable, row: int) -> str:
+    """Return what a reader can call the document of this part."""
+    (label,) = reading.labels(np.array([row]))
+    label = label if isinstance(label, str) else f"Document {label}"
+    return shorten(label if _POSITION.fullmatch(label) else reading.mask(label), 60)
 
 
-def _quote(reading: Reading, row: int, named: list[int], length: int) -> Quote:
+def _quote(reading: Shareable, row: int, named: list[int], length: int) -> Quote:
     parts, vocabulary = reading.parts, reading.topics.vocabulary()
-    (label,), topic = reading.labels(np.array([row])), parts.top[row]
+    topic = parts.top[row]
     columns = [*named, *telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]]
     words = [vocabulary[column] for column in dict.fromkeys(columns)]
-    text = shorten((parts.texts or [])[row], _SEARCHED)
+    text = shorten(reading.quote_part(row), _SEARCHED)
     excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
     pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
-    return Quote(show_label(label), parts.shares[row, topic], pieces)
+    return Quote(show_label(reading, row), parts.shares[row, topic], pieces)
 
 
 def _find(words: list[str], text: str) -> list[tuple[int, int]]:

@@ -13,16 +13,16 @@ from sktopic._utils.constraints import SIZE, Interval, validate_params
 from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._groups import group_labels, read_clusters, read_groups
 from sktopic.inspection._map import MAX_DOCUMENTS
-from sktopic.inspection._reading import UNASSIGNED, Reading
+from sktopic.inspection._reading import UNASSIGNED
 from sktopic.inspection._report.cards import describe_cards
 from sktopic.inspection._report.families import Families
-from sktopic.inspection._report.gaps import copies_as_clusters
 from sktopic.inspection._report.groups import Groups, group_codes
 from sktopic.inspection._report.lookup import map_points, word_index
 from sktopic.inspection._report.page import render
 from sktopic.inspection._report.periods import Periods, is_scale, is_time
 from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
 from sktopic.inspection._report.timeline import Timeline
+from sktopic.inspection._shareable import Shareable
 
 
 @validate_params(
@@ -34,6 +34,7 @@ from sktopic.inspection._report.timeline import Timeline
         "n_examples": SIZE,
         "excerpt_length": SIZE,
         "document_map": ["boolean"],
+        "mask": ["boolean"],
         "random_state": ["random_state"],
     },
     prefer_skip_nested_validation=False,
@@ -52,6 +53,7 @@ def topic_report(
     n_examples: int = 3,
     excerpt_length: int = 300,
     document_map: bool = True,
+    mask: bool = True,
     mixtures: Any = None,
     random_state: int | np.random.RandomState | None = 0,
 ) -> Path:
@@ -91,6 +93,10 @@ def topic_report(
         holds no document's text or label.
     document_map : bool, default=True
         Whether to include the map.
+    mask : bool, default=True
+        Whether to mask e-mail addresses, handles, long numbers, identifiers and the
+        private parts of links. Outside a quote, a word is then shown only if three
+        different documents hold it.
     mixtures : array-like of shape (n_documents, n_components), default=None
         The topic model's ``transform`` of the texts, if it is at hand or needs side
         inputs.
@@ -117,9 +123,41 @@ def topic_report(
     True
     """
     check_target(path := Path(path))
-    reading = Reading(estimator, texts, mixtures)
+    write_report(
+        Shareable(estimator, texts, mixtures, mask=mask),
+        path,
+        by=by,
+        dates=dates,
+        groups=groups,
+        freq=freq,
+        title=title,
+        n_words=n_words,
+        n_examples=n_examples,
+        excerpt_length=excerpt_length,
+        document_map=document_map,
+        random_state=random_state,
+    )
+    return path
+
+
+def write_report(
+    reading: Shareable,
+    path: Path,
+    *,
+    title: str,
+    excerpt_length: int,
+    document_map: bool,
+    by: Any = None,
+    dates: Any = None,
+    groups: Any = None,
+    freq: str | None = None,
+    n_words: int = 10,
+    n_examples: int = 3,
+    random_state: Any = 0,
+) -> None:
+    """Write the file of :func:`topic_report`."""
     length = excerpt_length if reading.texts else 0
-    copies = copies_as_clusters(reading)
+    copies = reading.copies
     has_sources = groups is not None and not (by is None and dates is None)
     clusters = read_clusters(reading, groups) if has_sources else copies
     by_group, timeline = _compare(reading, by, dates, freq, clusters, random_state)
@@ -146,6 +184,7 @@ def topic_report(
         model=type(reading.topics.step.model).__name__,
         unit=data["unit"],
         is_private=is_private,
+        is_masked=reading.is_masked,
         n_documents=len(reading),
         n_counted=reading.is_counted.sum(),
         n_empty=(~reading.is_filled).sum(),
@@ -163,11 +202,10 @@ def topic_report(
     )
     # Scraped text can hold lone surrogates, which UTF-8 has no bytes for.
     write_atomically(path, html.encode(errors="replace"))
-    return path
 
 
 def _compare(
-    reading: Reading,
+    reading: Shareable,
     by: Any,
     dates: Any,
     freq: str | None,

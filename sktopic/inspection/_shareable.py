@@ -1,0 +1,70 @@
+"""A reading for other people's eyes: without personal details, or rare words."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sktopic._text import masking
+from sktopic._text.tokens import Tokens
+from sktopic.inspection._names import Flags
+from sktopic.inspection._reading import Reading
+from sktopic.metrics._reference import read_reference
+
+#: A word of fewer different documents could give one of their authors away.
+_FEWEST_DOCUMENTS = 3
+
+
+class Shareable(Reading):
+    """Its names, words and quotes are masked. The shares and scores are unchanged."""
+
+    def __init__(self, estimator: Any, X: Any, mixtures: Any, *, mask: bool) -> None:
+        super().__init__(estimator, X, mixtures)
+        self.is_masked = mask
+        texts = set(self.texts or ()) if mask else ()
+        self._details = {
+            text: found for text in texts if (found := masking.find_details(text))
+        }
+        if mask:
+            self.topics.withhold(self._safe_words(), masking.mask)
+
+    def mask(self, text: str) -> str:
+        """Return a label or a title as it can be shown."""
+        return masking.mask(text) if self.is_masked else text
+
+    def quote(self, row: int, start: int = 0, end: int | None = None) -> str:
+        """Return a document, or a stretch of it, as it can be shown."""
+        text = (self.texts or [])[row]
+        return masking.replace_details(text, self._details.get(text, ()), start, end)
+
+    def quote_part(self, row: int) -> str:
+        """Return one of ``parts`` as it can be shown."""
+        if self.cut is None:
+            return self.quote(row)
+        # A passage can end within a phone number, which only its document shows.
+        start, end, passage = self.cut.table.loc[row, ["start", "end", "text"]]
+        if isinstance(passage, str):
+            return self.quote(self.cut.owners[row], start, end)
+        return self.mask((self.parts.texts or [])[row])
+
+    def count_details(self) -> Counter[str]:
+        """Return how many details of each kind the documents hold."""
+        found = (self._details.get(text, ()) for text in self.texts or ())
+        return Counter(detail.kind for details in found for detail in details)
+
+    def _safe_words(self) -> Flags:
+        """Mark the words that enough different documents hold outside a detail."""
+        rows = np.unique(self.copies, return_index=True)[1]
+        has_details = np.array(
+            [bool(self.texts and self.texts[row] in self._details) for row in rows]
+        )
+        n_documents = self.matrix[rows[~has_details]].sign().sum(axis=0)
+        if len(rows := rows[has_details]):
+            # Some vectorizers count the pieces of an address as words.
+            rest = read_reference(self.topics.step, list(map(self.quote, rows)), "X")
+            rest = rest.to_matrix() if isinstance(rest, Tokens) else rest
+            held = self.matrix[rows].multiply(sparse.csr_array(rest))
+            n_documents = n_documents + held.sign().sum(axis=0)
+        is_plain = [not masking.find_details(w) for w in self.topics.vocabulary()]
+        return (n_documents >= _FEWEST_DOCUMENTS) & is_plain
