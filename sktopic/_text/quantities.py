@@ -15,6 +15,7 @@ _CURRENCY = _any_of(
     r"(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|RUB"
     r"|KRW|IDR|Rs\.?|Rp|kr|zł|руб|(?i:dollar|euro|pound|rupee|yen)s?)(?![A-Za-z])",
 )
+_UNIT = r"(?:[KMGT]B|[kmgt]b|[MG]?Hz|mAh|fps|[ap]m|p|[cmk]m|[mk]g|ml)"
 _AMOUNT = (
     r"(?:[1-9]\d{0,2}+(?:[.,'\p{Zs}]\d{3}(?!\d)){1,4}+|[1-9]\d{0,8}+)(?:[.,]\d\d?)?"
 )
@@ -29,15 +30,20 @@ CLEAR_QUANTITY = regex.compile(
     r"(?=\d)(?<!\d|\d[.\p{Pd}]|[A-Za-z\d]{2}[_-])"
     + _any_of(
         _or_range(rf"{_YEAR}[./-]{_MONTH}[./-]{_DAY}(?:T[\d:.]{{2,18}}+)?"),
+        rf"{_YEAR}\. {_MONTH}\. {_DAY}(?=\.)",
+        rf"{_YEAR}[01]\d[0-3]\dT\d{{6}}",
+        _or_range(rf"(?<![A-Za-z]){_HOUR}h[0-5]\d(?![A-Za-z])"),
         _or_range(rf"{_DAY}(?:[./-] ?{_DAY}[./-] ?|-\p{{L}}{{3,9}}+-){_YEAR}"),
         _or_range(rf"{_HOUR}(?::[0-5]\d){{1,2}}+(?:\.\d{{1,9}}+)?"),
         rf"(?<={_CURRENCY}\p{{Zs}}?){_or_range(_AMOUNT)}(?! \d{{4}})",
-        rf"(?<!\d ){_or_range(_AMOUNT)}(?=\p{{Zs}}?{_CURRENCY}(?!\d))",
+        rf"(?<!\d ){_or_range(_AMOUNT)}(?=\p{{Zs}}?{_CURRENCY}(?! ?\d))",
         r"[1-9]\d{0,2}+(?:[.,\p{Zs}]\d{3}){1,3}+(?<=[.\p{Zs}]\d{3}),\d\d",
         r"[1-9]\d{0,2}+(?:,\d{3}){1,4}+(?:\.\d\d)?",
         _or_range(r"[1-9]\d{0,6}+\.\d\d(?! \d\d[ .]?\d\d(?![.\d]))"),
-        r"(?<=\b(?i:v|ver\.?|version|build|firmware) ?)\d{1,5}+(?:\.\d{1,6}+){1,5}+",
-        r"\d{3,4}+x\d{3,4}+",
+        r"(?<=(?<![A-Za-z])(?i:v|ver\.?|version|build|firmware) ?)"
+        r"\d{1,5}+(?:\.\d{1,6}+){1,5}+",
+        r"\d{1,4}+(?:x\d{1,4}+){2}|\d{3,4}+x\d{3,4}+",
+        rf"(?<![A-Za-z])[1-9]\d{{0,3}}+(?={_UNIT}(?![A-Za-z\d]))",
     )
     + r"(?![.\p{Pd}]?\d)"
 )
@@ -61,5 +67,7 @@ LIKELY_QUANTITY = regex.compile(
         # A version has a part of one digit. A phone number has not, an IP address may.
         rf"(?!{_OCTET}(?:\.{_OCTET}){{3}}$)"
         r"[1-9]\d{0,3}+(?:\.\d\d)?\.\d(?:\.\d{1,6}+){1,3}+(?:-\d{1,3}+)?",
+        r"(?:[1-9]\.\d\d\.\d{1,3}+|[1-9]\d{0,3}+\.\d\d\.\d)(?:-\d{1,3}+)?",
+        r"[1-9]\d{0,2}+\.0\.0\.0",
     )
 )
