@@ -71,7 +71,7 @@ def test_details_are_masked_everywhere(sent, tickets, model):
     )
     texts = tickets.rename("quillon{}@example.org".format)
     by = [f"quillon{n % 2}@example.org" for n in range(len(texts))]
-    text = sent(edited, texts, by=by)
+    text = sent(edited, texts, by={"Sent to quillon@example.org": by})
     assert not re.findall(DETAILS, text)
     for kept in ("ask [e-mail]", "[e-mail] 2", "example.org/[link]", "$19.99"):
         assert kept in text

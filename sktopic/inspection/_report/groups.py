@@ -38,7 +38,7 @@ class Groups:
         random_state: Any,
     ) -> None:
         """Take the documents' groups, and the ``times`` that could explain a gap."""
-        self.title = " and ".join(c for c in values if _is_named(c))
+        self.title = reading.mask(" and ".join(c for c in values if _is_named(c)))
         self.n_missing = len(reading) - len(values)
         codes = group_codes(values)
         labels = group_labels(values).astype(object).groupby(codes).first()
