@@ -10,8 +10,8 @@ import pandas as pd
 import regex
 
 _LONGEST_CELL = 32_767
-# Some spreadsheets take the full-width signs too.
-_STARTS_FORMULA = re.compile(r'[\s"\ufeff]*+[=+@\uff1d\uff0b\uff0d\uff20-]')
+# Some spreadsheets take the full-width signs too, and some drop control codes.
+_STARTS_FORMULA = re.compile(r'[\s\0-\x1f"\ufeff]*+[=+@\uff1d\uff0b\uff0d\uff20-]')
 #: What starts as a formula does, and is none: a number, a dash, or words to a @name.
 _ORDINARY = regex.compile(
     r"\s*+(?:[+-] ?\p{Sc}? ?[.,]?\d[\d.,'\u2019\p{Zs}]*+(?:[eE][+-]?\d++)?[%\p{Sc}]?"

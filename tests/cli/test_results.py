@@ -147,6 +147,7 @@ def written(cells, path, separator=","):
 
 def test_formulas_stay_text_and_ordinary_cells_stay(tmp_path):
     formulas = ["=1+1", "+49 30 1-2", "-A1", "@SUM(1)", "\t=1", "- slow", "-1+1", "＝1"]
+    formulas += ["\0=1+1"]
     plain = ["-5", "-0,5", "-.5", "-1,234.50", "-1 234,5", "+5%", "-$3", "-1e-3", "-"]
     plain += ["a=b", "007", "", "@bob", "@bob thanks!", "1;-2;3", "a;\nb", "'=1"]
     header, *rows = written(formulas + plain, tmp_path / "a.csv")
