@@ -55,11 +55,14 @@ class Delimited:
         header = self.rows[top]
         self._check_long_rows(numbers, len(header))
         # Some programs end the header with a separator, and no other row.
-        width = max(place for place, name in enumerate(header, 1) if name.strip())
+        width = len(header)
+        if 2 * sum(len(self.rows[n]) >= width for n in numbers) <= len(numbers):
+            width = max(place for place, name in enumerate(header, 1) if name.strip())
         short = [n for n in numbers if len(self.rows[n]) < width]
         strays = [n for n in self._strays if n >= top]
         if not trust:
             self._check_short_rows(numbers, width)
+            self._check_first_cells(numbers[1:])
             self._check_joined_rows(numbers, len(header))
             self._check_strays(strays)
         self._note(strays, "a quotation mark that encloses no cell. It is kept as text")
@@ -125,6 +128,21 @@ class Delimited:
                 "cells, pass --trust-rows."
             )
 
+    def _check_first_cells(self, numbers: list[int]) -> None:
+        """Refuse a sentence among rows that start with an id or the like."""
+        kinds = Counter(k for n in numbers for k in _keys(self.rows[n][:1]))
+        if max(kinds.values(), default=0) < _AGREEMENT * len(numbers):
+            return
+        for number in numbers:
+            row = self.rows[number]
+            is_odd = any(kinds[key] == 1 < kinds.total() for key in _keys(row[:1]))
+            if is_odd and self._is_prose(row[:2]):
+                raise ValueError(
+                    f"{self._place(number)} starts unlike the other rows, so a line "
+                    "break may have split a row. Put quotation marks around a text "
+                    "that has several lines. If it is a row, pass --trust-rows."
+                )
+
     def _check_joined_rows(self, numbers: list[int], width: int) -> None:
         """Refuse two stray marks that pair up, around lines that are rows otherwise."""
         for number in numbers:
@@ -132,34 +150,49 @@ class Delimited:
             if width > 1 and len(span) > 1 and self._looks_like_rows(number, width):
                 raise ValueError(
                     f"{self._place(number)} opens a quotation that line {span.stop} "
-                    "closes, but each of those lines looks like a row. If they are "
+                    "closes, but those lines look like rows. If they are "
                     "rows, correct the marks or pass --plain-quotes. If they are one "
                     "text, pass --trust-rows."
                 )
 
     def _looks_like_rows(self, number: int, width: int) -> bool:
-        """Tell whether each line of a row would, by itself, fill the other columns."""
+        """Tell whether a row's lines would, by themselves, fill the other columns."""
         row, lines = (
             self.rows[number],
             map(self._lines.__getitem__, self._spans[number]),
         )
         rows = list(map(self._split_alone, filter(str.strip, lines)))
-        if any(len(cells) != width for cells in rows):
-            return False
-        text = next(column for column, cell in enumerate(row) if "\n" in cell)
+        text = next((column for column, cell in enumerate(row) if "\n" in cell), 0)
         # The cells that are part of the text, if the row is one.
         inner = [[k for k in _keys(cells) if k[0] != text] for cells in rows]
         inner[0] = [key for key in inner[0] if key[0] > text]
         inner[-1] = [key for key in inner[-1] if key[0] < text]
-        inner = inner[text == width - 1 : len(inner) - (text == 0)]
-        # A comma in prose has a space after it, or ends its line.
-        is_prose = any(cell.startswith(" ") for cells in rows for cell in cells[1:])
-        if is_prose or not all(inner):
-            return False
-        if len(rows) >= _MANY_LINES or self._separator == "\t":
+        fits = [len(cells) == width and not self._is_prose(cells) for cells in rows]
+        own, is_tab = _keys(row), self._separator == "\t"
+        n_rows = sum(
+            fit and any(is_tab or self._usual[k] or k in own for k in keys)
+            for fit, keys in zip(fits, inner, strict=True)
+        )
+        # Among many rows a few are odd, and they must not hide the others.
+        if n_rows >= _MANY_LINES - 1 and 2 * n_rows > len(rows):
             return True
-        own = _keys(row)
-        return all(any(self._usual[k] or k in own for k in keys) for keys in inner)
+        n_filled = sum(map(bool, inner))
+        if not all(fits) or n_filled < len(rows) - 1:
+            return False
+        if len(rows) >= _MANY_LINES:
+            return True
+        # The comma of "1,200" is at the edge of the text, if the line is a row.
+        has_number = self._separator == "," and any(
+            left[-1:].isdigit() and right[:1].isdigit()
+            for cells in rows
+            for left, right in pairwise(cells[max(text - 1, 0) : text + 2])
+        )
+        return n_rows == n_filled > 0 and not has_number
+
+    def _is_prose(self, cells: list[str]) -> bool:
+        """Tell whether a separator has a space after it, as in a sentence."""
+        is_mark = self._separator != "\t"
+        return is_mark and any(cell.startswith(" ") for cell in cells[1:])
 
     def _check_strays(self, strays: list[int]) -> None:
         """Refuse a quotation that was cut off after a separator in its text."""

@@ -172,6 +172,34 @@ def test_a_row_that_may_be_split_is_refused_by_its_line(rows, line):
         read(write_text("a.csv", text))
 
 
+@pytest.mark.parametrize(
+    ("end", "rest", "line"), [("", "Thanks, Ann", 7), (",", "Thanks,", 6)]
+)
+def test_a_split_row_whose_halves_have_enough_cells(end, rest, line):
+    rows = "".join(f"{row}{end}\n" for row in ["id,text", "1,a", "2,b", "3,c", "4,d"])
+    with pytest.raises(ValueError, match=f"Line {line} .* --trust-rows"):
+        read(write_text("a.csv", f"{rows}5,Hi\n{rest}\n"))
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("odd", ["5, spaced,a", "5,short", ",no id,", "5,ok,"])
+def test_an_odd_row_does_not_hide_joined_rows(separator, odd):
+    lines = ["id,text,g", '1,"Great,', "2,ok,a", "3,ok,b", odd, '6,my 55",a', "7,ok,b"]
+    with pytest.raises(ValueError, match=r"Line 2 .* --plain-quotes"):
+        read(write_text("a.csv", "\n".join(lines).replace(",", separator)))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["id", "text"], ["1", "ok"], ["2", "I paid\n1,200 dollars"]],
+        [["text", "stars"], ["ok", "1"], ["I paid 1,200\nin all", "2"]],
+    ],
+)
+def test_a_number_with_a_comma_makes_no_row(rows):
+    assert read(write("a.csv", rows)) == rows
+
+
 def test_rows_that_end_early_are_filled_with_a_note():
     name = write_text("a.csv", "id,text,g\n1,ok,a\n2,slow\n3,dear,b\n \n4,late")
     with pytest.warns(UserWarning, match="Line 3, like 1 more, has fewer cells"):
@@ -189,6 +217,7 @@ def test_letters_are_not_taken_for_joined_rows(columns):
         "Hi Ann,\nbye",
         "Hi,\nOne, two\nThree, four\nFive, six",
         "I paid\n20, ok",
+        "Hi\nIt was late,\nwet,\ntorn,\nand cold,\nsadly",
     ]
     rows = [["id", "text", "g"], *([str(n), t, "a"] for n, t in enumerate(letters))]
     rows = [[row[column] for column in columns] for row in rows]
