@@ -76,7 +76,8 @@ _DIGITS = regex.compile(
 )
 #: What comes before a number that is private although it is short.
 _CUE = regex.compile(
-    r"(?i)(?<=\b(?:tel|phone|fax|call|account|acct|card|pin|cv[cv]|ending|sort code)"
+    r"(?i)(?<=(?<![a-zà-ÿ])"
+    r"(?:tel|phone|fax|call|account|acct|card|pin|cv[cv]|ending|sort code)"
     r"(?:\W{1,3}(?:no|nr|number|is|me|on|at|in|with)){0,3}\W{1,3})"
 )
 _BEFORE_DATE = regex.compile(r"(?i)(?<=\b[io]n )")

@@ -94,6 +94,7 @@ def test_the_phone_numbers_of_every_country(kind, form):
         ("Paid $20 415-555-0123 $30", "Paid $20 [number] $30"),
         ("tel-4155550123 or\n415 555\n0123", "tel-[number] or\n[number]"),
         ("card ending in 4417, PIN 0042", "card ending in [number], PIN [number]"),
+        ("カードのPIN 0042", "カードのPIN [number]"),
         ("ask @ann.lee92.", "ask [handle]."),
         ("sort code 12-03-20", "sort code [number]"),
     ],
