@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sktopic._data.validation import fingerprints
+
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
@@ -31,6 +33,31 @@ class Corpus:
     def with_side(self, **side: Any) -> Self:
         """Return the corpus with further side inputs."""
         return replace(self, side={**self.side, **side})
+
+    def without_side(self, name: str) -> Self:
+        """Return the corpus without one of its side inputs."""
+        return replace(self, side={k: v for k, v in self.side.items() if k != name})
+
+    def sorted_by_content(self) -> Self:
+        """Return the documents in an order that does not depend on their own."""
+        return self[np.lexsort(self._fingerprints()[::-1])]
+
+    def distinct(self) -> Self:
+        """Return the first of each set of equal documents, with its "copies"."""
+        _, rows, copies = np.unique(
+            self._fingerprints(), axis=1, return_index=True, return_counts=True
+        )
+        order = rows.argsort()
+        return self[rows[order]].with_side(copies=copies[order])
+
+    def _fingerprints(self) -> NDArray[np.float64]:
+        keys = [fingerprints(self.matrix)]
+        if "spelling" in self.side:
+            keys.append(fingerprints(self.side["spelling"]))
+        if "embeddings" in self.side:
+            keys.append(fingerprints(self.side["embeddings"]))
+        # An embedding's last digits depend on the other texts of its batch.
+        return np.array(keys[:1] + [key.round(3) for key in keys[1:]])
 
     def chunks(self, size: int = 2**15) -> Iterator[Self]:
         """Yield the documents in order, a bounded number at a time."""
@@ -57,6 +84,13 @@ class Corpus:
     def without_empty_rows(self) -> Self:
         """Return the documents that hold a known word."""
         return self if self.has_words.all() else self[self.has_words]
+
+    def without_blank_rows(self) -> Self:
+        """Return the documents that hold any word, or have an embedding."""
+        is_filled = ~self.is_blank
+        if "spelling" in self.side:
+            is_filled |= np.diff(self.side["spelling"].indptr) > 0
+        return self if is_filled.all() else self[is_filled]
 
     def log_frequencies(self) -> NDArray[np.float64]:
         """Return each word's log share of the corpus, with add-one smoothing."""

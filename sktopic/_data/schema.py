@@ -31,6 +31,8 @@ class Schema:
     #: The length of pretrained word vectors, and the share of words that have one.
     word_vector_size: int | None = None
     word_vector_coverage: float | None = None
+    #: Whether all words of a text, and their pieces, are read beside the vocabulary.
+    is_spelled: bool = False
     #: The seeded themes, if there are any.
     codebook: Any = None
 

@@ -101,6 +101,8 @@ class BaseTopicModel(
     _strategies: ClassVar[dict[str, Any]]
     #: What ``init="auto"`` means when there is enough data.
     _auto_init: ClassVar[str] = "nmf"
+    #: Whether ``fit`` sorts the documents, so that their order changes nothing.
+    _sorts_rows: ClassVar[bool] = False
     #: Whether ``fit_distributed`` can train the model.
     _distributable: ClassVar[bool] = False
     #: Whether some updates give some weights no gradient, which ranks must be told.

@@ -19,7 +19,7 @@ from sktopic._models.strategies import (
     strategy_params,
 )
 from sktopic._training.memory import module_bytes, ranking_bytes, total_memory
-from sktopic._training.plan import Job, Plan, resolve
+from sktopic._training.plan import Job, Plan
 from sktopic._utils.tables import merged_set, merged_table
 
 # The parameters that decide how much memory a model takes.
@@ -144,5 +144,6 @@ def _bytes_needed(model: Any, schema: Schema, plan: Plan, device: str) -> int:
         batch_size = min(plan.batch_size, plan.n_documents)
         needed += module_bytes(module, schema.n_words, batch_size)
     if device == "cpu":
-        needed += ranking_bytes(int(resolve(model.n_components, 1)), schema.n_words)
+        n_topics = 1 if isinstance(model.n_components, str) else model.n_components
+        needed += ranking_bytes(int(n_topics), schema.n_words)
     return needed

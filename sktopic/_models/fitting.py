@@ -39,7 +39,10 @@ def fit_from_start(
     warn_of_idle_params(model, params_in_force(model))
     seeds = processes.agree(Seeds(*draw_seeds(model.random_state, 3)))
     schema, corpus = processes.fit_read(model._readers(), given, stream=stream)
-    filled = corpus.without_empty_rows()
+    arranged = (
+        corpus.sorted_by_content() if model._sorts_rows and not stream else corpus
+    )
+    filled = arranged.without_empty_rows()
     if not len(filled):
         raise ValueError("Every document in X is empty. Pass some that have words.")
 
@@ -65,7 +68,7 @@ def fit_from_start(
             held_out=held_out and plan.weighting.weigh(held_out),
             checkpoint=checkpoint,
         )
-        model._set_topics(corpus, target)
+        model._set_topics(arranged, target)
     return corpus
 
 

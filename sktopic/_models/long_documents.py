@@ -43,8 +43,10 @@ def infer_mixtures(model: Any, given: Given, *, fit: bool = False) -> Floats:
     if not len(rows):
         return mixtures
     documents = as_documents(model._select_words(given.X))
-    # A piece needs an embedding of its own, which only an embedding model can give.
-    if documents and model._schema_.embedder and given.embeddings is None:
+    # A piece needs an embedding and a spelling of its own, which only its text gives.
+    schema = model._schema_
+    needs_text = schema.embedder or (schema.is_spelled and not schema.embedding_size)
+    if documents and needs_text and given.embeddings is None:
         for row in rows:
             mixtures[row] = _mean_of_texts(model, documents[row], lengths[row])
         return mixtures

@@ -40,13 +40,14 @@ def check_strategy(model: Any) -> None:
     """Refuse a strategy that cannot run, and warn of one that is skipped."""
     if (cls := strategy_class(model)) is None:
         return
+    is_counted = not isinstance(model.n_components, str)
     if model.n_components == 1:
         warnings.warn(
             "Negative sampling is skipped: with n_components=1 there is no other "
             "topic. Raise n_components, or pass negative_sampling=False.",
             stacklevel=2,
         )
-    elif "n_masked_topics" in strategy_params(cls) and model.n_components != "auto":
+    elif "n_masked_topics" in strategy_params(cls) and is_counted:
         check_masked_topics(model.n_masked_topics, model.n_components)
 
 

@@ -6,6 +6,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
+# Neighbours are more alike than halves, and so take a lower temperature. At their full
+# weight, the negatives would cut large themes up.
+_SHARPER, _PUSH = 0.8, 0.7
+
 
 @dataclass(frozen=True)
 class HalfNegatives:
@@ -28,6 +32,24 @@ class HalfNegatives:
         logits = torch.where(is_pair, cosines / self.temperature, -1e9)
         losses = (logits.logsumexp(0) + logits.logsumexp(1)) / 2 - logits.diagonal()
         return (losses * is_whole).sum() / is_whole.sum().clamp(min=1)
+
+    def neighbour_contrast(self, vectors: Tensor, top: Tensor) -> Tensor:
+        """Return that loss for telling each text's neighbour from those of others.
+
+        ``vectors`` are the texts' and their neighbours', of shape (2, texts, size), and
+        ``top`` has their M nearest themes. As Adhya et al. mask a document's top
+        topics, a text of those themes is no negative. Nor is one that lies further
+        away than the neighbour by more than the margin.
+        """
+        cosines = vectors[0] @ vectors[1].T
+        with torch.no_grad():
+            reach = (2 - 2 * cosines.diagonal()).clamp(min=0).sqrt() + self.margin
+            is_masked = cosines < 1 - reach[:, None] ** 2 / 2
+            is_masked |= (top[0, :, :, None] == top[1, :, 0]).any(dim=1)
+            is_masked.fill_diagonal_(False)
+        logits = cosines / (_SHARPER * self.temperature)
+        negatives = logits.masked_fill(is_masked, -1e4).logsumexp(dim=1)
+        return (_PUSH * self.negative_weight * negatives - logits.diagonal()).mean()
 
     def topic_contrast(self, mixtures: Tensor) -> Tensor:
         """Return that loss on the halves' mixtures, of shape (2, documents, topics).

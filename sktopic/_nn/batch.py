@@ -129,6 +129,11 @@ class Batch:
         same_row = self.rows[near] == self.rows[positions, None]
         return self.columns[near], same_row & (near == wanted)
 
+    def to_sparse(self) -> sparse.csr_array:
+        """Return the batch as a matrix on the host."""
+        entries = self.values.numpy(force=True), self.columns.numpy(force=True)
+        return sparse.csr_array((*entries, self.bounds), (len(self), self.n_words))
+
     def to_dense(self) -> Tensor:
         """Return the batch as a matrix of shape (documents, words)."""
         dense = self.values.new_zeros(len(self), self.n_words)

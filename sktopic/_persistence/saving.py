@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 import sktopic
 from sktopic._embeddings.cache import model_version
 from sktopic._persistence.format_1 import read_format_1
+from sktopic._persistence.format_2 import from_format_2
 from sktopic._persistence.slots import OPTIONAL, Slots
 from sktopic._persistence.state import describe, file_kinds, restore
 from sktopic._training.devices import available_device, cpu_by_default, resolve_device
@@ -106,7 +107,9 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
         if version == 1:
             state = read_format_1(tree, arrays, params)
         else:
-            state = Codec(file_kinds(Slots(), params), arrays).decode(tree["model"])
+            upgrade = from_format_2 if version == 2 else dict
+            kinds = file_kinds(Slots(), params, upgrade)
+            state = upgrade(Codec(kinds, arrays).decode(tree["model"]))
         own = state.get("inner", state)  # Passages holds its model inside.
         embeds = "embedding_model" in own["params"]
     _check_supplied(path, slots, params, embeds)

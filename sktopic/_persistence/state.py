@@ -5,7 +5,7 @@ objects are laid out, so those are free to change. Changing a key here, or the n
 weight, needs a new format version and a reader for this one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import partial
 from typing import Any
@@ -21,8 +21,9 @@ from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.base import BaseTopicModel
 from sktopic._models.contrast.codebook import Codebook
-from sktopic._models.contrast.grouping import Split
+from sktopic._models.contrast.lens import Lens
 from sktopic._models.contrast.steering import Steering
+from sktopic._models.contrast.topics import Centres, Split, Topics
 from sktopic._models.contrast.usage import Usage
 from sktopic._models.in_force import changed_params
 from sktopic._models.passages import Passages
@@ -106,9 +107,13 @@ def restore(state: dict[str, Any]) -> Any:
     return model
 
 
-def file_kinds(slots: Slots, supplied: Mapping[str, Any]) -> dict[str, Kind]:
+def file_kinds(
+    slots: Slots, supplied: Mapping[str, Any], upgrade: Callable[[Any], Any] = dict
+) -> dict[str, Kind]:
     """Return the kinds of values in a file, with estimators that users attach."""
-    attached = Kind(BaseEstimator, partial(describe, slots=slots), restore)
+    attached = Kind(
+        BaseEstimator, partial(describe, slots=slots), lambda s: restore(upgrade(s))
+    )
     return kinds_with_slots(supplied) | {"attached": attached}
 
 
@@ -140,7 +145,16 @@ def _restore_passages(state: dict[str, Any]) -> Passages:
 
 def _own_attributes(model: Any) -> set[str]:
     shown = model._readers().attributes(model._schema_) | model._plan_.attributes()
-    return {"device_", "net_", "loss_curve_", "n_iter_", *shown, *_RESULTS.values()}
+    return {
+        "device_",
+        "net_",
+        "loss_curve_",
+        "n_iter_",
+        "parents_",
+        "stability_",
+        *shown,
+        *_RESULTS.values(),
+    }
 
 
 def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
@@ -151,7 +165,9 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
         for name, value in model._params_.items()
     }
     net, plan, weighting = model.net_.get_state(), model._plan_, model._plan_.weighting
-    module = model.net_.module_
+    module, is_contrastive = model.net_.module_, hasattr(model, "_topics_")
+    # ContrastTM's words have vectors that follow from its weights.
+    results = _RESULTS.keys() - ({"word_vectors"} if is_contrastive else set())
     return {
         "class": type(model).__name__,
         "params": _describe_params(params, slots),
@@ -179,11 +195,13 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
             "long_length": weighting.long_length,
         },
         "input": _describe_schema(model._schema_, slots),
-        **{key: getattr(model, n) for key, n in _RESULTS.items() if hasattr(model, n)},
+        **{
+            key: getattr(model, n)
+            for key, n in _RESULTS.items()
+            if key in results and hasattr(model, n)
+        },
         "calibration": _record(model, "_calibration_"),
-        "usage": _record(model, "_usage_"),
-        "steering": _record(model, "_steering_"),
-        "splits": list(map(asdict, getattr(model, "_splits_", ()))),
+        "topics": _record(model, "_topics_"),
         "weights": net["weights"],
         "loss_curve": model.loss_curve_,
         "history": list(model.net_.history),
@@ -214,19 +232,27 @@ def _restore_model(state: dict[str, Any]) -> Any:
     model.net_.set_moments(resume["optimizers"])
     model.net_.history = History(state["history"])
 
+    if state.get("topics"):
+        model._show(_restore_topics(state["topics"]))
     for key in _RESULTS.keys() & state.keys():
         setattr(model, _RESULTS[key], state[key])
     if state["calibration"]:
         model._calibration_ = Calibration(**state["calibration"])
-    if state.get("usage"):
-        model._usage_ = Usage(**state["usage"])
-        model._steering_ = state.get("steering") and Steering(**state["steering"])
-        model._splits_ = list(map(Split.from_dict, state.get("splits", ())))
     if resume["word_moments"]:
         model._moments_ = Moments(**resume["word_moments"])
     model.loss_curve_ = state["loss_curve"]
     model.n_iter_ = len(model.loss_curve_)
     return model.set_params(**_restore_params(state["changed_params"]))
+
+
+def _restore_topics(state: dict[str, Any]) -> Topics:
+    lens, steering = state["centres"]["lens"], state["steering"]
+    return Topics(
+        Centres(**state["centres"] | {"lens": lens and Lens.from_dict(lens)}),
+        Usage(**state["usage"]),
+        steering and Steering(**steering),
+        tuple(map(Split.from_dict, state["splits"])),
+    )
 
 
 def _is_storable(name: str, value: Any) -> bool:
@@ -235,7 +261,7 @@ def _is_storable(name: str, value: Any) -> bool:
 
 def _record(model: Any, attribute: str) -> dict[str, Any] | None:
     record = getattr(model, attribute, None)
-    return record and asdict(record)
+    return None if record is None else asdict(record)
 
 
 def _describe_params(params: dict[str, Any], slots: Slots) -> dict[str, Any]:
@@ -285,6 +311,7 @@ def _describe_schema(schema: Schema, slots: Slots) -> dict[str, Any]:
         "embedder": embedder,
         "word_vector_size": schema.word_vector_size,
         "word_vector_coverage": schema.word_vector_coverage,
+        "is_spelled": schema.is_spelled,
         "codebook": _record(schema, "codebook"),
     }
 

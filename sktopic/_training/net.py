@@ -123,6 +123,10 @@ class TopicNet(StatefulNet):
         """Return the run's training batches."""
         return ShuffledBatches(corpus, self.batch_size, self.device, self.run_.rng)
 
+    def draw_device(self) -> str:
+        """Return the device of the run's generators."""
+        return self.device
+
     def run_seed(self) -> list[int]:
         """Return the seed of a run that begins now."""
         return [self.seed, len(self.history)]
@@ -137,7 +141,8 @@ class TopicNet(StatefulNet):
         if not self.initialized_:
             self.initialize()
         n_epochs = fit_params.get("epochs") or self.max_epochs
-        run = Run(self.run_seed(), self.device, n_epochs, fit_params.get("held_out"))
+        held_out = fit_params.get("held_out")
+        run = Run(self.run_seed(), self.draw_device(), n_epochs, held_out)
         dataset = self.get_dataset(X)
         with self._running(run, fit_params.get("checkpoint")):
             self.notify("on_train_begin", X=dataset.X, y=dataset.y)

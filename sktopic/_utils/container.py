@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sktopic import __version__
 from sktopic._utils.files import AnyPath, write_atomically
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Arrays = dict[str, NDArray[Any]]
 

@@ -43,14 +43,14 @@ def find_clusters(
     spare clusters, and then those that use the same words are merged.
     """
     smooth, _ = _smooth(places)
-    start = _kmeans(smooth, max(n_clusters + _SPARE, _FEWEST), _N_INIT, seed)
+    start = kmeans(smooth, max(n_clusters + _SPARE, _FEWEST), _N_INIT, seed)
     return next(m for m, _ in _mergers(matrix, start) if m.max() < n_clusters)
 
 
 def count_clusters(places: Floats, matrix: sparse.csr_array, seed: int) -> int:
     """Return the number of distinct clusters that best keeps neighbours together."""
     smooth, graph = _smooth(places)
-    start = _kmeans(smooth, min(_MOST, math.ceil(len(places) / 10)), 1, seed)
+    start = kmeans(smooth, min(_MOST, math.ceil(len(places) / 10)), 1, seed)
     first, second = graph.nonzero()
 
     def merit(labels: Labels) -> float:
@@ -70,7 +70,7 @@ def find_themes(places: Floats, matrix: sparse.csr_array, seed: int) -> Labels:
     ``matrix`` must hold only telling words, which different themes do not share.
     """
     n_start = min(_MOST // 4, math.ceil(len(places) / 8))
-    labels = _kmeans(_smooth(places)[0], n_start, _N_INIT, seed)
+    labels = kmeans(_smooth(places)[0], n_start, _N_INIT, seed)
     while labels.max() > 0:
         sums = normalize(indicators(labels, labels.max() + 1) @ normalize(matrix))
         cosines = np.triu((sums @ sums.T).toarray(), 1)
@@ -95,18 +95,27 @@ def indicators(labels: Labels, n_clusters: int) -> sparse.csr_array:
     return sparse.csr_array(entries, shape=(n_clusters, len(labels)))
 
 
+def centres_of(points: Floats, labels: Labels) -> Floats:
+    """Return the direction of each cluster."""
+    return normalize(indicators(labels, labels.max() + 1) @ points)
+
+
+def nearest(points: Floats, k: int, others: Floats) -> tuple[Labels, Floats]:
+    """Return the rows and cosines of each point's nearest ``others``, nearest first."""
+    table, k = torch.from_numpy(others), min(k, len(others))
+    found = [(part @ table.T).topk(k) for part in torch.from_numpy(points).split(256)]
+    cosines, rows = (torch.cat(parts).numpy() for parts in zip(*found, strict=True))
+    return rows, cosines
+
+
 def neighbourhoods(places: Floats) -> sparse.csr_array:
     """Return the matrix that averages each document with its neighbours."""
     n = len(places)
     # A document counts among its own neighbours. In a tiny sample it has no others.
     k = 1 + min(_NEIGHBOURS, n // 20)
-    table = torch.from_numpy(places)
-    nearest = torch.cat(
-        [(part @ table.T).topk(k, sorted=False).indices for part in table.split(256)]
-    )
+    rows, _ = nearest(places, k, places)
     graph = sparse.csr_array(
-        (np.ones(n * k, np.float32), nearest.numpy().ravel(), k * np.arange(n + 1)),
-        shape=(n, n),
+        (np.ones(n * k, np.float32), rows.ravel(), k * np.arange(n + 1)), shape=(n, n)
     )
     return normalize(graph + graph.T, norm="l1")
 
@@ -119,7 +128,7 @@ def _smooth(places: Floats) -> tuple[Floats, sparse.csr_array]:
     return normalize(places), walk
 
 
-def _kmeans(points: Floats, n_clusters: int, n_init: int, seed: int) -> Labels:
+def kmeans(points: Floats, n_clusters: int, n_init: int, seed: int) -> Labels:
     """Return the best of some runs of k-means on the sphere, without empty clusters."""
     n_clusters, rng = min(n_clusters, len(points)), np.random.RandomState(seed)
     best, best_labels = -math.inf, np.zeros(len(points), np.intp)

@@ -125,7 +125,11 @@ def check_seed_topics(seed_topics: Mapping[Any, Any] | None, n_components: Any) 
                 f"seed_topics has {name!r}: {seeds!r}. Give each theme a name, and a "
                 f"list of keywords or a sentence, as in {_EXAMPLE}."
             )
-    if seed_topics and n_components != "auto" and n_components < len(seed_topics):
+    if (
+        seed_topics
+        and not isinstance(n_components, str)
+        and n_components < len(seed_topics)
+    ):
         raise ValueError(
             f"n_components={n_components} counts the {len(seed_topics)} seeded topics "
             f"and the free ones. Raise it to {len(seed_topics)} or more."

@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from sktopic._data.readers.base import Given
@@ -128,10 +129,13 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
         """
         chunks = self._read(Given(X, embeddings=embeddings)).chunks()
         with cpu_by_default():
-            places = [self._placed(chunk).places.float().cpu() for chunk in chunks]
-        return np.vstack([part.numpy() for part in places])
+            places = [self._placer()(chunk, torch.float64).places for chunk in chunks]
+        return np.vstack(places, dtype=np.float32)
 
-    @validate_params(_NUMBER, prefer_skip_nested_validation=False)
+    @validate_params(
+        {"n_components": [StrOptions({"auto", "broad"}), *COUNT]},
+        prefer_skip_nested_validation=False,
+    )
     def regroup(self, X: Any, n_components: int | str, embeddings: Any = None) -> Self:
         """Find another number of topics in the same space, without training it again.
 

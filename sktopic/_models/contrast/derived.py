@@ -14,29 +14,36 @@ from sktopic._data.readers.base import Given
 from sktopic._models.checks import check_params
 from sktopic._models.contrast import extension
 from sktopic._models.contrast.base import one_blas_thread
-from sktopic._models.contrast.grouping import Split
-from sktopic._models.contrast.space import memberships, topic_logits
+from sktopic._models.contrast.finding import find_topics, level_of, shares_of
+from sktopic._models.contrast.level import TopicSettings, asks_for_fine, log_shares
+from sktopic._models.contrast.placing import Placer
+from sktopic._models.contrast.space import memberships
+from sktopic._models.contrast.spelling import can_spell
+from sktopic._models.contrast.topics import Centres, Split, Topics
 from sktopic._models.contrast.usage import Usage
 from sktopic._models.in_force import keep_fixed_params
-from sktopic._nn.module import to_numpy
-from sktopic._training.plan import resolve
 
 
 @one_blas_thread
 def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with so many topics in the same space."""
-    model = _copy_of(fitted, "regroup", n_topics)
+    model, given = _copy_of(fitted, "regroup", n_topics), _repeatable(given)
     corpus = _read(model, given, "Pass documents like those that it was fitted on.")
-    target, codebook = model._plan_.weighting.weigh(corpus), model._learned_.codebook
+    schema, plan = model._schema_, model._plan_
+    is_spelled = asks_for_fine(n_topics) and (
+        schema.is_spelled or (not fitted._is_fine and can_spell(schema, corpus))
+    )
+    if is_spelled != schema.is_spelled:
+        model._keep(replace(schema, is_spelled=is_spelled), plan)
+        corpus = _read(model, given, "")
+    target, codebook = plan.weighting.weigh(corpus), schema.codebook
     if codebook and (lacking := codebook.lacking(target)):
         raise ValueError(
             f"No document of X holds a seed of the theme {lacking[0]!r}. Pass the "
             "documents of fit."
         )
-    model.net_.finder(target).regroup()
-    usage, steering = model._sum_up(corpus, None)
-    noise = fitted._usage_.is_noise * float(len(corpus))
-    model._show(replace(usage, noise=noise), steering)
+    topics = find_topics(model._placer(), corpus, model.net_.criterion_.settings)
+    model._show(topics.as_noise() if fitted._topics_.usage.is_noise else topics)
     return model
 
 
@@ -47,8 +54,10 @@ def split(fitted: Any, given: Given, topic: int | str, n_parts: int) -> Any:
     number = _number_of(fitted, topic)
     model = _copy_of(fitted, "split", fitted.n_components_ + n_parts - 1)
     corpus = _read(model, given, "Pass documents like those that it was fitted on.")
-    is_own = model._shares(corpus).argmax(axis=1) == number
-    _divide(model, corpus[is_own], number, n_parts)
+    corpus, placer = corpus.without_empty_rows(), model._placer()
+    own = corpus[shares_of(placer, model._topics_, corpus).argmax(axis=1) == number]
+    settings = model.net_.criterion_.settings
+    model._show(_divided(placer, model._topics_, own, settings, number, n_parts))
     return model
 
 
@@ -57,12 +66,16 @@ def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with further topics and words, or else a plain copy."""
     unchanged = _copy_of(fitted, "extend", None)
     model = _copy_of(unchanged, "extend", None)
-    if isinstance(given.X, Iterator):
-        given = given._replace(X=list(given.X))
+    given = _repeatable(given)
     extension.add_words(model, given.X)
     corpus = _read(model, given, "Pass more: a new word must occur in several.")
-    if not extension.add_topics(model, corpus, resolve(n_topics, None)):
+    corpus = corpus.without_empty_rows()
+    topics, novelty = extension.learn_words(model, corpus)
+    settings = model.net_.criterion_.settings._replace(n_components=n_topics)
+    topics = extension.add_topics(model._placer(), topics, corpus, settings, novelty)
+    if len(topics) == unchanged.n_components_:
         return unchanged
+    model._show(topics)
     model.n_components = model.n_components_
     model._keep(model._schema_, model._plan_)
     return model
@@ -84,9 +97,13 @@ def _copy_of(model: Any, method: str, n_components: Any) -> Any:
     return new
 
 
+def _repeatable(given: Given) -> Given:
+    return given._replace(X=list(given.X)) if isinstance(given.X, Iterator) else given
+
+
 def _read(model: Any, given: Given, remedy: str) -> Corpus:
-    corpus = model._read(given).without_empty_rows()
-    if not len(corpus):
+    corpus = model._read(given).sorted_by_content()
+    if not corpus.has_words.any():
         raise ValueError(f"No document has a word that the model knows. {remedy}")
     return corpus
 
@@ -104,28 +121,38 @@ def _number_of(model: Any, topic: int | str) -> int:
     return named[0]
 
 
-def _divide(model: Any, own: Corpus, topic: int, n_parts: int) -> None:
+def _divided(
+    placer: Placer,
+    topics: Topics,
+    own: Corpus,
+    settings: TopicSettings,
+    topic: int,
+    n_parts: int,
+) -> Topics:
     """Replace a topic by the clusters of its ``own`` documents."""
-    space, usage, steering = model.net_.module_, model._usage_, model._steering_
-    splits = [*model._splits_, Split(topic, model._grouping())]
     too_few = ValueError(
         f"X has too few different documents of topic {topic} for {n_parts} parts. "
         "Pass the documents of fit, or a lower n_components."
     )
     if len(own) < n_parts:
         raise too_few
-    documents = model._placed(own)
-    finder = model.net_.finder(documents.weighted)
-    centres, sizes = finder.cluster(finder.to_cluster(n_parts), n_parts)
+    documents = placer(own)
+    level = level_of(placer, documents.weighted, settings)
+    vectors, sizes = level.cluster(level.to_cluster(n_parts), n_parts)
     if sizes.min() < 1:
         raise too_few
-    log_sizes = space.log_sizes[topic] + centres.new_tensor(np.log(sizes / sizes.sum()))
-    places = documents.places.float()
-    members = to_numpy(memberships(topic_logits(places, centres, log_sizes)))
-    parts = Usage.of(documents.counts, members, to_numpy(places @ centres.T))
+    log_sizes = topics.centres.log_sizes[topic] + log_shares(sizes)
+    members = memberships(Centres.of(vectors, log_sizes).logits(documents.places))
+    parts = Usage.of(documents.counts, members, documents.cosines(vectors))
 
-    rows = [topic, *range(len(space.topics), len(space.topics) + n_parts - 1)]
-    space.add_topics(centres[1:], log_sizes[1:])
-    space.topics[topic], space.log_sizes[topic] = centres[0], log_sizes[0]
-    steering = steering and steering.with_parts(rows, documents.counts, members)
-    model._show(usage.with_parts(rows, parts), steering, splits)
+    rows = [topic, *range(len(topics), len(topics) + n_parts - 1)]
+    parent = topics.centres.parents[topic]
+    centres = topics.centres.plus(vectors[1:], log_sizes[1:], parent)
+    centres.vectors[topic], centres.log_sizes[topic] = vectors[0], log_sizes[0]
+    centres.stability[topic], steering = np.nan, topics.steering
+    return Topics(
+        centres,
+        topics.usage.with_parts(rows, parts),
+        steering and steering.with_parts(rows, documents.counts, members),
+        (*topics.splits, Split(topic, topics.grouping)),
+    )

@@ -8,18 +8,20 @@ from typing import Any
 import numpy as np
 import torch
 from scipy import sparse
-from torch.nn.functional import normalize
 
 from sktopic._data.corpus import Corpus
 from sktopic._data.validation import as_matrix
-from sktopic._models.contrast.clusters import indicators
-from sktopic._models.contrast.grouping import log_odds
+from sktopic._models.contrast.broad import MAX_SAMPLE, Broad
+from sktopic._models.contrast.clusters import centres_of, indicators
+from sktopic._models.contrast.finding import draw, shares_of
+from sktopic._models.contrast.level import TopicSettings
 from sktopic._models.contrast.net import n_epochs_for
 from sktopic._models.contrast.novelty import Newcomers, word_novelty
+from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.space import memberships
 from sktopic._models.contrast.start import restart_words
+from sktopic._models.contrast.topics import Topics, log_odds
 from sktopic._models.contrast.usage import Floats, Usage
-from sktopic._nn.module import to_numpy
 from sktopic._text.documents import as_documents
 from sktopic._text.new_words import late_idf, with_new_words
 
@@ -30,37 +32,50 @@ _FROZEN = 1e30
 
 
 def add_words(model: Any, X: Any) -> None:
-    """Let the model read the new words of ``X``, which ``add_topics`` then learns."""
+    """Let the model read the new words of ``X``, which ``learn_words`` then learns."""
     schema, documents = model._schema_, as_documents(model._select_words(X))
     if documents is None or schema.vectorizer is None:
         return
-    n_seen = round(model._usage_.documents.sum())
+    n_seen = round(model._topic_sizes().sum())
     vectorizer = with_new_words(schema.vectorizer, documents, n_seen)
     n_words = len(vectorizer.get_feature_names_out())
     model._keep(replace(schema, vectorizer=vectorizer, n_words=n_words), model._plan_)
 
 
-def add_topics(model: Any, corpus: Corpus, n_topics: int | None) -> bool:
-    """Add topics for the documents that fit none. Return whether there are any."""
-    known = corpus.matrix[:, : model.components_.shape[1]]
-    shares = model._shares(replace(corpus, matrix=known))
+def learn_words(model: Any, corpus: Corpus) -> tuple[Topics, Floats]:
+    """Train the new words. Return the topics with room for them, and words' novelty."""
+    known = replace(corpus, matrix=corpus.matrix[:, : model.components_.shape[1]])
+    shares = shares_of(model._placer(), model._topics_, known)
+    usage = model._topics_.usage
+    usage = usage.padded(0, corpus.n_words - known.n_words)
     _widen(model, corpus)
-    novelty = word_novelty(model._usage_, model._counts(corpus), shares)
-    _place_words(model, corpus, novelty)
+    novelty = word_novelty(usage, model._placer().counts(corpus), shares)
+    _place_words(model, usage, corpus, novelty)
+    return replace(model._topics_, usage=usage), novelty
 
-    numbered = corpus.with_side(row=np.arange(len(corpus)))
-    finder = model.net_.finder(model._plan_.weighting.weigh(numbered))
+
+def add_topics(
+    placer: Placer,
+    topics: Topics,
+    corpus: Corpus,
+    settings: TopicSettings,
+    novelty: Floats,
+) -> Topics:
+    """Add topics for the documents that fit none, if there are any."""
+    numbered = placer.weighting.weigh(corpus.with_side(row=np.arange(len(corpus))))
+    level = Broad(placer, draw(numbered, MAX_SAMPLE, settings.seed), settings)
     # All documents on a new theme may be short.
-    sample = finder.to_cluster(n_topics or 0, keep_short=True)
-    places = finder.places(sample).cpu().numpy()
-    newcomers = Newcomers(sample.matrix, places, novelty, model._usage_, finder.seed)
-    themes = newcomers.themes(n_topics)
+    sample = level.to_cluster(settings.n_topics or 0, keep_short=True)
+    newcomers = Newcomers(
+        sample.matrix, placer.places(sample), novelty, topics.usage, settings.seed
+    )
+    themes = newcomers.themes(n_topics := settings.n_topics)
     if n_topics is not None and len(themes) < n_topics:
-        themes = _worst_fitting(newcomers, model.topic_vectors_, n_topics)
-    if themes:
-        rows = [sample.side["row"][theme] for theme in themes]
-        _add(model, corpus, rows, np.array(list(map(len, rows))) / len(sample))
-    return bool(themes)
+        themes = _worst_fitting(newcomers, topics.centres.vectors, n_topics)
+    if not themes:
+        return topics
+    rows = [sample.side["row"][theme] for theme in themes]
+    return _added(placer, topics, corpus, rows, len(sample))
 
 
 def _worst_fitting(newcomers: Newcomers, topics: Floats, n_topics: int) -> list[Any]:
@@ -80,38 +95,37 @@ def _worst_fitting(newcomers: Newcomers, topics: Floats, n_topics: int) -> list[
     return themes
 
 
-def _add(model: Any, corpus: Corpus, themes: list[Any], shares: Floats) -> None:
+def _added(
+    placer: Placer, topics: Topics, corpus: Corpus, themes: list[Any], n_sampled: int
+) -> Topics:
     """Start a topic from each theme's rows, and count all documents' words."""
-    space, steering = model.net_.module_, model._steering_
-    usage, n_old = model._usage_.padded(len(themes), 0), len(space.topics)
-    first = model._placed(corpus[np.concatenate(themes)], torch.float32)
-    labels = np.repeat(np.arange(len(themes)), list(map(len, themes)))
-    members = indicators(n_old + labels, len(usage.documents)).T.toarray()
-    sums = first.places.new_tensor(members.T[n_old:]) @ first.places
-    log_sizes = sums.new_tensor(np.log(np.minimum(shares, 1 / len(usage.documents))))
-    space.add_topics(normalize(sums), log_sizes)
+    usage, steering = topics.usage.padded(len(themes), 0), topics.steering
+    first, sizes = placer(corpus[np.concatenate(themes)]), list(map(len, themes))
+    labels = np.repeat(np.arange(len(themes)), sizes)
+    shares = np.minimum(np.divide(sizes, n_sampled), 1 / len(usage.documents))
+    log_sizes = np.log(shares).astype(np.float32)
+    centres = topics.centres.plus(centres_of(first.places, labels), log_sizes, None)
 
+    members = indicators(len(topics) + labels, len(centres)).T.toarray()
     start = steering and steering.plus(first.counts, members)
-    vectors, log_sizes = to_numpy(space.topics), to_numpy(space.log_sizes)
     for chunk in corpus.chunks():
-        documents = model._placed(chunk, torch.float32)
-        members = memberships(log_odds(documents, vectors, log_sizes, start))
-        cosines = documents.cosines(vectors)
+        documents = placer(chunk)
+        members = memberships(log_odds(documents, centres, start))
+        cosines = documents.cosines(centres.vectors)
         usage = usage.plus(Usage.of(documents.counts, members, cosines))
         steering = steering and steering.plus(documents.counts, members)
-    model._show(usage, steering)
+    return Topics(centres, usage, steering)
 
 
 def _widen(model: Any, corpus: Corpus) -> None:
     """Pad all that has an entry for each word."""
-    plan, usage, state = model._plan_, model._usage_, model.net_.get_state()
+    plan, usage, state = model._plan_, model._topics_.usage, model.net_.get_state()
     n_old, weighting = len(usage.holding), plan.weighting
     new = late_idf(corpus.matrix[:, n_old:], round(usage.documents.sum()))
     for name in ("idf", "unapplied_idf"):
         if (idf := getattr(weighting, name)) is not None:
             weighting = replace(weighting, **{name: np.append(idf, new)})
     model._keep(model._schema_, replace(plan, weighting=weighting))
-    model._usage_ = usage.padded(0, len(new))
     moments = state["optimizers"]["optimizer"]["moments"].get("vectors", {})
     for tables in (state["weights"], moments):
         for name in tables.keys() & {"vectors", "start", "squares"}:
@@ -120,20 +134,21 @@ def _widen(model: Any, corpus: Corpus) -> None:
     model._rebuild_net(state)
 
 
-def _place_words(model: Any, corpus: Corpus, novelty: Floats) -> None:
+def _place_words(model: Any, usage: Usage, corpus: Corpus, novelty: Floats) -> None:
     """Train the vectors of new words, and of those that are now used in a new way.
 
     The other words stay put, and so do the old documents. Documents drawn from the old
     topics serve as negatives, which keep a new theme from spreading over those.
     """
-    plan, usage, space = model._plan_, model._usage_, model.net_.module_
+    plan, space = model._plan_, model.net_.module_
     is_new = (usage.holding == 0) & (corpus.matrix.sum(axis=0) > 0)
     moves = is_new | (novelty > 0.5)
     if not moves.any():
         return
     rng = np.random.default_rng(plan.seeds.start)
     replayed = _draw_documents(usage, int(np.clip(len(corpus), *_REPLAYED)), rng)
-    matrix = plan.weighting(sparse.vstack([model._counts(corpus), replayed], "csr"))
+    counts = model._placer().counts(corpus)
+    matrix = plan.weighting(sparse.vstack([counts, replayed], "csr"))
     restart_words(space, matrix, np.flatnonzero(moves), plan.seeds.start)
     if model.net_.criterion_.strategy is None:
         return

@@ -9,9 +9,12 @@ from torch import Tensor, nn
 
 from sktopic._data.corpus import Corpus
 from sktopic._models.contrast import kernel
-from sktopic._models.contrast.seeded import SeededFinder
-from sktopic._models.contrast.space import Halves, draw_sides
-from sktopic._models.contrast.topics import TopicFinder, TopicSettings
+from sktopic._models.contrast.finding import centre_space, find_centres
+from sktopic._models.contrast.lens import Lens
+from sktopic._models.contrast.level import TopicSettings
+from sktopic._models.contrast.placing import Placer
+from sktopic._models.contrast.space import Halves, draw_sides, features
+from sktopic._models.contrast.topics import Centres
 from sktopic._nn.batch import Batch
 from sktopic._nn.module import Step
 from sktopic._training.batches import Repeated
@@ -75,21 +78,27 @@ class ContrastNet(TopicNet):
     """On the CPU, compiled loops take the place of autograd."""
 
     transient_attributes = (*TopicNet.transient_attributes, "_pending")
+    #: Those of the estimator's topics, for ``predict``.
+    centres: Centres | None = None
     #: A callback may predict before there are topics. So this holds the documents to
     #: find some from, and the epoch in which that was last done.
     _pending: tuple[Corpus, int | None] | None = None
 
-    def finder(self, target: Corpus) -> TopicFinder:
-        """Return what sets the topics from these weighted documents."""
-        settings = self.criterion_.settings
-        finder = SeededFinder if settings.codebook else TopicFinder
-        return finder.of(self.module_, target, settings)
+    def placer(self, lens: Lens | None = None) -> Placer:
+        """Return what puts documents into the space."""
+        return Placer(
+            self.module_, self.dataset.weighting, self.dataset.schema.codebook, lens
+        )
+
+    def draw_device(self) -> str:
+        """Draw on the CPU, so that one seed gives the same halves on any device."""
+        return "cpu"
 
     def on_train_begin(
         self, net: Any, X: Any = None, y: Any = None, **kwargs: Any
     ) -> None:
         """Keep the documents, if the user's callbacks may need topics early."""
-        if self.callbacks and not len(self.module_.topics):
+        if self.callbacks and self.centres is None:
             self._pending = X, None
             self.run_.resources.callback(delattr, self, "_pending")
 
@@ -102,16 +111,27 @@ class ContrastNet(TopicNet):
     def infer_mixtures(self, batch: Batch) -> Tensor:
         """Return a batch's features."""
         self._find_pending_topics()
-        return super().infer_mixtures(batch)
+        if self.centres is None:
+            raise ValueError(
+                "This net has no topics yet: ContrastTM finds them after the last "
+                "epoch. Use the fitted model instead."
+            )
+        places = self.module_.embed(batch).numpy(force=True)
+        if lens := self.centres.lens:
+            spellings = batch.side.get("spelling")
+            places = lens(places, spellings and spellings.to_sparse())
+        return torch.from_numpy(features(self.centres.logits(places)))
 
     def _find_pending_topics(self) -> None:
         if self._pending and self._pending[1] != self.run_.epochs_done:
             self._pending = self._pending[0], self.run_.epochs_done
-            self.finder(self._pending[0]).find()
+            target, settings = self._pending[0], self.criterion_.settings
+            centre_space(self.placer(), target, settings.seed)
+            self.centres = find_centres(self.placer(), target, settings)
 
     def shuffle(self, corpus: Corpus) -> Any:
         """Return the batches. A young stream sees each chunk in several splits."""
-        batches = super().shuffle(corpus)
+        batches = super().shuffle(corpus.without_side("spelling"))
         if not self.streaming:
             return batches
         n_done = self.history[-2, "batches_done"] if len(self.history) > 1 else 0

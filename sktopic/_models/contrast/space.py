@@ -1,4 +1,4 @@
-"""The one space of words, documents and topics."""
+"""The space of words and documents, and a document's odds of the topics in it."""
 
 from typing import Any, NamedTuple
 
@@ -39,12 +39,8 @@ class Space(nn.Module):
     start: Tensor
     spread: Tensor
     mean: Tensor
-    topics: Tensor
-    log_sizes: Tensor
 
-    def __init__(
-        self, n_words: int, size: int, embedding_size: int, n_topics: int
-    ) -> None:
+    def __init__(self, n_words: int, size: int, embedding_size: int) -> None:
         super().__init__()
         self.sizes = [size, size, embedding_size][: 3 if embedding_size else 2]
         self.vectors = nn.Parameter(torch.zeros(n_words, size))
@@ -52,8 +48,6 @@ class Space(nn.Module):
         # XᵀX in the basis of the start, so that a stream can update that basis.
         self.register_buffer("spread", torch.zeros(size, size))
         self.register_buffer("mean", torch.zeros(sum(self.sizes)))
-        self.register_buffer("topics", torch.zeros(n_topics, sum(self.sizes)))
-        self.register_buffer("log_sizes", torch.zeros(n_topics))
 
     def forward(self, batch: Batch, step: Step) -> Halves:
         """Split each document at random, and return the halves' trained vectors."""
@@ -64,20 +58,10 @@ class Space(nn.Module):
         )
         return Halves(normalize(torch.stack(sums), dim=2), is_whole > 0)
 
-    def load_state_dict(self, state_dict: Any, *args: Any, **kwargs: Any) -> Any:
-        """Load weights. Those from before topics were found leave the topics alone."""
-        if "topics" in state_dict and not len(state_dict["topics"]):
-            found = {n: getattr(self, n) for n in ("mean", "topics", "log_sizes")}
-            state_dict = {**state_dict, **found}
-        for name in state_dict.keys() & {"topics", "log_sizes"}:
-            shape = len(state_dict[name]), *getattr(self, name).shape[1:]
-            setattr(self, name, self.mean.new_zeros(shape))
-        return super().load_state_dict(state_dict, *args, **kwargs)
-
-    def add_topics(self, topics: Tensor, log_sizes: Tensor) -> None:
-        """Put further topics after the last."""
-        self.topics = torch.cat([self.topics, topics])
-        self.log_sizes = torch.cat([self.log_sizes, log_sizes])
+    def centre(self, batch: Batch, share: float) -> None:
+        """Move the origin by this share of the way to the documents' mean."""
+        # Short of the mean, or documents that are all alike would have no direction.
+        self.mean.lerp_(0.999 * torch.cat(self.parts(batch), dim=1).mean(dim=0), share)
 
     def end_epoch(self) -> None:
         """Do nothing."""
@@ -110,54 +94,29 @@ class Space(nn.Module):
         parts += [parts[0].new_zeros(len(self.start), n) for n in self.sizes[2:]]
         return self.place(parts)
 
-    def logits(self, places: Tensor, topics: Tensor | None = None) -> Tensor:
-        """Return the log odds of ``topics``, by default the space's own."""
-        topics = self.topics.to(places.dtype) if topics is None else topics
-        return topic_logits(places, topics, self.log_sizes)
 
-    def mixtures(self, batch: Batch) -> Tensor:
-        """Return the features."""
-        if not len(self.topics):
-            raise ValueError(
-                "This net has no topics yet: ContrastTM finds them after the last "
-                "epoch. Use the fitted model instead."
-            )
-        return features(self.logits(self.embed(batch)))
-
-
-def topic_logits(places: Tensor, topics: Tensor, log_sizes: Tensor) -> Tensor:
+def topic_logits(places: Any, topics: Any, log_sizes: Any) -> Any:
     """Return the log odds that documents in these places belong to each topic."""
     return places @ topics.T / _TOPIC_TEMPERATURE + log_sizes
 
 
 def features(logits: Any) -> Any:
     """Return mixtures that are flat enough for a classifier."""
-    return _softmax(logits * (_TOPIC_TEMPERATURE / _FEATURE_TEMPERATURE))
+    return softmax(logits * (_TOPIC_TEMPERATURE / _FEATURE_TEMPERATURE), axis=1)
 
 
 def memberships(logits: Any) -> Any:
     """Return how far documents count toward each topic's words and centre."""
     # Sharper than the odds, or each topic would take in its neighbours' words.
-    return _softmax(2 * logits)
+    return softmax(2 * logits, axis=1)
 
 
 def draw_sides(batch: Batch, generator: Generator) -> Tensor:
     """Mark a random half of each document's non-zeros, rounded down."""
-    device = batch.values.device
-    draws = torch.rand(
-        len(batch.values), generator=generator, device=device, dtype=torch.float32
-    )
-    if device.type == "cpu":
-        return torch.from_numpy(kernel.pick_half(batch.bounds, draws.numpy()))
-    # Shuffle within each document, and take every second word.
-    order = (batch.rows + draws.double()).argsort()
-    ranks = torch.arange(len(order), device=device) - batch.offsets[batch.rows]
-    return torch.empty_like(order).scatter_(0, order, ranks) % 2 == 1
-
-
-def _softmax(logits: Any) -> Any:
-    is_tensor = isinstance(logits, Tensor)
-    return logits.softmax(dim=1) if is_tensor else softmax(logits, axis=1)
+    # On the CPU, so that one seed gives the same halves on any device.
+    draws = torch.rand(len(batch.values), generator=generator, dtype=torch.float32)
+    sides = kernel.pick_half(batch.bounds, draws.numpy())
+    return torch.from_numpy(sides).to(batch.values.device)
 
 
 def _sum(batch: Batch, table: Tensor, words: Tensor | None) -> Tensor:

@@ -14,8 +14,9 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
+from sktopic._models.contrast.placing import Placed
 from sktopic._models.contrast.space import memberships
-from sktopic._models.contrast.usage import Floats, Placed, fading, holdings
+from sktopic._models.contrast.usage import Floats, fading, holdings
 
 FREE = -1
 # What a hint, and the evidence of the mean word, add to the log odds.

@@ -1,17 +1,13 @@
 """Which words each topic's documents use, and the shares that follow from that."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
 from sklearn.preprocessing import normalize
-from torch import Tensor
 
-from sktopic._data.corpus import Corpus
-from sktopic._nn.module import to_numpy
 from sktopic._utils.compiled import kernel
 
 Floats = NDArray[np.float64]
@@ -25,20 +21,6 @@ _PASSAGE = 100
 # In a stream, a document's weight in the sums falls by e over this many later ones.
 _MEMORY = 10_000
 _N_STEPS = 10
-
-
-class Placed(NamedTuple):
-    """Documents in all the forms that their topics depend on."""
-
-    counts: sparse.csr_array
-    weighted: Corpus
-    places: Tensor
-    #: How much each speaks of each seeded theme, if there are any.
-    hints: Any
-
-    def cosines(self, vectors: Floats) -> Floats:
-        """Return the cosines between the documents and these unit vectors."""
-        return to_numpy(self.places @ self.places.new_tensor(vectors).T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,19 +120,11 @@ def fading(n_documents: float) -> float:
     return float(np.exp(-n_documents / _MEMORY))
 
 
-def word_shares(
-    counts: sparse.csr_array,
-    topics: Floats,
-    sizes: Floats,
-    logits: Floats,
-    n_near: int = 1,
-) -> Floats:
+def word_shares(counts: sparse.csr_array, topics: Floats, prior: Floats) -> Floats:
     """Return each topic's share of the documents' words.
 
-    The prior weighs as much as a few words: one drawn from the corpus, and ``n_near``
-    from the topics near the document. So few words give little confidence.
+    Each row of ``prior`` weighs as much as a few words, so few give little confidence.
     """
-    prior = sizes / sizes.sum() + n_near * softmax(logits, axis=1)
     used, columns = np.unique(counts.indices, return_inverse=True)
     words = np.ascontiguousarray(topics[:, used].T)
     bounds = counts.indptr.astype(np.intp)

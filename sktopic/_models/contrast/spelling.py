@@ -1,0 +1,115 @@
+"""Read all words of a text, and their pieces, whatever the vocabulary leaves out.
+
+"Top up" and "not" are stop words, and "salary" may be too common to be shown. Yet such
+words are what tells fine themes apart, and pieces of words join their forms and typos.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction import FeatureHasher
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from sktopic._data.corpus import Corpus
+from sktopic._data.readers.base import SideReader, Source
+from sktopic._data.schema import Schema
+from sktopic._text.cleaning import encodable
+from sktopic._text.vectorize import tokenize
+from sktopic._text.vectorizer import TopicVectorizer
+
+_N_HASHES, _PIECE = 2**20, 4
+#: A whole word weighs about as much as its pieces together. A stop word weighs less,
+#: or turns of phrase would be themes.
+_WHOLE, _STOP_WORD = 2.0, 0.5
+_MOST_FEATURES, _SIZE = 12_000, 192
+#: Texts of more different words than this are told apart by their known ones.
+_LONG = 40
+
+
+@dataclass(frozen=True, eq=False)
+class SpellingReader(SideReader):
+    """Give short texts their "spelling": hashed words and pieces of words."""
+
+    is_wanted: bool
+
+    def fit_read(
+        self, source: Source, schema: Schema, corpus: Corpus, *, stream: bool
+    ) -> tuple[Schema, Corpus]:
+        """Decide whether the model reads spellings."""
+        schema = replace(
+            schema, is_spelled=self.is_wanted and can_spell(schema, corpus)
+        )
+        return schema, self.read(source, schema, corpus)
+
+    def read(self, source: Source, schema: Schema, corpus: Corpus) -> Corpus:
+        """Add the spellings. Those of a matrix lack the words that it has lost."""
+        if not schema.is_spelled:
+            return corpus
+        if source.documents is None:
+            counts, words = corpus.matrix, schema.words()
+        else:
+            tokens = tokenize(schema.vectorizer, source.documents, cache=False)
+            counts, words = tokens.to_matrix(), tokens.words
+        held = sparse.csr_array(counts, dtype=np.float32).sign()
+        return corpus.with_side(spelling=held @ spell(words, schema.vectorizer))
+
+
+def can_spell(schema: Schema, corpus: Corpus) -> bool:
+    """Tell whether the texts are short, and the vectorizer knows what it leaves out."""
+    is_short = np.median(np.diff(corpus.matrix.indptr)) <= _LONG
+    return bool(is_short and isinstance(schema.vectorizer, TopicVectorizer))
+
+
+def spell(words: Any, vectorizer: TopicVectorizer) -> sparse.csr_array:
+    """Return a row of hashed features for each word."""
+    # The user's own stop words are meant to have no say.
+    unwanted = vectorizer._extra_stop_words()
+
+    def features(word: str) -> list[tuple[str, float]]:
+        if word in unwanted:
+            return []
+        weight = _STOP_WORD if vectorizer._is_stop_word(word) else 1.0
+        padded = f"<{encodable(word)}>"
+        pieces = (padded[n : n + _PIECE] for n in range(len(padded) - _PIECE + 1))
+        return [(f"={padded}", _WHOLE * weight), *((p, weight) for p in pieces)]
+
+    hasher = FeatureHasher(
+        _N_HASHES, input_type="pair", dtype=np.float32, alternate_sign=False
+    )
+    # It refuses an empty list.
+    return sparse.csr_array(hasher.transform([*map(features, words), []]))[:-1]
+
+
+@dataclass(frozen=True, eq=False)
+class SpellingBasis:
+    """The singular vectors of the spellings' tf-idf."""
+
+    columns: NDArray[np.intp]
+    #: A row for each of the columns, times its idf.
+    vectors: NDArray[np.float32]
+    mean: NDArray[np.float32]
+
+    @classmethod
+    def learn(cls, spellings: sparse.csr_array, seed: int) -> Self | None:
+        """Take the features that different texts share, if there are any."""
+        columns, frequencies = np.unique(spellings.indices, return_counts=True)
+        kept = np.argsort(-frequencies, kind="stable")[:_MOST_FEATURES]
+        kept = np.sort(kept[frequencies[kept] > 1])
+        if not len(kept):
+            return None
+        idf = 1 + np.log((1 + spellings.shape[0]) / (1 + frequencies[kept]))
+        counts, idf = spellings[:, columns[kept]], idf.astype(np.float32)
+        rows = normalize(sparse.csr_array(counts * idf))
+        basis = randomized_svd(rows, _SIZE, n_iter=2, random_state=seed)[2]
+        vectors = np.ascontiguousarray(basis.T * idf[:, None])
+        # Short of the mean, or texts that are all alike would have no direction.
+        return cls(columns[kept], vectors, 0.999 * normalize(counts @ vectors).mean(0))
+
+    def __call__(self, spellings: sparse.csr_array) -> NDArray[np.float32]:
+        """Return centred unit vectors, and zeros for a text of no known feature."""
+        vectors = normalize(spellings[:, self.columns] @ self.vectors)
+        return normalize(vectors - self.mean) * vectors.any(axis=1)[:, None]
