@@ -67,6 +67,7 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
     batch_size: int | str = 256
     learning_rate: Any = 0.3
     embedding_model: Any = None
+    embedding_sample: Any = "auto"
     seed_topics: Mapping[str, Any] | None = None
     vector_size: int = 64
     temperature: float = 0.25
@@ -86,6 +87,7 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
     }
     _needs: ClassVar[dict[str, Needs]] = {
         "long_documents": _WITH_MODEL,
+        "embedding_sample": _WITH_MODEL,
         "memory": _WITH_MODEL,
         "embedding_prefix": _WITH_MODEL,
     }

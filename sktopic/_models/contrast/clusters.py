@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,7 +11,7 @@ from scipy import sparse
 from sklearn.cluster import kmeans_plusplus
 from sklearn.preprocessing import normalize
 
-Floats = NDArray[np.floating]
+Floats = NDArray[Any]
 Labels = NDArray[np.intp]
 
 # Each document is averaged with this many neighbours, this many times.
@@ -100,12 +101,11 @@ def centres_of(points: Floats, labels: Labels) -> Floats:
     return normalize(indicators(labels, labels.max() + 1) @ points)
 
 
-def nearest(points: Floats, k: int, others: Floats) -> tuple[Labels, Floats]:
-    """Return the rows and cosines of each point's nearest ``others``, nearest first."""
+def nearest(points: Floats, k: int, others: Floats) -> Labels:
+    """Return the rows of each point's nearest ``others``, the nearest first."""
     table, k = torch.from_numpy(others), min(k, len(others))
-    found = [(part @ table.T).topk(k) for part in torch.from_numpy(points).split(256)]
-    cosines, rows = (torch.cat(parts).numpy() for parts in zip(*found, strict=True))
-    return rows, cosines
+    parts = torch.from_numpy(points).split(256)
+    return torch.cat([(part @ table.T).topk(k).indices for part in parts]).numpy()
 
 
 def neighbourhoods(places: Floats) -> sparse.csr_array:
@@ -113,7 +113,7 @@ def neighbourhoods(places: Floats) -> sparse.csr_array:
     n = len(places)
     # A document counts among its own neighbours. In a tiny sample it has no others.
     k = 1 + min(_NEIGHBOURS, n // 20)
-    rows, _ = nearest(places, k, places)
+    rows = nearest(places, k, places)
     graph = sparse.csr_array(
         (np.ones(n * k, np.float32), rows.ravel(), k * np.arange(n + 1)), shape=(n, n)
     )

@@ -12,7 +12,7 @@ from scipy import sparse
 from sktopic._data.corpus import Corpus
 from sktopic._data.validation import as_matrix
 from sktopic._models.contrast.broad import MAX_SAMPLE, Broad
-from sktopic._models.contrast.clusters import centres_of, indicators
+from sktopic._models.contrast.clusters import Floats, centres_of, indicators
 from sktopic._models.contrast.finding import draw, shares_of
 from sktopic._models.contrast.level import TopicSettings
 from sktopic._models.contrast.net import n_epochs_for
@@ -21,7 +21,7 @@ from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.space import memberships
 from sktopic._models.contrast.start import restart_words
 from sktopic._models.contrast.topics import Topics, log_odds
-from sktopic._models.contrast.usage import Floats, Usage
+from sktopic._models.contrast.usage import Usage
 from sktopic._text.documents import as_documents
 from sktopic._text.new_words import late_idf, with_new_words
 

@@ -126,8 +126,8 @@ def _steer(
     logits = centres.logits(sample.places)
     _, densities = seed_densities(placer, sample.weighted[:_FEW])
     if earlier is not None and earlier.steering is not None:
-        return earlier.steering.learn(
-            sample, logits, densities, earlier.usage.documents
-        )
-    start = Steering.start(len(placer.codebook.names), len(centres), corpus.n_words)
-    return start.learn(sample, logits, densities, None)
+        start, seen = earlier.steering, earlier.usage.documents
+    else:
+        n_themes, seen = len(placer.codebook.names), None
+        start = Steering.start(n_themes, len(centres), corpus.n_words)
+    return start.learn(sample, logits, densities, seen, is_fine=bool(centres.lens))

@@ -1,7 +1,7 @@
 """Sharpen the space for fine themes, by the contrast of neighbouring texts."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -20,7 +20,7 @@ _LENGTHS = {True: (1.0, 4.5, 2.0), False: (1.0, 2.0)}
 #: that comes later apart, which the layers have never seen.
 _KEPT = 0.4
 _INPUTS, _HIDDEN, _OUTPUTS = 256, 256, 64
-_N_STEPS, _N_PAIRS, _RATE, _DROPOUT = 400, 256, 3e-3, 0.1
+_N_STEPS, _N_PAIRS, _RATE = 250, 256, 3e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +59,10 @@ class Lens:
         return normalize(np.hstack([_KEPT * features, self.sharpen(features)]))
 
     @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Lens":
+    def from_dict(cls, fields: dict[str, Any]) -> Self:
         """Undo ``dataclasses.asdict``."""
         basis = fields["basis"] and SpellingBasis(**fields["basis"])
-        return cls(**fields | {"basis": basis})
+        return cls(fields["n_word_entries"], basis, fields["layers"])
 
 
 def main_axes(features: Floats) -> Floats:
@@ -97,21 +97,18 @@ def train_layers(
         [layer.requires_grad_() for layer in layers], betas=betas, fused=True
     )
     centres = centres_of(inputs, themes)
-    top = placed(nearest(inputs, strategy.n_masked_topics, centres)[0])
+    top = placed(nearest(inputs, strategy.n_masked_topics, centres))
     n_pairs = min(_N_PAIRS, len(inputs))
     n_steps = min(_N_STEPS, len(inputs) // 4 + 20)
     anchors = rng.integers(len(inputs), size=(n_steps, n_pairs))
     partners = neighbours[
         anchors, rng.integers(neighbours.shape[1], size=anchors.shape)
     ]
-    # Each step takes another stretch of one table, which is cheaper than new draws.
-    is_kept = placed(rng.random((2 * n_pairs + n_steps, inputs.shape[1])) > _DROPOUT)
-    table, is_kept = placed(inputs), is_kept.float()
+    table = placed(inputs)
     for step, rows in enumerate(placed(np.hstack([anchors, partners]))):
         optimizer.param_groups[0]["lr"] = _RATE * min(1, 2 * (1 - step / n_steps))
         with torch.enable_grad():
-            hidden = (table[rows] * is_kept[step : step + len(rows)]) @ layers[0]
-            vectors = functional.normalize(hidden.relu() @ layers[1])
+            vectors = functional.normalize((table[rows] @ layers[0]).relu() @ layers[1])
             loss = strategy.neighbour_contrast(
                 vectors.unflatten(0, (2, -1)), top[rows].unflatten(0, (2, -1))
             )

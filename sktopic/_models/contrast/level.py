@@ -85,7 +85,8 @@ class Level(metaclass=ABCMeta):
         # A cluster is empty only if there are fewer different documents than clusters.
         members = indicators(labels, n_topics or max(labels.max(initial=0) + 1, fewest))
         places = self.placer.places(documents if len(documents) else self.sample[:1])
-        sums, sizes = members @ places[: len(labels)], members.sum(axis=1)
+        copies = documents.side.get("copies", np.ones(len(labels)))
+        sums, sizes = members @ places[: len(labels)], members @ copies
         order = np.argsort(-sizes, kind="stable")
         return normalize(sums[order]), sizes[order] + 0.1
 

@@ -8,12 +8,13 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sktopic._models.contrast.clusters import (
+    Floats,
     are_long,
     find_clusters,
     find_themes,
     neighbourhoods,
 )
-from sktopic._models.contrast.usage import Floats, Usage, holdings
+from sktopic._models.contrast.usage import Usage, holdings
 
 Rows = NDArray[np.intp]
 

@@ -22,9 +22,8 @@ from sktopic._text.vectorize import tokenize
 from sktopic._text.vectorizer import TopicVectorizer
 
 _N_HASHES, _PIECE = 2**20, 4
-#: A whole word weighs about as much as its pieces together. A stop word weighs less,
-#: or turns of phrase would be themes.
-_WHOLE, _STOP_WORD = 2.0, 0.5
+#: A whole word weighs about as much as its pieces together.
+_WHOLE = 2.0
 _MOST_FEATURES, _SIZE = 12_000, 192
 #: Texts of more different words than this are told apart by their known ones.
 _LONG = 40
@@ -72,10 +71,9 @@ def spell(words: Any, vectorizer: TopicVectorizer) -> sparse.csr_array:
     def features(word: str) -> list[tuple[str, float]]:
         if word in unwanted:
             return []
-        weight = _STOP_WORD if vectorizer._is_stop_word(word) else 1.0
         padded = f"<{encodable(word)}>"
         pieces = (padded[n : n + _PIECE] for n in range(len(padded) - _PIECE + 1))
-        return [(f"={padded}", _WHOLE * weight), *((p, weight) for p in pieces)]
+        return [(f"={padded}", _WHOLE), *((p, 1.0) for p in pieces)]
 
     hasher = FeatureHasher(
         _N_HASHES, input_type="pair", dtype=np.float32, alternate_sign=False

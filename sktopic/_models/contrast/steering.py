@@ -14,9 +14,10 @@ from scipy import sparse
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
+from sktopic._models.contrast.clusters import Floats
 from sktopic._models.contrast.placing import Placed
 from sktopic._models.contrast.space import memberships
-from sktopic._models.contrast.usage import Floats, fading, holdings
+from sktopic._models.contrast.usage import fading, holdings
 
 FREE = -1
 # What a hint, and the evidence of the mean word, add to the log odds.
@@ -29,6 +30,8 @@ _SMOOTHING = 6.0
 # How many documents a seeded topic may have for each that holds a seed. It grows with
 # the share of those documents' neighbours that hold one too.
 _DENSITIES, _GROWTH = (0.04, 0.1), (1.25, 8.0)
+#: How much it counts against a topic that a document holds none of its seeds.
+_DOUBT = 3
 _N_ROUNDS, _N_STEPS = 4, 20
 
 
@@ -56,7 +59,13 @@ class Steering:
         return self._evidence(documents) + seeds
 
     def learn(
-        self, documents: Placed, logits: Floats, densities: Floats, seen: Floats | None
+        self,
+        documents: Placed,
+        logits: Floats,
+        densities: Floats,
+        seen: Floats | None,
+        *,
+        is_fine: bool,
     ) -> Self:
         """Take turns to group the documents, and to count the groups' words.
 
@@ -65,15 +74,18 @@ class Steering:
         """
         hints, held = self._hints(documents), holdings(documents.counts)
         growth = np.interp(densities[self.themes], _DENSITIES, _GROWTH)
+        # Fine topics have sharp borders. The rest of a theme that keywords cover in part
+        # must not be pushed across them.
+        doubt = 0 if is_fine else _DOUBT
         steering, earlier = self, fading(len(hints)) * self.holding
         for _ in range(_N_ROUNDS if seen is None else 1):
             scores = logits + steering._evidence(documents) + _HINT * hints
-            penalties = self._penalties(scores, hints > 0, growth, seen)
+            penalties = self._penalties(scores, hints > 0, growth, doubt, seen)
             # Soft, so that a document which is in doubt can still change sides.
             members = softmax((scores + penalties * (hints == 0)) / 2, axis=1)
             steering = replace(self, holding=earlier + (held.T @ members).T)
         scores = logits + steering._evidence(documents) + _HINT * hints
-        penalties = self._penalties(scores, hints > 0, growth, seen)
+        penalties = self._penalties(scores, hints > 0, growth, doubt, seen)
         return replace(steering, penalties=penalties)
 
     def with_parts(
@@ -116,13 +128,14 @@ class Steering:
         logits: Floats,
         holds: NDArray[np.bool_],
         growth: Floats,
+        doubt: float,
         seen: Floats | None,
     ) -> Floats:
         """Return what it costs a document to hold none of each theme's seeds."""
         members = memberships(logits)
         coverage = (members * holds).sum(axis=0) / (members.sum(axis=0) + 1)
         # The more of a topic's documents hold a seed, the more it says to hold none.
-        penalties = 3 * np.log1p(-np.minimum(coverage, 0.95))
+        penalties = doubt * np.log1p(-np.minimum(coverage, 0.95))
         # A theme that the corpus lacks would otherwise take over the nearest one.
         for _ in range(_N_STEPS):
             members = memberships(logits + penalties * ~holds)

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from sktopic._models.contrast.clusters import Floats
 from sktopic._utils.compiled import kernel
-
-Floats = NDArray[np.float64]
 
 # The share of a topic's words that are drawn from the whole corpus.
 _STRAY = 0.05
