@@ -58,7 +58,7 @@ class Assignment(NamedTuple):
         means = matrix @ scores / np.where(lengths > 0, lengths, np.nan)
         fits = means / (_usual_rates(step, words) @ scores)
         least = _LEAST_FIT - _SPREAD / np.sqrt(np.maximum(n_words + n_unknown, 1))
-        is_stock, is_backed = _judge_copies(matrix, top)
+        is_stock, is_backed = judge_copies(matrix, top)
         is_assigned = (fits >= least) & ~is_stock
 
         lone = np.flatnonzero(n_words == 1)
@@ -143,7 +143,15 @@ def _document_frequencies(step: TopicStep, n_words: int) -> Floats:
     return np.exp(-next(fitting, np.zeros(n_words)))
 
 
-def _judge_copies(
+def are_repeated(matrix: sparse.csr_array) -> Flags:
+    """Mark the documents whose words recur as often as a stock answer's."""
+    _, text_of, copies = np.unique(
+        fingerprints(matrix.sign()), return_inverse=True, return_counts=True
+    )
+    return copies[text_of] >= _COPIES
+
+
+def judge_copies(
     matrix: sparse.csr_array, top: NDArray[np.intp]
 ) -> tuple[Flags, Flags]:
     """Mark two kinds of repeated texts: stock answers, and those that others back.

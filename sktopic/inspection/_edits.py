@@ -99,6 +99,8 @@ class EditedTopics:
     ) -> Self:
         """Merge the most alike topics, as :func:`topic_tree` does, until few are left.
 
+        With as many as the model has ``parents_``, the topics are its broad themes.
+
         Parameters
         ----------
         estimator : fitted estimator or EditedTopics

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from sktopic._data.lengths import advise_passages
 from sktopic._topics.noise import is_noise
-from sktopic.inspection._names import Flags, Match
+from sktopic.inspection._names import LEAST_LEAD, Flags, Match
 from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Floats, shorten
+from sktopic.inspection._topics import Floats, Topics, shorten
 from sktopic.metrics._overlap import shared_words
 from sktopic.metrics._topics import TopicArray
 
@@ -20,7 +20,11 @@ _HANDFUL = 5
 _UNUSED_BELOW = 0.02
 # Parts of one planted theme reach 0.6 to 1, and related newsgroups at most 0.5.
 _SAME_DOCUMENTS = 0.6
-_LEAST_F1, _LEAST_LEAD = 1 / 3, 1.5
+# Sibling fine themes share most top words, and differ in one or two.
+_SAME_FINE_DOCUMENTS = 0.9
+#: By how many points the words of a name must be commoner in a fine theme to mark it.
+_CLEAR_GAP = 0.4
+_LEAST_F1, _LEAST_STABILITY = 1 / 3, 0.5
 _MANY_STOCK_ANSWERS = 0.1
 
 
@@ -30,8 +34,11 @@ def find_originals(
     """Return the position of the more prevalent topic that each repeats, or -1."""
     rank = np.argsort(np.argsort(-prevalence, kind="stable"))
     is_larger = rank < rank[:, None]
-    shared = shared_words(columns, columns) * is_larger
     likeness = _likeness(reading) * is_larger
+    if reading.topics.are_fine:
+        is_same = likeness.max(axis=1) >= _SAME_FINE_DOCUMENTS
+        return np.where(is_same, likeness.argmax(axis=1), -1)
+    shared = shared_words(columns, columns) * is_larger
     return np.select(
         [
             2 * shared.max(axis=1) >= columns.shape[1],
@@ -48,6 +55,11 @@ def are_unused(reading: Reading) -> Flags:
     return reading.count(reading.top) < _UNUSED_BELOW * even_share
 
 
+def are_unstable(topics: Topics) -> Flags:
+    """Mark the topics that did not recur in a second grouping, if there was one."""
+    return topics.average(topics.step.model.stability_) < _LEAST_STABILITY
+
+
 def is_narrow(top_word_counts: Any) -> bool:
     """Tell whether a handful of documents holds most pairs of a topic's words."""
     n_present = np.diff(top_word_counts.indptr)
@@ -55,9 +67,17 @@ def is_narrow(top_word_counts: Any) -> bool:
     return bool(2 * n_pairs[-_HANDFUL:].sum() >= n_pairs.sum())
 
 
+def is_clear(name: Match) -> bool:
+    """Tell whether a name describes a fine theme, though its siblings use its words.
+
+    Such a theme is not vague for its low F1, nor narrow for having few documents.
+    """
+    return bool(name.coverage - name.elsewhere >= _CLEAR_GAP)
+
+
 def is_vague(name: Match) -> bool:
     """Tell whether a topic's name fails to single out its documents."""
-    return bool(name.f1 < _LEAST_F1 or name.coverage < _LEAST_LEAD * name.elsewhere)
+    return bool(name.f1 < _LEAST_F1 or name.coverage < LEAST_LEAD * name.elsewhere)
 
 
 def check_themes(reading: Reading) -> bool:

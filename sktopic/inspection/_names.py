@@ -1,6 +1,7 @@
 """Choose the few words that describe most of a topic's documents, and few others."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,10 @@ from sktopic._text.forms import are_forms
 Flags = NDArray[np.bool_]
 
 NAME_LENGTH = 3
+#: A word or a phrase of fewer different documents could give one of their authors away.
+FEWEST_DOCUMENTS = 3
+#: A word marks a topic if it is this many times as common there as elsewhere.
+LEAST_LEAD = 1.5
 #: Fewer different documents than this say less about a topic than the model does.
 _LEAST_DOCUMENTS = 8
 # A word of a name is in a tenth of the topic's documents, or in a quarter as many as
@@ -103,6 +108,43 @@ class Holdings:
             is_open &= shares[columns] >= _floor(shares[chosen[0]])
             is_open &= [not are_forms(words[c], words[chosen[-1]]) for c in columns]
         return chosen
+
+
+class Name(NamedTuple):
+    """An automatic name, and those of its words that mark its topic's documents."""
+
+    text: str
+    words: list[str]
+    #: Of these words, in ``holdings``.
+    columns: list[int]
+    holdings: Holdings
+    is_phrase: bool = False
+
+    def match(self, group: list[int]) -> Match:
+        """Compare the holders of its words with the documents of these topics."""
+        return self.holdings.match(self.holdings.led_by(group), self.columns)
+
+    def shares(self, group: list[int]) -> NDArray[np.float64]:
+        """Return the share of these topics' documents that hold each of its words."""
+        is_own = self.holdings.led_by(group)
+        return self.holdings.counts(is_own)[self.columns] / max(is_own.sum(), 1)
+
+
+def listed(words: list[str], group: list[int]) -> str:
+    """Return the name of these words, or without any the number of the topics."""
+    return ", ".join(words) or f"topic {min(group)}"
+
+
+def without_strays(name: Name, group: list[int], matrix: sparse.csr_array) -> Name:
+    """Drop the words that hardly any of a topic's documents, in ``matrix``, hold.
+
+    The top words of a fine theme are arbitrary if the vocabulary lacks its own.
+    """
+    if matrix.shape[0] < _LEAST_DOCUMENTS or not name.columns:
+        return name
+    is_held = matrix[:, name.columns].sign().mean(axis=0) >= _LEAST_SHARE
+    words, columns = (list(compress(x, is_held)) for x in (name.words, name.columns))
+    return Name(listed(words, group), words, columns, name.holdings)
 
 
 def _floor(first_share: float) -> float:

@@ -167,16 +167,15 @@ def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str]:
             for rows in chosen
         ]
     prompts = []
-    for group, top, frequent, quoted in zip(
-        topics.members.values(),
+    for name, top, frequent, quoted in zip(
+        reading.automatic_names.values(),
         topics.top_words(N_TOP_WORDS),
         frequent_words(reading, N_TOP_WORDS),
         excerpts,
         strict=True,
     ):
         # The words that describe the whole topic lead. Its top words may be rare.
-        leading = topics.name_columns(group, reading.holdings)
-        words = [*(topics.vocabulary()[column] for column in leading), *frequent, *top]
+        words = [*([name.text] if name.is_phrase else name.words), *frequent, *top]
         data = {"key_words": [shorten(word, 40) for word in dict.fromkeys(words)]}
         line = json.dumps(data | {"excerpts": quoted}, ensure_ascii=False)
         # A server would read "<|im_end|>" in a text as the end of our message.

@@ -28,14 +28,19 @@ from sktopic.inspection._assignment import (
     are_short,
     lie_near,
 )
-from sktopic.inspection._names import Holdings
+from sktopic.inspection._fine_assignment import revise
+from sktopic.inspection._names import Holdings, Name, without_strays
+from sktopic.inspection._phrase_names import PhraseNames, tell_apart, words_in
 from sktopic.inspection._topics import N_TOP_WORDS, Floats, Topics
+from sktopic.inspection._wording import Wording
 from sktopic.metrics._reference import in_columns, read_all_words
 from sktopic.metrics._topic_step import TopicStep
 
 UNASSIGNED = -1
 #: Separate people often give the same answer of fewer words than this.
 _WORDS_OF_A_COPY = 3
+#: No phrase sums up texts of more characters than this, on average.
+_LONG = 1000
 
 
 class Reading:
@@ -64,6 +69,8 @@ class Reading:
             mixtures = cut.means(self.parts.mixtures) if mixtures is None else mixtures
         #: Of the model's own topics, before any edits.
         self.mixtures: Floats = infer_shares(step, self.X, mixtures, len(self))
+        #: Each document's top topic among those.
+        self.own_top = self.mixtures.argmax(axis=1)
         # A model with embeddings can read a document that has no known word.
         is_flat = np.ptp(self.mixtures, axis=1) < 1e-9
         self.is_filled = self.mixtures.any(axis=1) & ~(is_flat & (self.n_words == 0))
@@ -101,22 +108,44 @@ class Reading:
     @cached_property
     def holdings(self) -> Holdings:
         """The words of the assigned parts, and the numbers of their top topics."""
-        parts = self.parts
-        numbers = np.append(self.topics.numbers, UNASSIGNED)[parts.top]
-        return Holdings(parts.matrix[parts.is_counted], numbers[parts.is_counted])
+        return self._holdings_of(self.parts.matrix)
+
+    @cached_property
+    def wording(self) -> Wording | None:
+        """All the words of the documents, for fine themes of short, running texts."""
+        if not (self.topics.are_fine and self.texts) or is_tokenized(self._documents):
+            return None
+        is_short = sum(map(len, self.texts)) <= _LONG * len(self)
+        return Wording(self.texts, self.topics.step.vectorizer) if is_short else None
 
     @cached_property
     def names(self) -> pd.Series:
         """The visible topics' names, by number."""
-        return self.topics.names(self.holdings)
+        return self.topics.names(self.namer)
 
     @cached_property
-    def name_columns(self) -> dict[int, list[int]]:
-        """The words of each visible topic's automatic name, by number."""
+    def parent_names(self) -> dict[int, str]:
+        """The broad themes' names, by number."""
+        families = self.topics.families
+        names = self.topics.names_of(list(families.values()), self.namer)
+        taken = set(map(words_in, self.names)) if self._phrases else set()
         return {
-            number: self.topics.name_columns(group, self.holdings)
-            for number, group in self.topics.members.items()
+            parent: f"{name} (broad theme)"
+            if words_in(name) in taken and group not in self.topics.members.values()
+            else name
+            for (parent, group), name in zip(families.items(), names, strict=True)
         }
+
+    @cached_property
+    def automatic_names(self) -> dict[int, Name]:
+        """The visible topics' automatic names, by number."""
+        names = {n: self._name(group) for n, group in self.topics.members.items()}
+        return tell_apart(names) if self._phrases else names
+
+    def namer(self, group: list[int]) -> str:
+        """Return the automatic name of a group of the model's own topics."""
+        is_topic = self.topics.members.get(group[0]) == group
+        return (self.automatic_names[group[0]] if is_topic else self._name(group)).text
 
     @cached_property
     def copies(self) -> NDArray[np.intp]:
@@ -136,7 +165,8 @@ class Reading:
 
     def weights(self, rows: NDArray[np.intp]) -> Any:
         """Return the tf-idf of these documents, in rows of length 1."""
-        matrix = self.matrix[rows]
+        # Fine themes can differ in words that the vocabulary lacks.
+        matrix = (self.wording or self).matrix[rows]
         is_raw = are_counts(matrix)
         transformer = TfidfTransformer(use_idf=is_raw, sublinear_tf=is_raw)
         return sparse.csr_array(transformer.fit_transform(matrix))
@@ -154,11 +184,7 @@ class Reading:
     @cached_property
     def texts(self) -> list[str] | None:
         """The documents as the caller wrote them, unless ``X`` is a matrix."""
-        X = self.X
-        for step in self.topics.step.preprocessors:
-            if isinstance(as_pandas(X), pd.DataFrame):
-                X = step.transform(X)
-        documents = as_documents(X)
+        documents = self._documents
         if documents and is_tokenized(documents):
             documents = list(map(" ".join, documents))
         return documents and list(map(encodable, documents))
@@ -208,6 +234,43 @@ class Reading:
             raise ValueError(f"{name} has two columns of one name. Keep one of them.")
         return self._aligned(table, name, is_labelled=is_labelled)
 
+    @cached_property
+    def _documents(self) -> Any:
+        X = self.X
+        for step in self.topics.step.preprocessors:
+            if isinstance(as_pandas(X), pd.DataFrame):
+                X = step.transform(X)
+        return as_documents(X)
+
+    def _holdings_of(self, matrix: sparse.csr_array) -> Holdings:
+        parts = self.parts
+        numbers = np.append(self.topics.numbers, UNASSIGNED)[parts.top]
+        return Holdings(matrix[parts.is_counted], numbers[parts.is_counted])
+
+    def _name(self, group: list[int]) -> Name:
+        if self._phrases and (phrase := self._phrases.name(tuple(sorted(group)))):
+            return phrase
+        name, parts = self.topics.name_by_words(group, self.holdings), self.parts
+        if not self.topics.are_fine:
+            return name
+        is_own = np.isin(parts.own_top, group) & parts.is_filled
+        return without_strays(name, group, parts.matrix[is_own])
+
+    @cached_property
+    def _phrases(self) -> PhraseNames | None:
+        parts, topics = self.parts, self.topics
+        if (wording := parts.wording) is None:
+            return None
+        sources = self.copies if topics.is_withheld else np.arange(len(self))
+        phrases = PhraseNames(
+            wording,
+            np.where(parts.is_counted, parts.own_top, UNASSIGNED),
+            sources if self.cut is None else sources[self.cut.owners],
+            self._holdings_of(wording.matrix),
+        )
+        phrases.choose_all(topics)
+        return phrases
+
     def _aligned(self, values: Any, name: str, *, is_labelled: bool) -> Any:
         if len(values) != len(self):
             raise ValueError(
@@ -224,7 +287,7 @@ class Reading:
         return values.reset_index(drop=True)
 
     def _judge(self, read: Any) -> Assignment:
-        step, top, n_unknown = self.topics.step, self.mixtures.argmax(axis=1), None
+        step, top, n_unknown = self.topics.step, self.own_top, None
         if isinstance(read, Tokens) and step.vectorizer is not None:
             known = set(self.encoded.words)
             n_unknown = count_unknown(step.vectorizer, read, known)
@@ -235,6 +298,11 @@ class Reading:
             fits[is_foreign], is_assigned[is_foreign] = np.nan, True
             rows = np.flatnonzero(is_foreign & are_short(words))
             is_assigned[rows] = self._embed_near(rows, top[rows])
+        if self.wording is not None and n_unknown is not None:
+            by_words = Assignment(fits, is_assigned, is_stock)
+            fits, is_assigned, is_stock = revise(
+                by_words, self.wording, self.mixtures, n_unknown
+            )
         return Assignment(fits, is_assigned & self.is_filled, is_stock & self.is_filled)
 
     def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:

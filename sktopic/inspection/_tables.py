@@ -9,9 +9,11 @@ import pandas as pd
 from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic.inspection._examples import representatives
 from sktopic.inspection._flags import (
+    are_unstable,
     are_unused,
     check_themes,
     find_originals,
+    is_clear,
     is_narrow,
     is_vague,
     warn_of_stock_answers,
@@ -46,13 +48,16 @@ def topic_table(
 
         - ``name``: the name of its edit or its seeds, or else up to three words that
           most of its documents in ``X`` hold, and few others. With under eight
-          different documents, they come from the model alone.
+          different documents, they come from the model alone. A fine theme of
+          :class:`~sktopic.ContrastTM` is named by a phrase of its documents, if one
+          describes it.
         - ``words``: the top words, joined by commas.
         - ``prevalence``: the mean share in the documents that fit a topic.
         - ``n_documents``: how many of those have it as their top topic.
         - ``npmi``: its coherence in ``X``, as ``npmi_scorer`` counts it.
         - ``duplicate_of``: a more prevalent topic that has half of its top words, or
-          whose documents use much the same words as its own.
+          whose documents use much the same words as its own. For fine themes, only the
+          latter counts.
         - ``unused``: whether ``n_documents`` is under 2% of an even share.
         - ``narrow``: whether five documents or fewer hold half of all the pairs of its
           top words that occur together.
@@ -60,11 +65,15 @@ def topic_table(
           ``assigned`` in :func:`document_table`.
         - ``frequent_words``: the words that the most of its documents hold.
         - ``coverage``: the share of its documents that hold a word of its automatic
-          name, also if it has been given another.
+          name, also if it has been given another. Of a phrase, the words that mark the
+          topic count, in any form.
         - ``vague``: whether that name fails to single them out, or ``X`` is noise.
         - ``description``: only if :class:`EditedTopics` has any.
         - ``n_passages``: only for :class:`~sktopic.Passages`; how many it leads. Names,
           frequent words, coverage and flags then rest on the passages.
+        - ``parent``, ``parent_name``: only for :class:`~sktopic.ContrastTM`; the number
+          and the name of its broad theme. A merged topic has that of most of it.
+        - ``unstable``: likewise; whether a second grouping did not find it again.
 
         ``table.attrs["n_unassigned"]`` counts all unassigned documents, with the empty
         ones and those of hidden topics.
@@ -91,14 +100,15 @@ def topic_table(
 
 def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
     """Return the table of :func:`topic_table`."""
-    topics, parts, holdings = reading.topics, reading.parts, reading.holdings
+    topics, parts = reading.topics, reading.parts
     words, columns = topics.top_words(n_words), topics.top_columns(N_TOP_WORDS)
     prevalence, leads = reading.prevalence(), reading.count(reading.top)
     has_themes = check_themes(parts)
     matches = [
-        holdings.match(holdings.led_by(group), reading.name_columns[number])
+        reading.automatic_names[number].match(group)
         for number, group in topics.members.items()
     ]
+    is_doubted = ~np.array([topics.are_fine and is_clear(match) for match in matches])
     table = pd.DataFrame(
         {
             "name": reading.names,
@@ -110,17 +120,21 @@ def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
                 find_originals(parts, columns, prevalence)
             ),
             "unused": are_unused(parts),
-            "narrow": [is_narrow(parts.matrix[:, own]) for own in columns],
+            "narrow": is_doubted & [is_narrow(parts.matrix[:, own]) for own in columns],
             "n_unassigned": reading.count(reading.nearest) - leads,
             "frequent_words": list(map(", ".join, frequent_words(reading, n_words))),
             "coverage": [match.coverage for match in matches],
-            "vague": [is_vague(match) or not has_themes for match in matches],
+            "vague": is_doubted & list(map(is_vague, matches)) | (not has_themes),
         }
     )
     if reading.cut is not None:
         table["n_passages"] = parts.count(parts.top)
     if topics.descriptions:
         table["description"] = pd.Series(topics.descriptions)
+    if topics.parents is not None:
+        table["parent"] = topics.parents
+        table["parent_name"] = table["parent"].map(reading.parent_names)
+        table["unstable"] = are_unstable(topics)
     table.attrs["n_unassigned"] = int(len(reading) - leads.sum())
     return table
 

@@ -14,11 +14,13 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
 from sktopic._text.cleaning import encodable
-from sktopic.inspection._names import Flags, Holdings, first_different
+from sktopic.inspection._names import Flags, Holdings, Name, first_different, listed
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 
 Floats = NDArray[np.float64]
+#: Gives the automatic name of a group of the model's own topics.
+Namer = Callable[[list[int]], str]
 
 #: Scores and flags rest on this many of a topic's words, however many are shown.
 N_TOP_WORDS = 10
@@ -68,13 +70,16 @@ class Topics:
         self.descriptions = {n: described[n] for n in self.members if n in described}
         #: Which words can be among the top words, and in names.
         self.is_shown = np.ones(model.components_.shape[1], dtype=bool)
+        self.is_withheld = False
+        #: Whether these are the fine themes of ``ContrastTM``.
+        self.are_fine: bool = getattr(model, "_is_fine", False)
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     def withhold(self, is_shown: Flags, mask: Callable[[str], str]) -> None:
         """Show only these words from now on, and ``mask`` what people have written."""
-        self.is_shown = is_shown
+        self.is_shown, self.is_withheld = is_shown, True
         self._seed_names, self._edit_names, self.descriptions = (
             {number: mask(text) for number, text in texts.items()}
             for texts in (self._seed_names, self._edit_names, self.descriptions)
@@ -90,6 +95,23 @@ class Topics:
     def components(self) -> Floats:
         """The visible topics' word weights, which sum to 1."""
         return np.array([self._word_weights(group) for group in self.members.values()])
+
+    @cached_property
+    def parents(self) -> NDArray[np.intp] | None:
+        """Each visible topic's broad theme: for a merged one, that of most of it."""
+        if (own := getattr(self.step.model, "parents_", None)) is None:
+            return None
+        groups = self.members.values()
+        return np.array([np.bincount(own[g], self._shares(g)).argmax() for g in groups])
+
+    @cached_property
+    def families(self) -> dict[int, list[int]]:
+        """The model's own topics that are shown under each broad theme."""
+        parents = np.array([] if self.parents is None else self.parents)
+        return {
+            parent: sorted(self.members_at(np.flatnonzero(parents == parent).tolist()))
+            for parent in np.unique(parents).tolist()
+        }
 
     def average(self, rows: Floats) -> Floats:
         """Turn one row for each of the model's topics into one for each visible."""
@@ -143,34 +165,28 @@ class Topics:
         is_own[:n_words] = True
         return ranked[is_own & self.is_shown[ranked]][:n_words]
 
-    def names(self, holdings: Holdings | None = None) -> pd.Series:
-        """Return each topic's given name, or else the words of :meth:`name_columns`."""
-        names = self.names_of(list(self.members.values()), holdings)
+    def names(self, namer: Namer | None = None) -> pd.Series:
+        """Return each topic's given name, or else its automatic one."""
+        names = self.names_of(list(self.members.values()), namer)
         return pd.Series(names, index=self.numbers, name="name")
 
     def names_of(
-        self, groups: list[list[int]], holdings: Holdings | None = None
+        self, groups: list[list[int]], namer: Namer | None = None
     ) -> list[str]:
-        """Return the names that these groups of the model's own topics have, merged."""
-        return [
-            self.given_name(group, holdings) or self._automatic_name(group, holdings)
-            for group in groups
-        ]
+        """Return the names that these groups of the model's own topics have, merged.
 
-    def name_columns(self, group: list[int], holdings: Holdings | None) -> list[int]:
-        """Return the words that describe a group's documents, or else its first."""
-        first = self._first_columns(group)
-        if holdings is None:
-            return first
-        # On a few unusual documents, this keeps the name near the model's topic.
-        rows = self.step.model.components_[group] / self._totals[group, None]
-        is_allowed = rows.max(axis=0) >= (1 - 1e-9) * self.mean_weights
-        is_allowed &= self.is_shown
-        return holdings.choose(holdings.led_by(group), first, is_allowed, self._words)
+        Without a ``namer``, the automatic ones come from the model alone.
+        """
+        namer = namer or self._name_by_model
+        return [self.given_name(group, namer) or namer(group) for group in groups]
 
-    def given_name(
-        self, group: list[int], holdings: Holdings | None = None
-    ) -> str | None:
+    def name_by_words(self, group: list[int], holdings: Holdings) -> Name:
+        """Return the few words that describe a group's documents."""
+        columns = [] if self._words is None else self._name_columns(group, holdings)
+        words = [self._words[column] for column in columns]
+        return Name(listed(words, group), words, columns, holdings)
+
+    def given_name(self, group: list[int], namer: Namer | None = None) -> str | None:
         """Return the names of a group's edits or seeds, if those speak for it all."""
         names, shares = self._seed_names | self._edit_names, Counter[str]()
         for topic, share in zip(group, self._shares(group), strict=True):
@@ -182,7 +198,16 @@ class Topics:
         # The parts of a seeded topic that was split must differ by name.
         elsewhere = {n for topic, n in self._seed_names.items() if topic not in group}
         is_part = elsewhere & shares.keys() and not self._edit_names.keys() & group
-        return f"{name}: {self._automatic_name(group, holdings)}" if is_part else name
+        return f"{name}: {(namer or self._name_by_model)(group)}" if is_part else name
+
+    def _name_columns(self, group: list[int], holdings: Holdings) -> list[int]:
+        """Return the words that describe a group's documents, or else its first."""
+        first = self._first_columns(group)
+        # On a few unusual documents, this keeps the name near the model's topic.
+        rows = self.step.model.components_[group] / self._totals[group, None]
+        is_allowed = rows.max(axis=0) >= (1 - 1e-9) * self.mean_weights
+        is_allowed &= self.is_shown
+        return holdings.choose(holdings.led_by(group), first, is_allowed, self._words)
 
     def _first_columns(self, group: list[int]) -> list[int]:
         """Return a group's top words, unless the model knows them to be rare in it."""
@@ -196,9 +221,9 @@ class Topics:
             return first
         return first_different(self.shown_columns(overlaps, N_TOP_WORDS), self._words)
 
-    def _automatic_name(self, group: list[int], holdings: Holdings | None) -> str:
-        columns = [] if self._words is None else self.name_columns(group, holdings)
-        return ", ".join(self._words[c] for c in columns) or f"topic {min(group)}"
+    def _name_by_model(self, group: list[int]) -> str:
+        columns = [] if self._words is None else self._first_columns(group)
+        return listed([self._words[column] for column in columns], group)
 
     @cached_property
     def _words(self) -> Any:

@@ -7,16 +7,19 @@ import pandas as pd
 from scipy.cluster import hierarchy
 from sklearn.metrics.pairwise import cosine_distances
 
-from sktopic.inspection._names import Holdings
 from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import Floats, Topics
+from sktopic.inspection._topics import Floats, Namer, Topics
+
+#: More than any cosine distance.
+_APART = 4
 
 
 def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
     """Arrange the topics under named parents, with their sizes.
 
     The two most alike topics or parents are joined, until one root is left. Topics are
-    alike if their documents in ``X`` use the same words.
+    alike if their documents in ``X`` use the same words. If the model has ``parents_``,
+    each broad theme is complete before any two are joined, and has its ``parent_name``.
 
     Parameters
     ----------
@@ -38,7 +41,8 @@ def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
         - ``parent``, ``depth``: the row above it, and how many there are.
         - ``topics``: the numbers of the topics under it.
         - ``prevalence``, ``n_documents``: their sums, as in :func:`topic_table`.
-        - ``distance``: the cosine distance between its children; 0 for a topic.
+        - ``distance``: the cosine distance between its children; 0 for a topic. A join
+          of broad themes has at least the distance of the joins within them.
 
     See Also
     --------
@@ -61,13 +65,20 @@ def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
 def describe_tree(reading: Reading) -> pd.DataFrame:
     """Return the table of :func:`topic_tree`."""
     topics, linkage = reading.topics, link_documents(reading)
-    topics.sizes = reading.sizes
     groups = joined_positions(linkage)
+    broad = {tuple(topics.families[p]): n for p, n in reading.parent_names.items()}
+    topics.sizes = reading.sizes
+    names = [*reading.names, *parent_names(topics, linkage, reading.namer)]
+    # A broad theme has its name in ``topic_table``, whatever the sizes in ``X``.
+    for node in range(len(topics), len(groups)):
+        names[node] = broad.get(
+            tuple(sorted(topics.members_at(groups[node]))), names[node]
+        )
     nodes = [*topics.numbers, *(len(topics.sizes) + np.arange(len(linkage)))]
     prevalence, leads = reading.prevalence(), reading.count(reading.top)
     table = pd.DataFrame(
         {
-            "name": [*reading.names, *parent_names(topics, linkage, reading.holdings)],
+            "name": names,
             "parent": pd.array([None] * len(nodes), dtype="Int64"),
             "depth": 0,
             "topics": [topics.numbers[group].tolist() for group in groups],
@@ -90,7 +101,7 @@ def describe_tree(reading: Reading) -> pd.DataFrame:
 
 def link_documents(reading: Reading) -> Floats:
     """Return the linkage of the visible topics, from their documents' words."""
-    reading = reading.parts
+    parents, reading = reading.topics.parents, reading.parts
     rows = np.flatnonzero(reading.is_counted)
     if not len(rows):
         raise ValueError(
@@ -100,16 +111,27 @@ def link_documents(reading: Reading) -> Floats:
     weights, shares = reading.weights(rows), reading.shares[rows]
     means = (weights.T @ shares).T / (shares.sum(axis=0)[:, None] + 1e-12)
     # Roots keep a few frequent words from deciding all.
-    return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))))
+    return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))), parents)
 
 
-def link(vectors: Any) -> Floats:
-    """Return scipy's average linkage on cosine distances."""
+def link(vectors: Any, parents: Any = None) -> Floats:
+    """Return scipy's average linkage on cosine distances.
+
+    All the rows of each of the ``parents`` are joined before any two parents are.
+    """
     if len(vectors) < 2:
         return np.empty((0, 4))
     distances = cosine_distances(vectors)
+    is_nested = parents is not None and len(set(parents)) < len(parents)
+    if is_nested:
+        distances = distances + _APART * (parents != parents[:, None])
     pairs = distances[np.triu_indices_from(distances, k=1)]
-    return hierarchy.linkage(pairs, "average", optimal_ordering=True)
+    linkage = hierarchy.linkage(pairs, "average", optimal_ordering=True)
+    if is_nested:
+        linkage[len(parents) - len(set(parents)) :, 2] -= _APART
+        # A join below one of its own branches could not be drawn.
+        linkage[:, 2] = hierarchy.maxdists(linkage.clip(0))
+    return linkage
 
 
 def joined_positions(linkage: Floats) -> list[list[int]]:
@@ -121,8 +143,8 @@ def joined_positions(linkage: Floats) -> list[list[int]]:
 
 
 def parent_names(
-    topics: Topics, linkage: Floats, holdings: Holdings | None = None
+    topics: Topics, linkage: Floats, namer: Namer | None = None
 ) -> list[str]:
     """Return the name of each row of a linkage of the visible topics."""
     groups = joined_positions(linkage)[len(topics) :]
-    return topics.names_of([topics.members_at(group) for group in groups], holdings)
+    return topics.names_of([topics.members_at(group) for group in groups], namer)

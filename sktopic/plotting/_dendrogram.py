@@ -101,7 +101,7 @@ class DendrogramDisplay:
                 weights = topics.components
                 vectors = weights - weights.mean(axis=1, keepdims=True)
             names = captions(topics.names())
-            linkage = _checked_linkage(vectors, names)
+            linkage = _checked_linkage(vectors, names, topics.parents)
             return cls(linkage, names, parent_names(topics, linkage)).plot(ax)
         if X is None or labels is None:
             raise ValueError(
@@ -230,9 +230,9 @@ class DendrogramDisplay:
             )
 
 
-def _checked_linkage(vectors: Any, names: list[Any]) -> Any:
+def _checked_linkage(vectors: Any, names: list[Any], parents: Any = None) -> Any:
     _check_leaves(len(vectors), len(names))
-    return link(vectors)
+    return link(vectors, parents)
 
 
 def _check_leaves(n_vectors: int, n_names: int) -> None:

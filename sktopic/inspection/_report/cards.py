@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from sktopic.inspection._colors import topic_colors
 from sktopic.inspection._reading import Reading
 from sktopic.inspection._tables import describe_topics
@@ -20,6 +18,7 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     )
     table = table.assign(
         name=names,
+        unstable=table.get("unstable", False),
         description=[topics.descriptions.get(number, "") for number in table.index],
         prevalence=table["prevalence"].fillna(0),
         n_parts=reading.parts.count(reading.parts.top),
@@ -29,6 +28,7 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
             for weights in topics.components
         ],
         name_words=[_name_words(reading, number) for number in table.index],
+        is_phrase=[name.is_phrase for name in reading.automatic_names.values()],
         members=list(topics.members.values()),
         color=topic_colors(table.index),
     )
@@ -38,7 +38,6 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
 
 def _name_words(reading: Reading, number: int) -> list[tuple[str, float]]:
     """Return the words of the automatic name, and the share of texts that hold each."""
-    holdings, words = reading.holdings, reading.topics.vocabulary()
-    is_own = holdings.led_by(reading.topics.members[number])
-    shares = holdings.counts(is_own) / np.maximum(is_own.sum(), 1)
-    return [(words[column], shares[column]) for column in reading.name_columns[number]]
+    name = reading.automatic_names[number]
+    shares = name.shares(reading.topics.members[number])
+    return list(zip(name.words, shares, strict=True))

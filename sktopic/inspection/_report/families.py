@@ -6,6 +6,7 @@ from math import ceil, sqrt
 import pandas as pd
 
 from sktopic.inspection._reading import Reading
+from sktopic.inspection._topics import Topics
 from sktopic.inspection._tree import describe_tree
 
 #: So many topics are read at a glance, and need no level between them and their family.
@@ -32,6 +33,7 @@ class Families:
         self._children = tree.groupby("parent").groups
         #: The families that each topic belongs to, the widest first.
         self.above: dict[int, list[Branch]] = {}
+        self._broad = self._find_broad(reading.topics)
         self.branches = self._branches(tree.index[0], [])
 
     def closest(self, topic: int) -> list[int]:
@@ -41,6 +43,14 @@ class Families:
             return []
         others = [other for other in self._tree.at[parent, "topics"] if other != topic]
         return others if len(others) < _FEW else []
+
+    def _find_broad(self, topics: Topics) -> list[int]:
+        """Return the nodes of the model's broad themes, if those divide the topics."""
+        if not 1 < len(topics.families) < len(topics):
+            return []
+        nodes = {frozenset(under): node for node, under in self._tree["topics"].items()}
+        groups = (topics.numbers[topics.parents == p] for p in topics.families)
+        return [nodes[frozenset(group)] for group in groups]
 
     def _branches(self, node: int, above: list[Branch]) -> list[Branch]:
         branches = []
@@ -54,8 +64,10 @@ class Families:
         return sorted(branches, key=lambda branch: -branch.prevalence)
 
     def _divide(self, node: int) -> list[int]:
-        """Undo the loosest joins under a node, until it has about √n parts."""
+        """Return the broad themes, or undo the loosest joins to get about √n parts."""
         topics, distances = self._tree.at[node, "topics"], self._tree["distance"]
+        if self._broad:
+            return list(topics) if node in self._broad else self._broad
         if len(topics) <= _FEW:
             return list(topics)
         parts = [node]

@@ -37,7 +37,8 @@ def quote_examples(
     parts, examples = reading.parts, {}
     texts = parts.texts or []
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for place, (number, named) in enumerate(reading.name_columns.items()):
+    for place, (number, name) in enumerate(reading.automatic_names.items()):
+        named = [name.text, *name.words] if name.is_phrase else name.words
         shown = {texts[row] for row in typical[place]}
         rest = [row for row in best[place] if texts[row] not in shown][:n]
         examples[number] = {
@@ -64,11 +65,11 @@ def show_label(reading: Shareable, row: int) -> str:
     return shorten(label if _POSITION.fullmatch(label) else reading.mask(label), 60)
 
 
-def _quote(reading: Shareable, row: int, named: list[int], length: int) -> Quote:
+def _quote(reading: Shareable, row: int, named: list[str], length: int) -> Quote:
     parts, vocabulary = reading.parts, reading.topics.vocabulary()
     topic = parts.top[row]
-    columns = [*named, *telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]]
-    words = [vocabulary[column] for column in dict.fromkeys(columns)]
+    columns = telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]
+    words = list(dict.fromkeys([*named, *(vocabulary[column] for column in columns)]))
     text = shorten(reading.quote_part(row), _SEARCHED)
     excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]

@@ -1,0 +1,129 @@
+"""Tell function words from content words, and phrases from fragments.
+
+Stop lists cannot do this for English, since they hold "top", "ordered" and "great".
+"""
+
+import re
+from collections.abc import Collection, Set
+from contextlib import suppress
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from sktopic._text.cleaning import UNSPACED
+from sktopic._text.negation import Negation
+from sktopic._text.stop_words import stop_list
+
+#: Word classes are letters, so that a pattern can match a run of them.
+CONTENT, NEGATION, BREAK = "K", "N", "."
+#: A content word that no name may hold.
+UNSHOWN = "U"
+#: Stands for such a word, as it does in texts that were made anonymous.
+PLACEHOLDER = "xxxx"
+_ENGLISH = {
+    # Determiners, prepositions, conjunctions and auxiliaries.
+    "D": """
+        a an the my your our their his her its this these those some any each every all
+        another such both
+    """,
+    "P": """
+        of to in on at for from with by about as into onto via per than through during
+        between after before within until since around over under
+    """,
+    "C": "and or",
+    "A": """
+        am is are was were be been being do does did have has had having can could will
+        would shall should may might must need needs want wants wanted tried trying
+    """,
+    # Subjects, question words, adverbs of degree, and objects.
+    "S": """
+        i we he she they there i'm i've i'd i'll im ive we're we've they're it's that's
+        there's she's he's you're
+    """,
+    "W": "how what where why when which who what's where's",
+    "V": """
+        very so too really quite just still always also even only more most much many
+        extremely absolutely ever already yet super
+    """,
+    "O": "it me us them him you myself",
+    # Particles.
+    "R": "up out off down back",
+    NEGATION: "none",
+    # Another clause starts here.
+    BREAK: "but because if that although though however while unless then please",
+}
+#: What people add to a negation, or write alone, when they have nothing to say.
+_FILLERS = """
+    add anything anyway applicable comment comments else further idea know n/a na nil
+    nope ok okay opinion say sure thank thanks thing think yes
+"""
+FILLERS = frozenset(_FILLERS.split())
+_PHRASE = re.compile(
+    r"(?!.*(?:C[^KV]|[KRO]W|[KROP]S))"  # It does not run on into another clause,
+    r"(?:W|(?!.*[AN](?:S|OK)))"  # nor is it a question without its question word.
+    r"(?=[KNDSWV]|AN)[^.U]*KO?[RPN]?"
+)
+# Without spaces, a "word" is a whole clause. Xs stand for what was taken out, and long
+# numbers can be what is left of a personal detail.
+_UNFIT = regex.compile(rf"[{UNSPACED}]|^xx+$|\d{{3}}")
+#: How far ahead of a phrase a negation can stand and still deny it.
+_REACH = 3
+#: The weight of a doubtful edge of a phrase, such as an end amid a clause.
+_WEAK_EDGE = 0.4
+
+
+class Grammar:
+    """The word classes of some languages, given as ISO 639-1 codes."""
+
+    def __init__(self, languages: Collection[str], unshown: Set[str]) -> None:
+        others = tuple(code for code in languages if code != "en")
+        # Of other languages' stop words we know only that they start and end no phrase.
+        self._classes = dict.fromkeys(stop_list(others), "P")
+        if "en" in languages:
+            for name, words in _ENGLISH.items():
+                self._classes |= dict.fromkeys(words.split(), name)
+        with suppress(ValueError):  # Not every language's negations are known.
+            negations = Negation.of((), languages, set()).prefixes
+            self._classes |= dict.fromkeys(negations, NEGATION)
+        self._unshown = unshown
+
+    def classify(self, word: str) -> str:
+        """Return the class of a word in lower case, or of a punctuation mark."""
+        if word in self._classes:
+            return self._classes[word]
+        if word.endswith("n't"):
+            return NEGATION
+        if not any(map(str.isalnum, word)):
+            return BREAK
+        return UNSHOWN if word in self._unshown or _UNFIT.search(word) else CONTENT
+
+
+def is_phrase(classes: str) -> bool:
+    """Tell whether words of these classes can stand alone."""
+    return bool(_PHRASE.fullmatch(classes))
+
+
+def weigh_edges(
+    classes: NDArray[np.str_], is_joined: NDArray[np.bool_]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return how well a phrase can start, and end, at each token of running text.
+
+    ``is_joined`` marks the tokens that a hyphen joins to the next.
+    """
+
+    def are(names: str, shift: int = 0) -> NDArray[np.bool_]:
+        return np.roll(np.isin(classes, list(names)), -shift)
+
+    is_denied = np.zeros(len(classes), dtype=bool)
+    for _ in range(_REACH):
+        is_denied = np.roll((is_denied & ~are(BREAK)) | are(NEGATION), 1)
+    # Not amid "cash withdrawal", "how long" or "do I", nor after "does not".
+    is_inside = (are("KU") & are("KU", -1)) | are("W", -1) | (are("S") & are("A", -1))
+    opens = ~(is_inside | is_denied | np.roll(is_joined, 1))
+    # Not before an object. "Looked after" is complete only where the clause ends.
+    may_close = ~(are("KURDO", 1) | are("PN") | is_joined)
+    closes = np.where(are(BREAK, 1), 1, _WEAK_EDGE * may_close)
+    # An article adds nothing to a name, and "not work" lacks its "does".
+    is_weak = are("D") | (are(NEGATION) & are("A", -1))
+    return opens * np.where(is_weak, _WEAK_EDGE, 1), closes

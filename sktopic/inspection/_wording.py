@@ -1,0 +1,128 @@
+"""All the words of the texts, in order: the stop words and the rare ones too."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import regex
+from numpy.typing import NDArray
+from scipy import sparse
+
+from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub
+from sktopic._text.forms import _stems
+from sktopic._text.masking import find_details
+from sktopic._text.spelling import normalize, plain_apostrophes
+from sktopic._text.stop_words import language_codes
+from sktopic._text.tokens import Tokens
+from sktopic._text.vectorizer import TopicVectorizer
+from sktopic.inspection._grammar import (
+    BREAK,
+    CONTENT,
+    FILLERS,
+    NEGATION,
+    PLACEHOLDER,
+    UNSHOWN,
+    Grammar,
+)
+
+#: The column that all negations share.
+NEGATIONS = 0
+# A word keeps its currency sign, its decimals and the hyphen that joins it to the next.
+_TOKEN = regex.compile(
+    r"\p{Sc}?\w++(?:(?:['&/]|(?<=\d)[.,:](?=\d))\w++){0,9}+(?:-(?=\w)|[\p{Sc}%])?|\S"
+)
+
+
+class Wording:
+    """The texts as one run of tokens, with breaks between them.
+
+    Markup is a break too. Personal details and addresses become a placeholder.
+    """
+
+    def __init__(self, texts: Sequence[str], vectorizer: Any) -> None:
+        codes, different = pd.factorize(np.array(texts, dtype=object))
+        #: The number of each document's text. Equal texts are read once.
+        self.text_of: NDArray[np.intp] = codes
+        chunks = Tokens.from_lists(map(_chunks, different))
+        self._spelled = spelled = chunks.split(_split_chunk)
+        lowered = [normalize(w, lowercase=True).rstrip("-") for w in spelled.words]
+        ids, self.words = pd.factorize(np.array(lowered, dtype=object))
+        classes = np.array(list(map(_grammar_of(vectorizer).classify, self.words)))
+        #: Of each token: its word, its class, its text, and if a hyphen follows it.
+        self.ids, self.texts = ids[spelled.ids], spelled.document_of_each()
+        self.classes = classes[self.ids]
+        self.is_break = self.classes == BREAK
+        is_filler = np.array([word in FILLERS for word in self.words])
+        #: Whether each token says something, even out of context.
+        self.has_content = (np.isin(classes, [CONTENT, UNSHOWN]) & ~is_filler)[self.ids]
+        self.is_joined = np.array(
+            [len(word) > 1 and word[-1] == "-" for word in spelled.words]
+        )[spelled.ids]
+
+        columns, stems = pd.factorize(
+            np.array([NEGATION, *map(_stem, self.words, classes)], dtype=object)
+        )
+        #: Of each word: the column that its forms share, or -1 for a function word.
+        self.columns = columns[1:]
+        has_column = self.columns[self.ids] >= 0
+        entries = self.texts[has_column], self.columns[self.ids[has_column]]
+        counts = sparse.csr_array(
+            (np.ones(len(entries[0])), entries), shape=(len(different), len(stems))
+        )
+        #: Which content words each document holds, in any form.
+        self.matrix: sparse.csr_array = counts.sign()[codes]
+
+        # Only within a clause does a capital belong to the word.
+        is_inner = ~np.roll(self.is_break, 1)
+        has_capital = np.array([word != word.lower() for word in spelled.words])
+        votes = np.where(has_capital[spelled.ids], 1, -1) * is_inner
+        self._keeps_capitals = np.bincount(self.ids, votes) > 0
+
+    def count(self, is_counted: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Return how many of the marked tokens each document has."""
+        counts = np.bincount(self.texts[is_counted], minlength=self.texts[-1] + 1)
+        return counts[self.text_of]
+
+    def spell(self, starts: NDArray[np.intp], length: int) -> list[str]:
+        """Return the commonest spelling of the run of words that starts at each."""
+        runs = self._spelled.ids[starts[:, None] + np.arange(length)]
+        ((run, _),) = Counter(map(tuple, runs.tolist())).most_common(1)
+        words = [self._spelled.words[word] for word in run]
+        keeps = self._keeps_capitals[self.ids[starts[0] : starts[0] + length]]
+        # The second word of "Apple Pay" has its capital only here.
+        keeps[1:] |= keeps[:-1]
+        return [w if keep else w.lower() for w, keep in zip(words, keeps, strict=True)]
+
+
+def _chunks(text: str) -> list[str]:
+    edges = [0, *(edge for detail in find_details(text) for edge in detail[:2]), None]
+    pieces = (
+        text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+    text = f" {PLACEHOLDER} ".join(pieces)
+    text = plain_apostrophes(scrub(text))
+    text = MARKUP.sub(" . ", text) if "<" in text else text
+    return [".", *text.replace("\n", " . ").split(), "."]
+
+
+def _split_chunk(chunk: str) -> list[str]:
+    if chunk.isalpha():
+        return [chunk]
+    return _TOKEN.findall(
+        ADDRESS.sub(f" {PLACEHOLDER} ", chunk) if ADDRESS_HINT.search(chunk) else chunk
+    )
+
+
+def _stem(word: str, word_class: str) -> str | None:
+    if word_class in (CONTENT, UNSHOWN):
+        word = word.removesuffix("'s")
+        return min(sorted(_stems(word)), key=len) if word.isalpha() else word
+    return NEGATION if word_class == NEGATION else None
+
+
+def _grammar_of(vectorizer: Any) -> Grammar:
+    if not isinstance(vectorizer, TopicVectorizer):
+        return Grammar(["en"], set())
+    return Grammar(language_codes(vectorizer.language), vectorizer._extra_stop_words())
