@@ -126,4 +126,4 @@ def weigh_edges(
     closes = np.where(are(BREAK, 1), 1, _WEAK_EDGE * may_close)
     # An article adds nothing to a name, and "not work" lacks its "does".
     is_weak = are("D") | (are(NEGATION) & are("A", -1))
-    return opens * np.where(is_weak, _WEAK_EDGE, 1), closes
+    return np.where(is_weak, _WEAK_EDGE, 1.0) * opens, closes

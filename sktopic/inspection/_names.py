@@ -143,7 +143,8 @@ def without_strays(name: Name, group: list[int], matrix: sparse.csr_array) -> Na
     if matrix.shape[0] < _LEAST_DOCUMENTS or not name.columns:
         return name
     is_held = matrix[:, name.columns].sign().mean(axis=0) >= _LEAST_SHARE
-    words, columns = (list(compress(x, is_held)) for x in (name.words, name.columns))
+    words = list(compress(name.words, is_held))
+    columns = list(compress(name.columns, is_held))
     return Name(listed(words, group), words, columns, name.holdings)
 
 

@@ -14,8 +14,9 @@ from sktopic.inspection._wording import NEGATIONS, Wording
 #: Some of the model's own topics.
 Group = tuple[int, ...]
 
-#: A word in a smaller share of a theme's documents describes only a corner of it.
-_CORNER = 0.18
+# A word in a smaller share of a theme's documents describes only a corner of it, and
+# costs a phrase this many times what it falls short.
+_CORNER, _CORNER_COST = 0.18, 3
 #: In a group of topics, a word needs this much of the share of the commonest one that
 #: marks it, or the group would be named after its largest part.
 _OF_COMMONEST = 0.6
@@ -124,9 +125,11 @@ class PhraseNames:
         corner = max(_CORNER, _OF_COMMONEST * commonest)
         gains = (shares - corner).clip(0) * np.log(lifts.clip(1))
         # The root lets a second word count beside one that marks the theme by itself.
-        values = np.sqrt(gains) - 2 * (corner - shares).clip(0)
+        values = np.sqrt(gains) - _CORNER_COST * (corner - shares).clip(0)
         if len(group) > 1:
             values[shares <= corner] = -np.inf
+        if 2 * counts[NEGATIONS] < n_own:  # It would reverse what most documents say.
+            values[NEGATIONS] = -np.inf
         return values, (shares > corner) & (lifts >= LEAST_LEAD)
 
     def _weigh_uses(
