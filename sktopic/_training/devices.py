@@ -1,17 +1,29 @@
 """Choose where a model runs."""
 
 import re
+import warnings
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import torch
 
+_REMEDY = (
+    "Pass device='cpu', or see that the GPU has free memory and that this build of "
+    "PyTorch supports it."
+)
+
 
 def resolve_device(device: str | torch.device) -> str:
-    """Return the name of a device that exists, or say what to pass instead."""
+    """Return the name of a device that works, or say what to pass instead."""
     name = str(device)
     n_gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
     if name == "auto":
+        if n_gpus and (fault := _fault("cuda")):
+            warnings.warn(
+                f"The GPU cannot be used ({fault}), so the CPU is. {_REMEDY}",
+                stacklevel=2,
+            )
+            return "cpu"
         return "cuda" if n_gpus else "cpu"
     match = re.fullmatch(r"cpu|cuda(?::(\d+))?", name)
     if match is None:
@@ -25,7 +37,18 @@ def resolve_device(device: str | torch.device) -> str:
             "Pass device='cpu' or 'auto', or check the driver and that this build of "
             "PyTorch has CUDA."
         )
+    if name != "cpu" and (fault := _fault(name)):
+        raise ValueError(f"device={name!r} cannot be used ({fault}). {_REMEDY}")
     return name
+
+
+def _fault(gpu: str) -> str | None:
+    """Run one kernel. ``is_available`` is also true of a card that has none."""
+    try:
+        torch.ones(1, device=gpu)
+    except RuntimeError as error:
+        return re.split(r"\n|\. ", str(error))[0]
+    return None
 
 
 def available_device(device: str) -> str:
