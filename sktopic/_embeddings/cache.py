@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache
 from hashlib import file_digest, sha256
+from itertools import product
 from os import PathLike, fspath
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from threading import RLock
 from typing import Any
 
@@ -20,6 +21,7 @@ import torch
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from sktopic._embeddings.hub import is_hub_name
 from sktopic._embeddings.sentence_encoder import Embedded, encode, load_model
 
 _MAX_MODELS = 3
@@ -33,13 +35,18 @@ _SETTINGS = ("max_seq_length", "truncate_dim", "prompts", "default_prompt_name")
 class _CachedModel:
     """An embedding model, loaded when first needed, and its latest vectors."""
 
-    def __init__(self, source: Any, version: str, device: str) -> None:
-        self.source, self.version, self.device = source, version, device
+    def __init__(
+        self, source: Any, version: str, revision: str | None, device: str
+    ) -> None:
+        self.source, self.version, self.revision = source, version, revision
+        self.device = device
         self.recent: OrderedDict[bytes, Embedded] = OrderedDict()
 
-    def stands_for(self, source: Any, version: str, device: str) -> bool:
+    def stands_for(
+        self, source: Any, version: str, revision: str | None, device: str
+    ) -> bool:
         same = version == self.version if version else source is self.source
-        return same and device == self.device
+        return same and (revision, device) == (self.revision, self.device)
 
     @cached_property
     def loaded(self) -> Any:
@@ -49,13 +56,14 @@ class _CachedModel:
                 f"The folder {self.source} no longer holds the embedding model that "
                 "fit used. Restore it, or fit again."
             )
-        return load_model(self.source, self.device)
+        return load_model(self.source, self.device, self.revision)
 
     @cached_property
     def file_name(self) -> str:
         """A name that other processes give to the same model."""
+        version = f"{self.version}@{self.revision}" if self.revision else self.version
         try:
-            return f"{joblib.hash(self.version or self.source)}.sqlite"
+            return f"{joblib.hash(version or self.source)}.sqlite"
         except (pickle.PicklingError, TypeError) as error:
             raise ValueError(
                 "memory recognises an embedding_model object by its pickle, and this "
@@ -103,7 +111,7 @@ def model_version(source: Any) -> str:
     if isinstance(source, str | PathLike):
         if not Path(source).is_dir():
             return fspath(source)
-        return _folder_version(Path(source), hidden=False)
+        return _folder_version(Path(source))
     if isinstance(source, torch.nn.Module):
         weights = [
             value.cpu().float().numpy() for value in source.state_dict().values()
@@ -114,19 +122,24 @@ def model_version(source: Any) -> str:
 
 
 def _is_version(source: Any, version: str) -> bool:
-    # Some saved models know their folder by its hidden files too.
-    return version == model_version(source) or (
-        Path(source).is_dir() and version == _folder_version(Path(source), hidden=True)
+    # Some saved models know their folder by its hidden files too, or in the order
+    # that Windows gives to paths.
+    return version == model_version(source) or any(
+        version == _folder_version(Path(source), hidden=hidden, order=order)
+        for hidden, order in product([False, True], [PurePosixPath, PureWindowsPath])
+        if Path(source).is_dir()
     )
 
 
-def _folder_version(folder: Path, *, hidden: bool) -> str:
+def _folder_version(
+    folder: Path, *, hidden: bool = False, order: type[PurePath] = PurePosixPath
+) -> str:
     """Hash the files. Hidden ones, such as .DS_Store and .git, change by themselves."""
+    names = [f.relative_to(folder).as_posix() for f in folder.rglob("*") if f.is_file()]
     files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.is_file()
-        and (hidden or not _HIDDEN.search(file.relative_to(folder).as_posix()))
+        folder / name
+        for name in sorted(names, key=order)
+        if hidden or not _HIDDEN.search(name)
     ]
     return joblib.hash([_digest(f.resolve(), f.stat().st_mtime_ns) for f in files])
 
@@ -147,27 +160,30 @@ def embed(
     memory: Any,
     verbose: bool,
     prefix: str = "",
+    revision: str | None = None,
 ) -> NDArray[np.float32]:
     """Return a vector for each text, encoding only those that no cache holds."""
-    entries: list[Embedded] = []
-    bar = tqdm(total=len(texts), unit="text", disable=not verbose)
+    vectors = np.empty((len(texts), 0), np.float32)
+    n_tokens, n_cut = np.zeros((2, len(texts)), int)
+    bar = tqdm(desc="Encoding", total=len(texts), unit="text", disable=not verbose)
+    identity = source, version, revision if is_hub_name(source) else None, device
     with _lock, bar:
-        cached = next(
-            (model for model in _models if model.stands_for(source, version, device)),
-            None,
-        )
+        cached = next((model for model in _models if model.stands_for(*identity)), None)
         if cached is None:
-            _models.append(cached := _CachedModel(source, version, device))
+            _models.append(cached := _CachedModel(*identity))
         cached.source = source  # An earlier copy may have been trained on since.
         with _open(memory, cached) as disk:
             # Texts of like length need less padding.
             order = np.argsort([len(text) for text in texts], kind="stable")
             for start in range(0, len(texts), _BLOCK):
-                block = [texts[row] for row in order[start : start + _BLOCK]]
-                entries += cached.embed(block, chunk, prefix, disk)
-                bar.update(len(block))
-    _warn_if_cut(entries)
-    return np.array([entries[position].vector for position in order.argsort()])
+                rows = order[start : start + _BLOCK]
+                block = cached.embed([texts[row] for row in rows], chunk, prefix, disk)
+                if not start:  # Only now is their length known.
+                    vectors = np.empty((len(texts), len(block[0].vector)), np.float32)
+                vectors[rows], n_tokens[rows], n_cut[rows] = zip(*block, strict=True)
+                bar.update(len(rows))
+    _warn_if_cut(n_tokens, n_cut)
+    return vectors
 
 
 def _key(text: str, chunk: bool, prefix: str) -> bytes:
@@ -216,12 +232,11 @@ def _write(disk: sqlite3.Connection, entries: dict[bytes, Embedded]) -> None:
         disk.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?, ?, ?)", rows)
 
 
-def _warn_if_cut(entries: list[Embedded]) -> None:
-    cuts = [entry.n_cut for entry in entries if entry.n_cut]
-    if cuts:
-        share = sum(cuts) / sum(entry.n_tokens for entry in entries)
+def _warn_if_cut(n_tokens: NDArray[np.int_], n_cut: NDArray[np.int_]) -> None:
+    if n_long := np.count_nonzero(n_cut):
+        share = n_cut.sum() / n_tokens.sum()
         warnings.warn(
-            f"{len(cuts)} of {len(entries)} documents are too long for the embedding "
+            f"{n_long} of {len(n_cut)} documents are too long for the embedding "
             f"model, so {share:.1%} of all tokens were cut off. Pass "
             "long_documents='chunk' to embed them whole.",
             stacklevel=2,

@@ -1,5 +1,7 @@
 """Embed documents with a sentence-transformers model, or any object with ``encode``."""
 
+import math
+import sys
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from tqdm import tqdm
 
+from sktopic._embeddings.hub import (
+    UnavailableError,
+    is_downloaded,
+    is_hub_name,
+    is_reachable,
+)
 from sktopic._text.cleaning import encodable
 
 _FIRST_SAFE_VERSION = 6
@@ -25,51 +34,58 @@ class Embedded(NamedTuple):
     n_cut: int
 
 
-def load_model(model: str | PathLike[str], device: str) -> Any:
-    """Return the model that a name or a folder stands for."""
-    try:
-        from sentence_transformers import SentenceTransformer, __version__
-    except ModuleNotFoundError as error:
-        raise ImportError(
-            "Embedding text needs sentence-transformers. Run "
-            "pip install 'sktopic[embeddings]', or pass precomputed embeddings."
-        ) from error
-    # An extra's bound does not hold for a version that was installed before it.
+def load_model(
+    model: str | PathLike[str], device: str, revision: str | None = None
+) -> Any:
+    """Return the model that a folder stands for, or a name at this revision."""
+    from huggingface_hub.utils import httpx
+    from sentence_transformers import SentenceTransformer, __version__
+
+    # pip's bound does not hold for a version that was installed after sktopic.
     if int(__version__.partition(".")[0]) < _FIRST_SAFE_VERSION:
         raise ImportError(
             f"sentence-transformers {__version__} runs any code that a model's folder "
             f"holds. Run pip install 'sentence-transformers>={_FIRST_SAFE_VERSION}'."
         )
+    name = fspath(model)
+    # Even with the weights at hand, a download that was cut short may lack files.
+    is_online = is_hub_name(model) and is_reachable(name)
+    downloads = is_online and not is_downloaded(name, revision)
+    if downloads:
+        notice = f"Downloading the encoder {name} from Hugging Face, only this once."
+        tqdm.write(notice, file=sys.stderr)  # Above any bar that is showing.
     try:
-        with _quietly():
+        # Loading must not draw from the user's generator.
+        with torch.random.fork_rng(devices=[]), _progress_bars(shown=downloads):
             return SentenceTransformer(
-                fspath(model), device=device, trust_remote_code=False
+                name,
+                device=device,
+                revision=revision,
+                local_files_only=not is_online,
+                trust_remote_code=False,
             )
-    except (OSError, ValueError, UnpicklingError) as error:
+    except (OSError, ValueError, UnpicklingError, httpx.HTTPError) as error:
         if isinstance(error, UnpicklingError) or "trust_remote_code" in str(error):
             raise ValueError(
-                f"embedding_model={fspath(model)!r} would run code of its own, which "
+                f"embedding_model={name!r} would run code of its own, which "
                 "is refused. Choose another model. If you trust this one, load it "
                 "yourself in Python, and pass the object."
             ) from error
-        raise OSError(
-            f"Cannot load embedding_model={fspath(model)!r}. Check the name and the "
-            "connection, or pass a folder that holds the model."
-        ) from error
+        raise UnavailableError.of(name, revision) from error
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """Load without a progress bar, and without drawing from torch's generator."""
+def _progress_bars(*, shown: bool) -> Iterator[None]:
+    """Leave the libraries' bars as the user has them, or hide them for a while."""
     from transformers.utils import logging
 
-    had_bar = logging.is_progress_bar_enabled()
-    logging.disable_progress_bar()
+    hides = logging.is_progress_bar_enabled() and not shown
+    if hides:
+        logging.disable_progress_bar()
     try:
-        with torch.random.fork_rng(devices=[]):
-            yield
+        yield
     finally:
-        if had_bar:
+        if hides:
             logging.enable_progress_bar()
 
 
@@ -79,7 +95,7 @@ def encode(model: Any, texts: list[str], *, chunk: bool, prefix: str) -> list[Em
     tokenizer = getattr(model, "tokenizer", None)
     limit = getattr(model, "max_seq_length", None)
     if not (limit and getattr(tokenizer, "is_fast", False)):
-        if chunk:
+        if chunk and limit != math.inf:  # Static embeddings read any length.
             raise ValueError(
                 "long_documents='chunk' needs an embedding_model with max_seq_length "
                 "and a Hugging Face tokenizer. Pass a sentence-transformers model, or "

@@ -14,7 +14,7 @@ from sktopic._embeddings.readers import EmbeddingReader
 from sktopic._models.base import BaseTopicModel
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 from sktopic._models.long_documents import infer_mixtures
-from sktopic._utils.constraints import HasMethods, StrOptions
+from sktopic._utils.constraints import COUNT, HasMethods, StrOptions
 
 EMBEDDING_MODEL = [str, PathLike, HasMethods(["encode"])]
 
@@ -28,12 +28,15 @@ class BaseEmbeddingModel(BaseTopicModel):
     long_documents: str = "truncate"
     memory: Any = None
     embedding_prefix: str = ""
+    embedding_sample: int | str | None = None
 
     _parameter_docs = """
     embedding_model : str, path or object with ``encode``
         A sentence-transformers model, its name or its folder. It gets the raw text, and
         token lists joined by spaces. A name is loaded at ``fit``, once in a process,
-        and only if there is text to encode. Clones share the object.
+        and only if there is text to encode. Clones share the object. "auto" is
+        all-MiniLM-L6-v2 if the vectorizer's ``language`` is English, and otherwise
+        paraphrase-multilingual-MiniLM-L12-v2.
     embedding_columns : list of str, str or None
         Columns of ``X`` that hold precomputed embeddings, one for each dimension, or a
         single column of vectors. ``embedding_model`` is then not used.
@@ -46,10 +49,21 @@ class BaseEmbeddingModel(BaseTopicModel):
     embedding_prefix : str
         Put before each text that is embedded, such as "query: " for the e5 models. It
         takes the place of the model's default prompt.
+    embedding_sample : int, "auto" or None
+        The most tokens (words and punctuation) that the encoder reads in ``fit``. Of a
+        larger corpus it reads a sample, and teaches a linear model that then embeds all
+        texts in familiar words, in ``transform`` too. "auto" reads up to 150,000 tokens
+        whole, and 60,000 of any more. None reads every text.
     """
     _attribute_docs = """
     embedding_size_ : int
         Length of the embeddings.
+    embedding_model_ : str, path, object or None
+        The encoder in force, or None if ``fit`` used none.
+    embedding_revision_ : str or None
+        Its commit on the Hugging Face Hub, if it was given by name.
+    embedding_sample_ : int or None
+        About how many tokens it read as a sample, or None if there was no sample.
     """
     _shared: ClassVar[set[str]] = {"embedding_model"}
     _adjustable: ClassVar[set[str]] = {"embedding_columns", "memory"}
@@ -59,6 +73,7 @@ class BaseEmbeddingModel(BaseTopicModel):
         "long_documents": [StrOptions({"truncate", "chunk"})],
         "memory": [str, PathLike, HasMethods(["cache"]), None],
         "embedding_prefix": [str],
+        "embedding_sample": [StrOptions({"auto"}), *COUNT, None],
     }
 
     def fit(self, X: Any, y: Any = None, embeddings: Any = None) -> Self:
@@ -150,7 +165,7 @@ class BaseEmbeddingModel(BaseTopicModel):
         return super()._readers().plus(self._embedding_reader())
 
     def _embed(self, texts: list[str]) -> NDArray[np.float32]:
-        """Return what the embedding model of ``fit`` makes of the texts."""
+        """Return what the encoder of ``fit`` itself, and no student, makes of texts."""
         with warnings.catch_warnings(action="ignore"):  # ``transform`` gives them.
             return self._embedding_reader().embed(texts, self._schema_.embedder)
 
@@ -164,4 +179,6 @@ class BaseEmbeddingModel(BaseTopicModel):
             device=self.device_,
             memory=self.memory,
             verbose=bool(self.verbose),
+            sample=self.embedding_sample,
+            is_optional=None in self._parameter_constraints["embedding_model"],
         )

@@ -1,7 +1,6 @@
 """CombinedTM and ZeroShotTM, on embeddings that need no download."""
 
 import pickle
-import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -235,9 +234,3 @@ def test_chunking_needs_a_tokenizer(make, planted):
         ValueError, match="needs an embedding_model with max_seq_length"
     ):
         make(long_documents="chunk").fit(planted.data)
-
-
-def test_missing_extra(make, planted, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(ImportError, match=r"pip install 'sktopic\[embeddings\]'"):
-        make(embedding_model="some/model").fit(planted.data)

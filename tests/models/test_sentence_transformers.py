@@ -54,9 +54,26 @@ def test_the_default_model_is_loaded_once_and_quietly(
         ),
         atol=1e-5,
     )
-    assert len(loads) == 1
+    assert loads == [(model.embedding_model, "cpu", model.embedding_revision_)]
     assert torch.equal(state, torch.get_rng_state())
     assert capfd.readouterr().out == ""
+
+
+def test_a_short_name_has_the_same_revision(minilm, leads):
+    short, whole = (
+        ZeroShotTM(2, embedding_model=name, max_iter=1).fit(leads[:20])
+        for name in ("all-MiniLM-L6-v2", "auto")
+    )
+    assert short.embedding_revision_ == whole.embedding_revision_ is not None
+
+
+def test_a_student_of_minilm_places_unread_and_foreign_texts(minilm, leads):
+    model = ZeroShotTM(8, embedding_sample=6000, random_state=0).fit(leads)
+    texts = ["Israeli troops entered the West Bank", "Waldbrände bedrohen Häuser"]
+    mixtures = model.transform(texts)
+    assert "palestinian" in model.top_words()[mixtures[0].argmax()]
+    by_encoder = model.transform(texts, minilm.encode(texts))
+    np.testing.assert_allclose(mixtures[1], by_encoder[1], atol=1e-4)
 
 
 def test_a_folder(minilm, leads, tmp_path):
