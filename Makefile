@@ -46,7 +46,7 @@ check-install: $(INSTALLED)
 	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
 	$(BIN)/pip install -q --no-deps --target "$$folder" "git+file://$(CURDIR)" && \
 	cd "$$folder" && "$(CURDIR)/$(BIN)/python" -m sktopic && \
-	PYTHONPATH=. bin/sktopic fit "$(CURDIR)/docs" --topics 3 --out report
+	PYTHONPATH=. bin/sktopic fit "$(CURDIR)/docs" --topics 3 --embedding-model none --out report
 
 # Runs every example. The site is docs/_build/index.html.
 docs: $(INSTALLED)
@@ -72,7 +72,7 @@ check-python:
 
 $(INSTALLED): pyproject.toml constraints.txt | check-python
 	[ -x $(BIN)/pip ] || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -c constraints.txt -e ".[chat,dev,distributed,docs,embeddings,lemmas,plot,stats]"
+	$(BIN)/pip install -q -c constraints.txt -e ".[chat,dev,distributed,docs,lemmas,plot,stats]"
 	touch $@
 
 # Without their dependencies, since OCTIS pins scikit-learn 1.1.

@@ -16,7 +16,10 @@ OPTIONS = {
 
 
 def fit(table: str, seed: int) -> Row:
-    """Run with an empty cache of compiled kernels, and then again."""
+    """Run with an empty cache of compiled kernels, and then again.
+
+    The first run on a machine also downloads the encoder.
+    """
     with TemporaryDirectory() as folder:
         cache = {"NUMBA_CACHE_DIR": folder}
 
@@ -33,6 +36,7 @@ def fit(table: str, seed: int) -> Row:
         return {
             "first": run(*arguments),
             "later": run(*arguments),
+            "words alone": run(*arguments, "--embedding-model=none", "--out=words"),
             "apply": run("apply", "topics", str(TABLES / table)),
             "help": run("--help"),
             "report MB": Path(folder, "topics/report.html").stat().st_size / 1e6,

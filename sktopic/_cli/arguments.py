@@ -40,6 +40,7 @@ def build_parser() -> ArgumentParser:
     _add_files(fit, out="topics")
     _add_report_options(fit)
     _add_model_options(fit)
+    _add_device(fit)
     _add_reading_options(fit)
 
     apply = commands.add_parser(
@@ -50,6 +51,7 @@ def build_parser() -> ArgumentParser:
     )
     apply.add_argument("fitted", type=_path, help="the folder that fit wrote")
     _add_files(apply, out="scored")
+    _add_device(apply)
     _add_reading_options(apply)
     return parser
 
@@ -115,10 +117,11 @@ def _add_model_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("the topics").add_argument
     add(
         "--topics",
-        type=lambda text: text if text == "auto" else _at_least(2)(text),
+        type=_at_least(2, "auto", "broad"),
         default="auto",
         metavar="N",
-        help="their number; default: auto",
+        help="their number, auto for every theme, or broad for an overview; "
+        "default: auto",
     )
     add(
         "--seeds",
@@ -130,8 +133,8 @@ def _add_model_options(parser: ArgumentParser) -> None:
         "--language",
         default="english",
         metavar="NAME",
-        help="whose stop words to drop: one, several with commas, or none; "
-        "default: english",
+        help="of the texts, for stop words and the encoder: one, several with commas, "
+        "or none; default: english",
     )
     add(
         "--model",
@@ -146,7 +149,24 @@ def _add_model_options(parser: ArgumentParser) -> None:
     add(
         "--embedding-model",
         metavar="NAME",
-        help="a sentence-transformers model that reads the texts too",
+        help="the encoder that reads the texts: a sentence-transformers model, auto "
+        "to download one that suits --language, or none for words alone; default: auto",
+    )
+    add(
+        "--embedding-sample",
+        type=_at_least(1, "auto", "all"),
+        metavar="N",
+        help="how many tokens of a large table the encoder reads, or all for every "
+        "text; default: auto",
+    )
+
+
+def _add_device(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--device",
+        default="auto",
+        metavar="NAME",
+        help="cpu, cuda, or a numbered GPU such as cuda:1; default: a GPU if one works",
     )
 
 
@@ -188,10 +208,15 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()
 
 
-def _at_least(least: int) -> Callable[[str], int]:
-    def convert(text: str) -> int:
+def _at_least(least: int, *words: str) -> Callable[[str], int | str]:
+    def convert(text: str) -> int | str:
+        if text.lower() in words:
+            return text.lower()
         if not (text.isdecimal() and int(text) >= least):
-            raise ArgumentTypeError(f"{text!r} is no whole number of {least} or more")
+            others = f", nor {' or '.join(words)}" if words else ""
+            raise ArgumentTypeError(
+                f"{text!r} is no whole number of {least} or more{others}"
+            )
         return int(text)
 
     return convert

@@ -12,7 +12,7 @@ from sktopic._cli import columns
 from sktopic._cli.dates import as_dates
 from sktopic._cli.files import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
-from sktopic._cli.models import build_model, load_model, save_model
+from sktopic._cli.models import build_model, load_model, save_model, tell_of_sample
 from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS, writing
 from sktopic._cli.spreadsheets import write_table
 from sktopic._data.dates import as_periods
@@ -26,6 +26,8 @@ from sktopic.inspection._topics import N_TOP_WORDS, shorten
 
 _DECIMALS = 4
 _NAME_WIDTH, _LINE_WIDTH = 36, 98
+#: Any more lines, and the largest topics would scroll out of sight.
+_MOST_LINES = 30
 
 
 def fit(options: Namespace) -> None:
@@ -37,6 +39,7 @@ def fit(options: Namespace) -> None:
 
         tell("Finding topics ...")
         mixtures = model.fit_transform(texts)
+        tell_of_sample(model)
         reading = Shareable(model, texts, mixtures, mask=options.mask)
         topics = describe_topics(reading, N_TOP_WORDS)
         documents = describe_documents(reading)
@@ -67,7 +70,7 @@ def apply(options: Namespace) -> None:
     if (options.out / MODEL_FILE).exists():
         raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
     with writing(options.out, [DOCUMENTS], options.input, force=options.force) as draft:
-        model, fitted_columns, names = load_model(options.fitted)
+        model, fitted_columns, names = load_model(options.fitted, options.device)
         table, texts, _ = _read(options, options.text or fitted_columns)
         tell("Reading their topics ...")
         documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
@@ -168,17 +171,26 @@ def _print_topics(
     assigned = documents[documents["assigned"]]
     shares = assigned[[f"topic_{n}" for n in names.index]].mean().set_axis(names.index)
     counts = assigned["topic"].value_counts()
-    names = names.map(lambda name: shorten(name, _NAME_WIDTH))
+    shares = shares.fillna(0).sort_values(ascending=False, kind="stable")
+    # A line that sums up one topic might as well show it.
+    n_shown = len(shares) if len(shares) <= _MOST_LINES else _MOST_LINES - 1
+    shown, others = shares.iloc[:n_shown], shares.iloc[n_shown:]
+    names = names[shown.index].map(lambda name: shorten(name, _NAME_WIDTH))
     width = max(map(len, ["Topic", *names]))
 
     def line(share: str, count: str, name: str, rest: str) -> None:
-        rest = "" if words is None else shorten(rest, _LINE_WIDTH - 20 - width)
-        print(f"{share:>5}  {count:>9}  {name:{width}}  {rest}".rstrip())
+        rest = "" if words is None else shorten(rest, _LINE_WIDTH - 21 - width)
+        print(f"{share:>6}  {count:>9}  {name:{width}}  {rest}".rstrip())
 
     print()
     line("Share", "Documents", "Topic", "Words")
-    for n, share in shares.fillna(0).sort_values(ascending=False).items():
+    # Whole percents would not tell many small topics apart.
+    percent = "{:.1%}" if len(others) or shown.min() < 0.02 else "{:.0%}"
+    for n, share in shown.items():
         own = "" if words is None else words[n]
-        line(f"{share:.0%}", f"{counts.get(n, 0):,}", names[n], own)
+        line(percent.format(share), f"{counts.get(n, 0):,}", names[n], own)
+    if len(others):
+        count = f"{counts.reindex(others.index, fill_value=0).sum():,}"
+        line(percent.format(others.sum()), count, f"{len(others)} smaller topics", "")
     n_unassigned = len(documents) - len(assigned)
     print(f"\nUnassigned: {n_unassigned:,} of {len(documents):,} documents.")

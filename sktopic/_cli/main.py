@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from sktopic._cli.arguments import build_parser
-from sktopic._cli.messages import in_options, tell
+from sktopic._cli.messages import gpu_fault, in_options, tell
 
 _INTERRUPTED = 130
 
@@ -46,6 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         tell("Stopped.")
         return _INTERRUPTED
     except Exception as error:
+        if fault := gpu_fault(error):
+            tell(f"Error: The GPU cannot do this ({fault}). Pass --device cpu.")
+            return 1
         if sys.flags.dev_mode:
             raise
         tell(

@@ -15,6 +15,10 @@ _OPTIONS = {
     r"\bseed_topics\b": "--seeds",
     r"\bfreq=": "--period ",
     r"\bfreq, round the numbers.*": "--period.",
+    r"\bembedding_model=None": "--embedding-model none",
+    r"\bembedding_sample=None": "--embedding-sample all",
+    r"\bembedding_sample\b": "--embedding-sample",
+    r"\bdevice=": "--device ",
     r"\bembedding_model=": "--embedding-model ",
     r"\bembedding_model\b": "--embedding-model",
     r"document_table marks": "documents.csv marks",
@@ -24,11 +28,22 @@ _OPTIONS = {
 _FOR_PYTHON = (
     r"(?<=\. )(?=(?:(?!\. ).)*(?:TopicVectorizer|tokenizer|joblib|long_documents))"
 )
+#: What PyTorch says of a GPU that is full, taken or unsupported. It has no one class.
+_GPU_FAULT = (
+    r"CUDA (?:error: )?out of memory|CU\w+_ALLOC_FAILED|no kernel image is available|"
+    r"device\(s\) is/are busy or unavailable"
+)
 
 
 def tell(message: str) -> None:
     """Print progress or a problem, apart from the results on standard output."""
     print(message, file=sys.stderr, flush=True)
+
+
+def gpu_fault(error: Exception) -> str | None:
+    """Return what is wrong with the GPU, if that is the error's cause."""
+    found = isinstance(error, RuntimeError) and re.search(_GPU_FAULT, str(error))
+    return found[0] if found else None
 
 
 def in_options(problem: BaseException | str) -> str:

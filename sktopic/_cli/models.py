@@ -29,21 +29,19 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
 
     model = getattr(sktopic, options.model)(
         vectorizer=sktopic.TopicVectorizer(language=language),
+        device=options.device,
         verbose=sys.stderr.isatty(),
         random_state=0,
     )
-    if options.topics != "auto" or options.model == "ContrastTM":
+    if isinstance(options.topics, int) or options.model == "ContrastTM":
         model.set_params(n_components=options.topics)
     else:
         tell(f"{options.model} finds {model.n_components} topics without --topics.")
-    for option, parameter, value in [
-        ("--seeds", "seed_topics", seeds),
-        ("--embedding-model", "embedding_model", options.embedding_model),
-    ]:
-        if value and parameter not in model.get_params():
-            raise ValueError(f"{options.model} takes no {option}. Leave --model out.")
-        if value:
-            model.set_params(**{parameter: value})
+    if seeds:
+        if "seed_topics" not in model.get_params():
+            raise ValueError(f"{options.model} takes no --seeds. Leave --model out.")
+        model.set_params(seed_topics=seeds)
+    model.set_params(**_encoder_params(options, model))
 
     if not texts.str.contains(r"[^\W\d]").any():
         raise ValueError(
@@ -61,13 +59,50 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     return sktopic.Passages(model)
 
 
+def _encoder_params(options: Namespace, model: Any) -> dict[str, Any]:
+    """Return the parameters that the two options for the encoder stand for."""
+    name, sample = options.embedding_model, options.embedding_sample
+    words_alone = (name or "").lower() == "none"
+    if "embedding_model" not in model.get_params():
+        if sample or (name and not words_alone):
+            option = "--embedding-sample" if sample else "--embedding-model"
+            raise ValueError(f"{options.model} takes no {option}. Leave --model out.")
+        return {}
+    if words_alone:
+        if options.model != "ContrastTM":
+            raise ValueError(
+                f"{options.model} needs an encoder. Leave --embedding-model or --model "
+                "out."
+            )
+        if sample:
+            raise ValueError("--embedding-sample needs an encoder. Leave it out.")
+        return {"embedding_model": None}
+    if options.model == "ContrastTM":
+        name, sample = name or "auto", sample or "auto"
+    return {
+        "embedding_model": name or model.embedding_model,
+        "embedding_sample": None if sample == "all" else sample,
+        # Nothing is cut off, since no option could act on a warning of that.
+        "long_documents": "chunk",
+    }
+
+
+def tell_of_sample(model: Any) -> None:
+    """Say so if the encoder of a fitted model has not read every text."""
+    if getattr(getattr(model, "estimator_", model), "embedding_sample_", None):
+        tell(
+            "To save time, the encoder read a sample and taught a faster model. "
+            "--embedding-sample all has it read every text."
+        )
+
+
 def save_model(model: Any, folder: Path, columns: list[str], names: pd.Series) -> None:
     """Save the model with its columns and names. New data would give other names."""
     model.command = {"columns": columns, "names": names.tolist()}
     sktopic.save(model, folder / MODEL_FILE)
 
 
-def load_model(path: Path) -> tuple[Any, list[str], dict[int, str]]:
+def load_model(path: Path, device: str) -> tuple[Any, list[str], dict[int, str]]:
     """Return a model, and its columns and names if the command fitted it."""
     file = path / MODEL_FILE if path.is_dir() else path
     if not file.is_file() or file.suffix in (".csv", ".tsv", ".gz", ".xlsx"):
@@ -75,7 +110,7 @@ def load_model(path: Path) -> tuple[Any, list[str], dict[int, str]]:
             f"{file} is no model. Name the folder that sktopic fit wrote, and then the "
             "new documents."
         )
-    model = sktopic.load(file)
+    model = sktopic.load(file, device=device)
     if not hasattr(model, "components_"):
         raise ValueError(f"{file} holds no topic model. Name what sktopic fit wrote.")
     kept = getattr(model, "command", {})

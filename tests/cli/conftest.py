@@ -9,12 +9,18 @@ from sktopic._cli.main import main
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    """Run the command in an empty folder, and return its status and its output."""
+    """Run the command in an empty folder, and return its status and its output.
+
+    ``fit`` uses words alone, which needs no download, unless ``encoder=True``.
+    """
     monkeypatch.chdir(tmp_path)
 
-    def call(line, *more):
+    def call(line, *more, encoder=False):
+        arguments = [*line.split(), *map(str, more)]
+        if arguments[:1] == ["fit"] and not encoder:
+            arguments.insert(1, "--embedding-model=none")
         try:
-            status = main([*line.split(), *map(str, more)])
+            status = main(arguments)
         except SystemExit as stop:
             status = stop.code
         out, err = capsys.readouterr()

@@ -6,11 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from sklearn.metrics import adjusted_rand_score
 
 import sktopic
+from sktopic._cli.arguments import build_parser
+from sktopic._cli.commands import _print_topics
 from sktopic._cli.main import main
-from tests.helpers import real_corpus, real_table, run_python, small_survey
+from sktopic._cli.models import build_model
+from sktopic._embeddings.choice import ENGLISH
+from tests.embeddings.pretend_hub import PretendHub
+from tests.helpers import downloaded, real_corpus, real_table, run_python, small_survey
 
 RESULTS = ["documents.csv", "model.safetensors", "report.html", "topics.csv"]
 
@@ -29,7 +35,7 @@ def fitted(survey, tmp_path_factory):
     table = survey.assign(body=survey["body"].mask(survey.index == 3, ""))
     table.to_csv(folder / "in.csv", index=False)
     options = ["--by", "region", "--date", "created", "--out", f"{folder}/out"]
-    assert main(["fit", f"{folder}/in.csv", *options]) == 0
+    assert main(["fit", f"{folder}/in.csv", "--embedding-model=none", *options]) == 0
     return folder / "out"
 
 
@@ -144,6 +150,12 @@ def test_seeds_and_another_model(run, survey, planted):
         ("fit in.csv --date created --date-format %m/%d/%Y", "does not fit"),
         ("fit in.csv --language klingon", "--language none"),
         ("fit in.csv --topics none", "no whole number"),
+        ("fit in.csv --device tpu", "--device 'tpu' is unknown"),
+        ("fit in.csv --device cuda", "Pass --device 'cpu'"),
+        ("fit in.csv --model CombinedTM", "CombinedTM needs an encoder"),
+        ("fit in.csv --model GSM --embedding-model auto", "takes no --embedding-model"),
+        ("fit in.csv --embedding-sample all", "needs an encoder"),
+        ("fit in.csv --embedding-sample 0", "nor auto or all"),
         ("fit in.csv --seeds absent", "No such file or directory: absent"),
         ("fit in.csv --encoding wrong", "no encoding 'wrong'"),
         ("fit in.csv --out in.csv/x", "another --out"),
@@ -199,6 +211,93 @@ def test_a_failure_leaves_earlier_results_whole(run, survey, monkeypatch, failur
     assert contents("topics") == before
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("", {"embedding_model": "auto", "embedding_sample": "auto"}),
+        ("--embedding-model None", {"embedding_model": None}),
+        ("--embedding-sample all", {"embedding_sample": None}),
+        ("--embedding-sample 500", {"embedding_sample": 500}),
+        ("--model ZeroShotTM", {"embedding_model": ENGLISH, "embedding_sample": None}),
+        ("--topics broad --device cpu", {"n_components": "broad", "device": "cpu"}),
+        ("--topics broad --model GSM", {"n_components": 10}),
+    ],
+)
+def test_options_become_parameters(survey, line, expected):
+    options = build_parser().parse_args(["fit", "in.csv", *line.split()])
+    params = build_model(options, survey["body"]).get_params()
+    assert {name: params[name] for name in expected} == expected
+
+
+def test_offline_it_goes_on_with_words_alone(run, survey, monkeypatch, tmp_path):
+    PretendHub(monkeypatch, tmp_path / "hub").is_online = False
+    survey.to_csv("in.csv", index=False)
+    result = run("fit in.csv", encoder=True)
+    assert re.search("Note: .*words alone.*pass --embedding-model none", result.err)
+    assert "t2w" in result.out
+    assert run("apply topics in.csv").status == 0
+    assert contents("scored")["documents.csv"] == contents("topics")["documents.csv"]
+
+
+def test_it_tells_of_the_download_and_the_sample(run, survey, monkeypatch, tmp_path):
+    PretendHub(monkeypatch, tmp_path / "hub")
+    survey.to_csv("in.csv", index=False)
+    result = run("fit in.csv --embedding-sample 1500", encoder=True)
+    assert result.err.count(f"Downloading the encoder {ENGLISH}") == 1
+    assert "--embedding-sample all" in result.err
+    assert run("apply topics in.csv --device cpu").status == 0
+    assert contents("scored")["documents.csv"] == contents("topics")["documents.csv"]
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("downloads")
+def test_the_default_encoder_reads_long_documents_whole(run, lee):
+    downloaded(ENGLISH)
+    texts = [" ".join(lee[n : n + 3]) for n in range(0, 90, 3)]
+    pd.DataFrame({"text": texts}).to_csv("in.csv", index=False)
+    result = run("fit in.csv --topics 4", encoder=True)
+    assert "passages" in result.err
+    assert "cut off" not in result.err
+    assert "palestinian" in result.out
+    model = sktopic.load("topics/model.safetensors").estimator_
+    assert (model.embedding_model_, model.embedding_size_) == (ENGLISH, 384)
+    assert re.fullmatch("[0-9a-f]{40}", model.embedding_revision_)
+
+
+@pytest.mark.parametrize(
+    ("error", "is_ours"),
+    [
+        (torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 GiB"), False),
+        (RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling"), False),
+        (RuntimeError("CUDA error: no kernel image is available for execution"), False),
+        (RuntimeError("CUDA error: device-side assert triggered"), True),
+    ],
+)
+def test_a_gpus_fault_is_not_our_bug(run, survey, monkeypatch, error, is_ours):
+    def fail(*args):
+        raise error
+
+    monkeypatch.setattr(sktopic.ContrastTM, "fit_transform", fail)
+    survey.to_csv("in.csv", index=False)
+    result = run("fit in.csv")
+    assert result.status == 1
+    assert ("Please report" in result.err) == is_ours
+    assert ("Pass --device cpu" in result.err) != is_ours
+
+
+def test_a_hundred_topics_fit_on_a_screen(capsys):
+    topics = np.repeat(range(100), range(1, 101))
+    documents = pd.DataFrame(np.eye(100)[topics]).add_prefix("topic_")
+    documents = documents.assign(topic=topics, assigned=True)
+    names = pd.Series([f"theme {n} of a very long name " * 3 for n in range(100)])
+    _print_topics(names, documents, pd.Series(["word, " * 30] * 100))
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == 34
+    assert max(map(len, lines)) <= 98
+    assert lines[2].split()[:4] == ["2.0%", "100", "theme", "99"]
+    assert lines[-3].split() == ["50.6%", "2,556", "71", "smaller", "topics"]
+
+
 @pytest.mark.slow
 def test_only_the_users_own_table_holds_personal_details(run):
     texts = [
@@ -239,7 +338,7 @@ import sys
 extras = "matplotlib umap statsmodels patsy openpyxl"
 sys.modules.update(dict.fromkeys(extras.split()))
 from sktopic._cli.main import main
-sys.exit(main("fit in.xlsx --by region --date created".split()))
+sys.exit(main("fit in.xlsx --by region --date created --embedding-model none".split()))
 """
     assert "t2w" in run_python("-c", code, cwd=tmp_path).stdout
     assert read(tmp_path / "topics/documents.csv")["id"][7] == "007"
