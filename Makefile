@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-PEERS := benchmarks/.peers/turftopic
+PEERS := benchmarks/.peers/evoc
 VENDOR := sktopic/inspection/_report/vendor
-BENCHMARKS ?= quality shares steering findings lemmas awkward fits speed command topic_vectors coherence scale
+BENCHMARKS ?= themes quality shares steering findings lemmas awkward fits speed command topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 # One thread for each worker: more would fight over the cores.
@@ -79,4 +79,4 @@ $(INSTALLED): pyproject.toml constraints.txt | check-python
 $(PEERS): | $(INSTALLED)
 	$(BIN)/pip install -q --no-deps --upgrade --target benchmarks/.peers \
 		octis==1.14.0 tomotopy==0.14.0 topmost==1.0.2 bertopic==0.17.4 hdbscan==0.8.44 \
-		plotly==7.3.0 turftopic==0.28.0 igraph texttable
+		plotly==7.3.0 turftopic==0.28.0 igraph texttable evoc==0.3.2

@@ -1,4 +1,4 @@
-"""Whether shares mean what they say, and how many topics "auto" finds."""
+"""Whether shares mean what they say, and how many topics "broad" finds."""
 
 import corpora
 import numpy as np
@@ -58,9 +58,9 @@ def confidence(model: str, seed: int) -> Row:
 
 
 def auto(corpus: str, seed: int) -> Row:
-    """Let ContrastTM find the number of topics."""
+    """Let ContrastTM find the number of broad themes."""
     data = corpora.load_as_users_do(corpus)
-    model = ContrastTM("auto", random_state=seed)
+    model = ContrastTM("broad", random_state=seed)
     topics = model.fit_transform(data.counts).argmax(axis=1)
     return {"topics": model.n_components_, "NMI": nmi(topics, data)}
 

@@ -3,8 +3,7 @@ Can a model trained on English find the topics of Italian and German text?
 ==========================================================================
 
 ZeroShotTM reads only a document's embedding. With a multilingual embedding model, a
-sentence and its translations get the same topic. This needs the ``embeddings`` extra,
-and downloads 470 MB once.
+sentence and its translations get the same topic. This downloads 470 MB once.
 """
 
 from sktopic import ZeroShotTM

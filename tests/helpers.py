@@ -153,6 +153,16 @@ def real_table(name, **options):
     return pd.read_csv(file, **options)
 
 
+def coded_corpus(name):
+    """Return texts that people have coded, and their codes."""
+    _require_slow_mark()
+    file = Path(os.environ.get("SKTOPIC_DATA", ""), "coded", f"{name}.tsv.gz")
+    if not os.environ.get("SKTOPIC_DATA") or not file.is_file():
+        pytest.skip(f"SKTOPIC_DATA does not hold coded/{name}")
+    table = pd.read_csv(file, sep="\t", quoting=3, keep_default_na=False)
+    return table["text"].tolist(), table["label"].to_numpy(object)
+
+
 def real_speeches():
     return real_table("speeches.csv.gz")
 

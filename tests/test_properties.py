@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
 import sktopic
-from sktopic import GSM, ProdLDA, TopicVectorizer
+from sktopic import GSM, ContrastTM, ProdLDA, TopicVectorizer
 from sktopic.metrics import diversity_score, irbo_score, npmi_score
 from tests.helpers import gensim
 
@@ -24,9 +24,31 @@ DOCUMENTS = st.lists(st.lists(WORD, min_size=1, max_size=15), min_size=1, max_si
 ANY_WORD = st.text(st.characters(exclude_categories=["Z", "Cc"]), min_size=1)
 
 
-@pytest.fixture(scope="module")
-def fitted(lee):
-    return GSM(3, **TINY).fit(lee[:50])
+@pytest.fixture(scope="module", params=["GSM", "broad", "auto"])
+def fitted(request, lee):
+    if request.param == "GSM":
+        return GSM(3, **TINY).fit(lee[:50])
+    leads = [" ".join(text.split()[:20]) for text in lee]
+    return ContrastTM(request.param, max_iter=1, random_state=0).fit(leads)
+
+
+@pytest.mark.filterwarnings("ignore:The documents are no more alike")
+@given(
+    documents=st.lists(st.lists(WORD, max_size=6), min_size=1, max_size=30),
+    n_topics=st.sampled_from(["auto", "broad", 3, 40]),
+    data=st.data(),
+)
+def test_the_order_of_the_rows_changes_nothing(
+    documents, n_topics, data, tmp_path_factory
+):
+    assume(any(documents))
+    texts = [" ".join(f"word{letter}" for letter in words) for words in documents]
+    model = ContrastTM(n_topics, max_iter=1, vector_size=4, random_state=0)
+    expected = model.fit_transform(texts)
+    np.testing.assert_allclose(expected.sum(axis=1), 1)
+    model.fit(data.draw(st.permutations(texts)))
+    sktopic.save(model, path := tmp_path_factory.getbasetemp() / "any.safetensors")
+    np.testing.assert_allclose(sktopic.load(path).transform(texts), expected, atol=1e-6)
 
 
 @given(COUNTS, st.sampled_from([sparse.coo_array, sparse.csc_matrix, pd.DataFrame]))

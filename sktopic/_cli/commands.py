@@ -18,12 +18,12 @@ from sktopic._cli.spreadsheets import write_table
 from sktopic._data.dates import as_periods
 from sktopic._text.cleaning import encodable
 from sktopic.inspection._map import FEWEST_DOCUMENTS
-from sktopic.inspection._report.page import counted
 from sktopic.inspection._report.report import write_report
 from sktopic.inspection._shareable import Shareable
 from sktopic.inspection._tables import describe_documents, describe_topics
 from sktopic.inspection._topics import N_TOP_WORDS, shorten
 
+_MASKED = {"e-mail": "e-mail addresses", "number": "phone and other long numbers"}
 _DECIMALS = 4
 _NAME_WIDTH, _LINE_WIDTH = 36, 98
 #: Any more lines, and the largest topics would scroll out of sight.
@@ -104,13 +104,13 @@ def _read(
 
 
 def _tell_of_masks(reading: Shareable) -> None:
-    found = [counted(n, kind) for kind, n in reading.count_details().items()]
-    if n_rare := np.sum(~reading.topics.is_shown):
-        found.append(counted(n_rare, "rare word"))
+    counts = reading.count_details()
+    counts["rare word"] = int(np.sum(~reading.topics.is_shown))
+    found = [
+        f"{_MASKED.get(kind, f'{kind}s')} ({n:,})" for kind, n in (+counts).items()
+    ]
     if found:
-        tell(
-            f"Masked in {REPORT} and {TOPICS}: {', '.join(found)}. --no-mask shows all."
-        )
+        tell(f"Masked for {REPORT} and {TOPICS}: {', '.join(found)}. See --no-mask.")
 
 
 def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:

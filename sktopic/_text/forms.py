@@ -36,7 +36,7 @@ def are_forms(first: str, second: str) -> bool:
 
 
 def _have_one_stem(first: str, second: str) -> bool:
-    if _stems(first) & _stems(second):
+    if stems(first) & stems(second):
         return True
     shared = len(list(takewhile(bool, map(str.__eq__, first, second))))
     shorter, longer = sorted([len(first) - shared, len(second) - shared])
@@ -47,8 +47,8 @@ def _have_one_stem(first: str, second: str) -> bool:
     )
 
 
-def _stems(word: str) -> set[str]:
+def stems(word: str) -> set[str]:
     """Return the word with and without an English ending, less its last vowels."""
     word = _IRREGULAR.get(word, word)
-    stems = {word, _ENDING.sub("", word), word.removesuffix("s")}
-    return {re.sub(r"(.)\1$", r"\1", s[:2] + s[2:].rstrip(_VOWELS)) for s in stems}
+    forms = {word, _ENDING.sub("", word), word.removesuffix("s")}
+    return {re.sub(r"(.)\1$", r"\1", s[:2] + s[2:].rstrip(_VOWELS)) for s in forms}

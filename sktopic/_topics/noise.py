@@ -5,11 +5,11 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 # Fewer documents give no verdict, and more add only time.
-_MIN_DOCUMENTS = 40
+_MIN_DOCUMENTS, _SHUFFLED = 40, 400
 _MAX_DOCUMENTS, _MAX_WORDS, _MAX_COUNT = 1_000, 200_000, 100
 
 
-def is_noise(matrix: sparse.csr_array, seed: int) -> bool:
+def is_noise(matrix: sparse.csr_array, seed: int, tolerance: float = 0.05) -> bool:
     """Tell whether documents are as alike as they are once their words are shuffled.
 
     Any clustering finds groups in noise, and the groups then explain their own words
@@ -23,14 +23,21 @@ def is_noise(matrix: sparse.csr_array, seed: int) -> bool:
     n_rows = np.searchsorted(counts.sum(axis=1).cumsum(), _MAX_WORDS)
     counts = counts[: max(n_rows, 100)]
     rows = np.repeat(np.arange(counts.shape[0]), counts.sum(axis=1))
-    columns = rng.permutation(np.repeat(counts.indices, counts.data))
-    shuffled = sparse.csr_array((np.ones(len(rows)), (rows, columns)), counts.shape)
+    columns = np.repeat(counts.indices, counts.data)
+    # One shuffle of a few documents is itself mostly chance.
+    shuffled = [
+        sparse.csr_array(
+            (np.ones(len(rows)), (rows, rng.permutation(columns))), counts.shape
+        )
+        for _ in range(max(_SHUFFLED // counts.shape[0], 1))
+    ]
     # Real documents repeat their words. Shuffling spreads the repeats over other
     # documents, which makes those more alike, and the comparison unfair.
-    if counts.nnz < 0.97 * shuffled.nnz:
+    if counts.nnz < 0.97 * shuffled[0].nnz:
         return False
-    (lead, pairs), (chance_lead, chance_pairs) = map(_likeness, (counts, shuffled))
-    same_lead = abs(lead - chance_lead) < 0.05 * chance_lead
+    lead, pairs = _likeness(counts)
+    chance_lead, chance_pairs = np.mean(list(map(_likeness, shuffled)), axis=0)
+    same_lead = abs(lead - chance_lead) < tolerance * chance_lead
     return bool(same_lead and pairs <= 1.5 * chance_pairs)
 
 

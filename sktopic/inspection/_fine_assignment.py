@@ -7,8 +7,8 @@ from sktopic.inspection._grammar import NEGATION
 from sktopic.inspection._topics import Floats
 from sktopic.inspection._wording import Wording
 
-#: The top share from which the model is sure of a text.
-_SURE = 0.5
+#: The model is sure of a text from this top share on, or of copies by this lead.
+_SURE, _LEAD = 0.5, 2
 #: Function words alone can ask a question, but fewer than this say nothing.
 _LEAST_WORDS = 3
 
@@ -32,7 +32,9 @@ def revise(
     # Strange texts can get high shares too. So the vectorizer must have met most of the
     # words, if only to ignore them, or have counted the text's copies as one.
     is_familiar = 2 * n_unknown < np.maximum(n_content, 1)
-    is_sure = (shares >= _SURE) & (is_familiar | is_repeated)
+    seconds = np.sort(mixtures, axis=1)[:, -2:].min(axis=1)
+    is_sure = (shares >= _SURE) | (is_repeated & (shares >= _LEAD * seconds))
+    is_sure &= is_familiar | is_repeated
     is_added = is_sure & ~by_words.is_assigned
     is_assigned = (by_words.is_assigned | is_added) & ~(says_nothing | is_stock)
     fits = np.where(is_added & is_assigned, np.nan, by_words.fits)

@@ -120,6 +120,9 @@ def name_topics(
     for number, prompt in zip(topics.members, prompts, strict=True):
         if number in kept and number in topics.descriptions:
             continue
+        if prompt is None:
+            problems[number] = "not asked, since no word or excerpt can be sent"
+            continue
         if n_errors == _PATIENCE:
             problems[number] = "not asked, after three errors in a row"
             continue
@@ -157,7 +160,7 @@ class UnusableReplyError(ValueError):
     """The server answered, but with nothing that could be a name."""
 
 
-def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str]:
+def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str | None]:
     topics, parts = reading.topics, reading.parts
     excerpts: list[list[str]] = [[] for _ in topics.members]
     if n_examples and length and parts.texts:
@@ -166,7 +169,7 @@ def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str]:
             [shorten(reading.quote_part(row), length) for row in rows]
             for rows in chosen
         ]
-    prompts = []
+    prompts: list[str | None] = []
     for name, top, frequent, quoted in zip(
         reading.automatic_names.values(),
         topics.top_words(N_TOP_WORDS),
@@ -180,7 +183,7 @@ def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str]:
         line = json.dumps(data | {"excerpts": quoted}, ensure_ascii=False)
         # A server would read "<|im_end|>" in a text as the end of our message.
         line = line.replace("<", "\\u003c")
-        prompts.append(_PROMPT.format(data=line))
+        prompts.append(_PROMPT.format(data=line) if words or quoted else None)
     return prompts
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub
-from sktopic._text.forms import _stems
+from sktopic._text.forms import stems
 from sktopic._text.masking import find_details
 from sktopic._text.spelling import normalize, plain_apostrophes
 from sktopic._text.stop_words import language_codes
@@ -118,7 +118,7 @@ def _split_chunk(chunk: str) -> list[str]:
 def _stem(word: str, word_class: str) -> str | None:
     if word_class in (CONTENT, UNSHOWN):
         word = word.removesuffix("'s")
-        return min(sorted(_stems(word)), key=len) if word.isalpha() else word
+        return min(sorted(stems(word)), key=len) if word.isalpha() else word
     return NEGATION if word_class == NEGATION else None
 
 

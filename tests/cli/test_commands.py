@@ -309,7 +309,9 @@ def test_only_the_users_own_table_holds_personal_details(run):
 
     result = run("fit in.csv --topics 4")
     (line,) = (line for line in result.err.splitlines() if "Masked" in line)
-    assert all(f"26 {kind}" in line for kind in ("e-mail", "number", "identifier"))
+    assert all(
+        f"{kind} (26)" in line for kind in ("addresses", "numbers", "identifiers")
+    )
     page, topics = (Path("topics", n).read_text("utf-8") for n in RESULTS[2:])
     assert not re.findall(private, page + topics + result.out)
     assert not re.findall("zabrowski|lymphoma", topics + result.out)

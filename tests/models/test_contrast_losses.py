@@ -43,7 +43,7 @@ def test_halves_are_even_and_random(device, monkeypatch):
     lengths = np.tile([1, 2, 5, 0, 8], 400)
     matrix = sparse.csr_array(1.0 * (np.arange(8) < lengths[:, None]))
     with PretendGPU(monkeypatch):
-        generator = torch.Generator(device).manual_seed(0)
+        generator = torch.Generator().manual_seed(0)
         sides = draw_sides(Batch.of(Corpus(matrix), device), generator)
         matrix.data = sides.cpu().numpy().astype(float)
     assert matrix.sum(axis=1).tolist() == (lengths // 2).tolist()
@@ -79,6 +79,31 @@ def test_the_triplet_masks_the_top_topics(n_masked):
 def test_shares_count_the_words_of_topics_that_share_none():
     topics = np.kron(np.eye(3), [0.5, 0.5])
     counts = sparse.csr_array([[4.0, 2, 0, 2, 0, 0]])
-    shares = word_shares(counts, topics, np.array([2.0, 1, 1]), np.zeros((1, 3)))
     words, prior = np.array([6, 2, 0]), np.array([0.5, 0.25, 0.25]) + 1 / 3
+    shares = word_shares(counts, topics, prior[None])
     np.testing.assert_allclose(shares[0], (words + prior) / 10)
+
+
+@pytest.mark.parametrize(("n_masked", "margin", "weight"), [(1, 2, 1), (3, 0.2, 0.5)])
+def test_the_contrast_of_neighbours_pair_by_pair(n_masked, margin, weight):
+    generator = torch.Generator().manual_seed(0)
+    texts, partners = vectors = F.normalize(
+        torch.randn(2, 20, 5, generator=generator), dim=2
+    )
+    top = torch.rand(2, 20, 6, generator=generator).topk(n_masked).indices
+    losses = []
+    for i, text in enumerate(texts):
+        rivals = [
+            text @ other / 0.2
+            for j, other in enumerate(partners)
+            if j == i
+            or (
+                top[1, j, 0] not in top[0, i]
+                and text.dist(other) < text.dist(partners[i]) + margin
+            )
+        ]
+        push = 0.7 * weight * torch.stack(rivals).logsumexp(0)
+        losses.append(push - text @ partners[i] / 0.2)
+    strategy = HalfNegatives(0.25, n_masked, margin, weight)
+    found = strategy.neighbour_contrast(vectors, top)
+    assert float(found) == pytest.approx(np.mean(losses), abs=1e-4)

@@ -43,7 +43,7 @@ def old():
     return quick(3).fit(OLD)
 
 
-@pytest.mark.parametrize("n_components", [4, "auto"])
+@pytest.mark.parametrize("n_components", [4, "broad", "auto"])
 def test_regroup_gives_what_a_fit_would_in_the_same_space(coarse, n_components):
     finer, fitted = coarse.regroup(PAIRS.data, n_components), quick(n_components)
     np.testing.assert_allclose(
@@ -58,7 +58,8 @@ def test_regroup_gives_what_a_fit_would_in_the_same_space(coarse, n_components):
         )
         > 0.95
     )
-    np.testing.assert_array_equal(finer.embed(PAIRS.data), coarse.embed(PAIRS.data))
+    again = finer.regroup(PAIRS.data, 2)
+    np.testing.assert_array_equal(again.embed(PAIRS.data), coarse.embed(PAIRS.data))
 
 
 def test_seeded_topics_stay_and_lend_their_names_to_their_parts():

@@ -94,6 +94,12 @@ def steered_example(table):
     return model.extend(pd.concat([table, new]), 1).split(table, 0)
 
 
+def fine_example(table):
+    """Return a model with a lens, which reads spellings."""
+    model = sktopic.ContrastTM("auto", text_column="text", vector_size=4, max_iter=2)
+    return model.set_params(device="cpu", random_state=0).fit(table)
+
+
 def write_fixture(file, make, table):
     if file.exists():
         return
@@ -122,6 +128,7 @@ def write_fixtures():
     )
     makers[f"{folder}/Passages"] = partial(passages_example, table)
     makers[f"{folder}-steered/ContrastTM"] = partial(steered_example, table)
+    makers[f"{folder}-fine/ContrastTM"] = partial(fine_example, table)
     for name, make in makers.items():
         write_fixture(FIXTURES / f"{name}.safetensors", make, table)
 

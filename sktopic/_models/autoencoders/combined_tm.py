@@ -21,7 +21,7 @@ class CombinedTM(EncoderNegativesMixin, BaseContextualModel):
     """ProdLDA whose encoder reads a sentence embedding beside the words.
 
     It needs the text, so in a Pipeline it comes first and takes the vectorizer as a
-    parameter. Embedding needs ``pip install 'sktopic[embeddings]'``. Adhya et al. embed
+    parameter. Adhya et al. embed
     the preprocessed words; pass those as ``X`` to do the same. Their baseline without
     negatives has ``topic_dropout=0.2``.
 

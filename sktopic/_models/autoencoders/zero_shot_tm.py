@@ -19,8 +19,7 @@ class ZeroShotTM(BaseContextualModel):
 
     With a multilingual ``embedding_model``, it gives topics to documents in languages
     that it was not trained on. It needs the text, so in a Pipeline it comes first and
-    takes the vectorizer as a parameter. Embedding needs
-    ``pip install 'sktopic[embeddings]'``. Adhya et al. embed the preprocessed words;
+    takes the vectorizer as a parameter. Adhya et al. embed the preprocessed words;
     pass those as ``X`` to do the same. Their baseline without negatives has
     ``topic_dropout=0.2``.
 

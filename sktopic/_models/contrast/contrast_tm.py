@@ -22,26 +22,31 @@ _NUMBER = {"n_components": [StrOptions({"auto"}), *COUNT]}
 @fill_docstring
 @dataclass(eq=False, repr=False)
 class ContrastTM(VectorSpaceMixin, BaseContrastModel):
-    """Topics from telling each document's two halves from those of other documents.
+    """Topics from telling a document's halves and neighbours from negative documents.
 
     This is the model to start with. Words, documents and topics are vectors in one
-    space, which the negative documents shape. The topics start from clusters in it,
-    and are numbered roughly from the largest down, after any seeded ones.
+    space. The contrast of halves shows the broad themes in it, and that of neighbours
+    the fine ones. Topics are numbered roughly from the largest down, after seeded ones.
 
     Parameters
     ----------
     {parameters}
-    n_components : int or "auto"
-        Number of topics, the seeded ones included. "auto" finds up to 100, and at least
-        two.
+    n_components : int, "auto" or "broad"
+        Number of topics, the seeded ones included. "auto" finds every fine theme that
+        the texts support, up to 300, and "broad" an overview of up to 100. Either finds
+        at least two. Up to 30 topics are broad themes, and more are fine ones.
     negative_sampling : bool, None or "documents"
-        True and "documents" train the words and the topics against other documents'
-        halves, and the topics also by a triplet loss. False draws no negatives of
-        either kind, so all vectors stay at their start.
+        True and "documents" train against other documents and their halves. False draws
+        no negatives, so all vectors stay at their start.
     negative_weight : float
-        Weight of the triplet loss (λ), which keeps topics amid their documents.
+        λ. For fine themes, the weight of the negatives against the neighbour. For broad
+        ones, that of the triplet loss, which keeps topics amid their documents.
+    n_masked_topics : int
+        M. For fine themes, a document draws no negative from its M nearest themes. For
+        broad ones, the triplet's negative lacks its M largest topics.
     margin : float
-        Margin of the triplet loss, whose distances lie between 0 and 2.
+        A negative counts until it is this much further away than the positive.
+        Distances lie between 0 and 2.
     weighting : {"auto", "tfidf"} or None
         How much each word moves a document. "auto" and "tfidf" give a count the weight
         (1 + log count) times idf, if all values are integers. Otherwise, and with None,
@@ -67,7 +72,8 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
     embedding_model : str, path, object with ``encode``, or None
         A sentence-transformers model, its name or its folder, such as
         "sentence-transformers/all-MiniLM-L6-v2". Its embeddings join the documents'
-        vectors, as do precomputed ones. Clones share the object.
+        vectors, as do precomputed ones. Clones share the object. "auto" takes one that
+        suits the vectorizer's language, and words alone if it cannot be downloaded.
     seed_topics : dict or None
         Themes to count, as in ``{"Billing": ["invoice", "credit card"], "Delivery":
         "parcels that arrive late"}``: a name, and keywords or a sentence. They are the
@@ -87,9 +93,14 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
     {attributes}
     n_components_ : int
         Number of topics.
+    parents_ : ndarray of shape (n_components,)
+        The number of each topic's broad theme. A broad topic is its own.
+    stability_ : ndarray of shape (n_components,)
+        A fine topic's best F1 with the themes of a second grouping, which has another
+        seed and no contrast of neighbours. Under 0.5 it is unstable. NaN for others.
     word_vectors_ : ndarray of shape (n_words, size)
-        Each word's vector, as if it were a document. ``size`` is twice ``vector_size``,
-        plus ``embedding_size_``, which is 0 without embeddings.
+        Each word's vector, as if it were a document. For broad topics, ``size`` is
+        twice ``vector_size`` plus ``embedding_size_``, which is 0 without embeddings.
     topic_vectors_ : ndarray of shape (n_components, size)
         The topics' vectors, of length 1.
 
@@ -101,6 +112,9 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
     ----------
     Tosh, Krishnamurthy and Hsu (2021). Contrastive estimation reveals topic posterior
     information to linear models.
+
+    Rosvall and Bergstrom (2008). Maps of random walks on complex networks reveal
+    community structure.
 
     Examples
     --------
@@ -137,15 +151,16 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
         prefer_skip_nested_validation=False,
     )
     def regroup(self, X: Any, n_components: int | str, embeddings: Any = None) -> Self:
-        """Find another number of topics in the same space, without training it again.
+        """Find another number of topics, without training the words again.
 
-        Seeded topics keep their numbers and names. The others are found anew.
+        Seeded topics keep their numbers and names. The others are found anew. Going
+        from broad topics to fine ones adds the contrast of neighbours.
 
         Parameters
         ----------
         X : documents, DataFrame, or matrix of shape (n_documents, n_words)
             The documents to group, usually those of ``fit``.
-        n_components : int or "auto"
+        n_components : int, "auto" or "broad"
             Number of topics, the seeded ones included.
         embeddings : array-like of shape (n_documents, size), default=None
             Precomputed embeddings, if ``fit`` had them.

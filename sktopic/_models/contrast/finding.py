@@ -86,7 +86,8 @@ def with_overview(level: fine.Fine, centres: Centres) -> Centres:
 def _parents(level: Level, documents: Corpus, topics: Labels, n_topics: int) -> Labels:
     """Return the broad theme of most of each topic's documents, the largest first."""
     placer = replace(level.placer, lens=None, codebook=None)
-    settings = level.settings._replace(n_components="broad")
+    # Training their centres would move hardly any topic to another.
+    settings = level.settings._replace(n_components="broad", strategy=None)
     themes = cluster(level_of(placer, level.sample, settings), level.sample)
     votes = indicators(topics, n_topics) @ memberships(
         themes.logits(placer.places(documents))

@@ -20,28 +20,35 @@ from sktopic._models.contrast.clusters import (
 )
 from sktopic._models.contrast.communities import find_communities
 from sktopic._models.contrast.lens import Lens, main_axes, train_layers
-from sktopic._models.contrast.level import Level, TopicSettings
+from sktopic._models.contrast.level import Level, TopicSettings, weights_of
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.space import topic_logits
 from sktopic._models.contrast.spelling import SpellingBasis
+from sktopic._topics.noise import is_noise
 
 #: A theme of one text in a thousand has enough of them in a sample of this size.
 MAX_SAMPLE = 24_000
 MOST_TOPICS = 300
 #: A text's partners in training are among so many of its neighbours.
 _PARTNERS = 10
-# The graph links a text to so many others, and to more in a corpus that is not small.
-# With a fixed number, the themes would get ever finer as the corpus grows.
-_LINKS, _SMALL, _TEXTS_PER_LINK = 20, 4500, 100
-#: A small community of a lower cosine than this to the rest of its theme is no part of it.
-_UNRELATED = 0.2
+#: How many others the graph links a text to, by the number of texts. With a fixed
+#: number, a small corpus would have few themes, and a large one ever finer ones.
+_N_TEXTS, _N_LINKS = (1000, 3000, 4500, MAX_SAMPLE), (8, 20, 20, 215)
+#: With so many links, a rare theme is still a community.
+_NARROW = 20
+#: It is one if its cosine to the rest of its wider community is below this.
+_UNRELATED = 0.33
 #: A theme leads at least so many documents.
 _FEWEST = 5
 #: Communities whose centres have a higher cosine than this are parts of one theme.
 _SAME_THEME = 0.8
 # So are those whose known words have a higher one: they differ by turns of phrase, or
-# by chance. That limit falls as texts grow, since one word rules the centre of short ones.
-_N_WORDS, _SAME_WORDS = (2, 5), (1.0, 0.68)
+# by chance. One word rules the centre of short texts, so their limit is higher.
+_N_WORDS, _SAME_WORDS = (2, 5), (0.99, 0.68)
+#: Families of communities, joined down to these cosines, must hold more than chance.
+_RELATED = (0.5, 0.15)
+#: Seeds that claim this share of a theme get all of it.
+_CLAIMED = 0.25
 #: A text of this many copies can be a theme by itself, if that is this share of all.
 _COPIES, _COPIED_SHARE = 10, 0.005
 
@@ -52,17 +59,26 @@ def train_lens(placer: Placer, sample: Corpus, settings: TopicSettings) -> Lens:
     lens = Lens(2 * placer.space.sizes[0], None, [])
     if "spelling" in sample.side:
         spellings = sample.side["spelling"]
-        lens = replace(lens, basis=SpellingBasis.learn(spellings, settings.seed))
+        # Only a text that many have sent counts as several, and so gets a direction.
+        weights = np.where(_are_sent_by_many(sample), weights_of(sample), 1)
+        basis = SpellingBasis.learn(spellings, weights, settings.seed)
+        lens = replace(lens, basis=basis)
     if settings.strategy is None or len(sample) < 2 * _PARTNERS:
         return lens
     features = lens.features(replace(placer, lens=None).places(sample), spellings)
     axes = main_axes(features)
     inputs = normalize(features @ axes)
     neighbours = _neighbours(inputs, _PARTNERS)
+    # The nearest neighbours of a text that many have sent are its own copies.
+    masses = np.flatnonzero(_are_sent_by_many(sample))
+    themes = _with_own_labels(
+        find_communities(_graph(neighbours), settings.seed), masses
+    )
+    neighbours[masses] = masses[:, None]
     first, second = train_layers(
         inputs,
         neighbours,
-        find_communities(_graph(neighbours), settings.seed),
+        themes,
         settings.strategy,
         settings.betas,
         settings.seed,
@@ -84,7 +100,8 @@ class Fine(Level):
         features, sharpened = self._views(documents)
         if n_topics is None:
             themes = _themes(documents, features, sharpened, self.settings.seed)
-            themes = _without_crumbs(sharpened, themes, documents.side["copies"])
+            places = self.placer.places(documents)
+            themes = _without_crumbs(places, themes, weights_of(documents))
             if themes.max() + 1 >= fewest:
                 return themes
         return kmeans(sharpened, n_topics or fewest, 3, self.settings.seed)
@@ -92,9 +109,11 @@ class Fine(Level):
     def whole_themes(
         self, documents: Corpus, is_claimed: NDArray[np.bool_]
     ) -> NDArray[np.bool_]:
-        """Give seeds all of a theme that they mostly claim, and leave it no rival."""
+        """Give seeds all of a theme that they partly claim, and leave it no rival."""
         themes = self.group(documents, None, 1)
-        return (np.bincount(themes, is_claimed) >= np.bincount(themes) / 2)[themes]
+        return (np.bincount(themes, is_claimed) >= _CLAIMED * np.bincount(themes))[
+            themes
+        ]
 
     def stability(self, documents: Corpus, topics: Labels, n_topics: int) -> Floats:
         """Return each topic's best F1 with the themes that are found without layers."""
@@ -122,27 +141,37 @@ def _themes(documents: Corpus, features: Floats, points: Floats, seed: int) -> L
     """Return the communities of the ``points``, merged where ``features`` are alike."""
     if len(points) < 2:
         return np.zeros(len(points), np.intp)
-    n_links = _LINKS + max(len(points) - _SMALL, 0) // _TEXTS_PER_LINK
+    n_links = round(np.interp(len(points), _N_TEXTS, _N_LINKS))
     neighbours = _neighbours(points, n_links)
     labels = find_communities(_graph(neighbours), seed)
-    if n_links > _LINKS:
-        narrow = find_communities(_graph(neighbours[:, :_LINKS]), seed)
+    if n_links > _NARROW:
+        narrow = find_communities(_graph(neighbours[:, :_NARROW]), seed)
         labels = _set_apart(features, labels, narrow)
-    copies = documents.side["copies"]
-    is_mass = copies >= max(_COPIES, _COPIED_SHARE * copies.sum())
-    labels[is_mass] = labels.max() + 1 + np.arange(is_mass.sum())
+    labels = _with_own_labels(labels, np.flatnonzero(_are_sent_by_many(documents)))
     limit = np.interp(
         np.median(np.diff(documents.matrix.indptr)), _N_WORDS, _SAME_WORDS
     )
     views = [(features, _SAME_THEME), (normalize(documents.matrix), float(limit))]
-    return _merge_alike(views, np.unique(labels, return_inverse=True)[1])
+    labels = _merge_alike(views, labels)
+    return _merge_chance(documents.matrix, labels, seed)
 
 
-def _without_crumbs(points: Floats, labels: Labels, copies: Labels) -> Labels:
+def _are_sent_by_many(documents: Corpus) -> NDArray[np.bool_]:
+    copies = documents.side["copies"]
+    return copies >= max(_COPIES, _COPIED_SHARE * copies.sum())
+
+
+def _with_own_labels(labels: Labels, rows: Labels) -> Labels:
+    labels = labels.copy()
+    labels[rows] = labels.max() + 1 + np.arange(len(rows))
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _without_crumbs(points: Floats, labels: Labels, weights: Floats) -> Labels:
     """Give the texts of a theme that would lead too few to the nearest other."""
-    sizes = np.bincount(labels, copies)
+    sizes = np.bincount(labels, weights)
     logits = topic_logits(points, centres_of(points, labels), np.log(sizes))
-    n_led = np.bincount(logits.argmax(axis=1), copies, len(sizes))
+    n_led = np.bincount(logits.argmax(axis=1), weights, len(sizes))
     is_kept = n_led >= min(_FEWEST, n_led.max())
     others = np.where(is_kept, logits, -np.inf).argmax(axis=1)
     return np.unique(np.where(is_kept[labels], labels, others), return_inverse=True)[1]
@@ -197,8 +226,20 @@ def _merge_alike(views: list[tuple[Any, float]], labels: Labels) -> Labels:
     return np.unique(targets[labels], return_inverse=True)[1]
 
 
+def _merge_chance(matrix: sparse.csr_array, labels: Labels, seed: int) -> Labels:
+    """Join communities of like words, if shuffling those words would give as much."""
+    families, merged = labels, labels.copy()
+    for limit in _RELATED:
+        families = _merge_alike([(normalize(matrix), limit)], families)
+        for family in np.unique(families):
+            rows = np.flatnonzero(families == family)
+            if np.ptp(merged[rows]) and is_noise(matrix[rows].sign(), seed, 0.1):
+                merged[rows] = merged[rows[0]]
+    return np.unique(merged, return_inverse=True)[1]
+
+
 def _cosines(pairs: Floats, sizes: Floats) -> Floats:
-    """Return the cosines between communities' centres, from sums over pairs of texts."""
+    """Return the cosines between communities, from sums over pairs of texts."""
     # Pairs of a text with itself would make a small community seem tighter, and so less
     # like any other.
     n_pairs = np.outer(sizes, sizes) - np.diag(sizes)

@@ -16,6 +16,7 @@ from sktopic._negative_sampling.halves import HalfNegatives
 
 #: A number of topics above this asks for fine themes.
 MOST_BROAD = 30
+_MOST_COPIES = 20
 
 
 class TopicSettings(NamedTuple):
@@ -85,10 +86,15 @@ class Level(metaclass=ABCMeta):
         # A cluster is empty only if there are fewer different documents than clusters.
         members = indicators(labels, n_topics or max(labels.max(initial=0) + 1, fewest))
         places = self.placer.places(documents if len(documents) else self.sample[:1])
-        copies = documents.side.get("copies", np.ones(len(labels)))
-        sums, sizes = members @ places[: len(labels)], members @ copies
+        sums, sizes = members @ places[: len(labels)], members @ weights_of(documents)
         order = np.argsort(-sizes, kind="stable")
         return normalize(sums[order]), sizes[order] + 0.1
+
+
+def weights_of(documents: Corpus) -> Floats:
+    """Count copies, but not so many that one text would draw in the themes near it."""
+    copies = documents.side.get("copies", np.ones(len(documents)))
+    return np.minimum(copies, _MOST_COPIES)
 
 
 def log_shares(sizes: Floats) -> Floats:

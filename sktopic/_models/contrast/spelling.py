@@ -17,6 +17,7 @@ from sklearn.utils.extmath import randomized_svd
 from sktopic._data.corpus import Corpus
 from sktopic._data.readers.base import SideReader, Source
 from sktopic._data.schema import Schema
+from sktopic._models.contrast.clusters import Floats
 from sktopic._text.cleaning import encodable
 from sktopic._text.vectorize import tokenize
 from sktopic._text.vectorizer import TopicVectorizer
@@ -54,7 +55,9 @@ class SpellingReader(SideReader):
             tokens = tokenize(schema.vectorizer, source.documents, cache=False)
             counts, words = tokens.to_matrix(), tokens.words
         held = sparse.csr_array(counts, dtype=np.float32).sign()
-        return corpus.with_side(spelling=held @ spell(words, schema.vectorizer))
+        spellings = held @ spell(words, schema.vectorizer)
+        spellings.sort_indices()  # Or sums would be rounded by the order of the texts.
+        return corpus.with_side(spelling=spellings)
 
 
 def can_spell(schema: Schema, corpus: Corpus) -> bool:
@@ -92,16 +95,20 @@ class SpellingBasis:
     mean: NDArray[np.float32]
 
     @classmethod
-    def learn(cls, spellings: sparse.csr_array, seed: int) -> Self | None:
-        """Take the features that different texts share, if there are any."""
-        columns, frequencies = np.unique(spellings.indices, return_counts=True)
+    def learn(
+        cls, spellings: sparse.csr_array, weights: Floats, seed: int
+    ) -> Self | None:
+        """Take the features that texts share, if any. Each counts by its weight."""
+        columns = np.unique(spellings.indices)
+        frequencies = weights @ spellings[:, columns].sign()
         kept = np.argsort(-frequencies, kind="stable")[:_MOST_FEATURES]
         kept = np.sort(kept[frequencies[kept] > 1])
         if not len(kept):
             return None
-        idf = 1 + np.log((1 + spellings.shape[0]) / (1 + frequencies[kept]))
+        idf = 1 + np.log((1 + weights.sum()) / (1 + frequencies[kept]))
         counts, idf = spellings[:, columns[kept]], idf.astype(np.float32)
         rows = normalize(sparse.csr_array(counts * idf))
+        rows = sparse.diags_array(np.sqrt(weights, dtype=np.float32)) @ rows
         basis = randomized_svd(rows, _SIZE, n_iter=2, random_state=seed)[2]
         vectors = np.ascontiguousarray(basis.T * idf[:, None])
         # Short of the mean, or texts that are all alike would have no direction.

@@ -74,8 +74,8 @@ class Steering:
         """
         hints, held = self._hints(documents), holdings(documents.counts)
         growth = np.interp(densities[self.themes], _DENSITIES, _GROWTH)
-        # Fine topics have sharp borders. The rest of a theme that keywords cover in part
-        # must not be pushed across them.
+        # Fine topics have rivals nearby, which would get the rest of a theme that its
+        # keywords cover only in part.
         doubt = 0 if is_fine else _DOUBT
         steering, earlier = self, fading(len(hints)) * self.holding
         for _ in range(_N_ROUNDS if seen is None else 1):

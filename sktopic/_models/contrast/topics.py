@@ -127,7 +127,8 @@ class Topics:
     def as_noise(self) -> Self:
         """Mark the topics as arbitrary, since their documents have no themes."""
         usage = replace(self.usage, noise=float(self.usage.documents.sum()))
-        return replace(self, usage=usage)
+        centres = replace(self.centres, stability=0 * self.centres.stability)
+        return replace(self, centres=centres, usage=usage)
 
     def shares(self, documents: Placed) -> Floats:
         """Divide each split topic's share among its parts, and leave others alone."""
