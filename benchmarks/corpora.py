@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from harness import RESULTS
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils import Bunch
@@ -86,7 +87,16 @@ def count(corpus: Bunch, vectorizer: Any) -> Bunch:
     return Bunch(**corpus | {"counts": counts, "words": words, "tokens": tokens})
 
 
-def embed(name: str) -> np.ndarray:
+@cache
+def load_coded(name: str) -> tuple[list[str], pd.Series]:
+    """Return texts and their codes: all requests, and the first 4,000 of others."""
+    file = _folder("coded") / f"{name}.tsv.gz"
+    table = pd.read_csv(file, sep="\t", quoting=3, keep_default_na=False, dtype=str)
+    table = table if name.startswith(("banking", "clinc")) else table[:4000]
+    return table["text"].tolist(), table["label"]
+
+
+def embed(name: str, texts: list[str] | None = None) -> np.ndarray:
     """Return the default model's embeddings of a corpus, which are made once."""
     file = RESULTS / f"embeddings-{name}.npy"
     if not file.exists():
@@ -94,7 +104,7 @@ def embed(name: str) -> np.ndarray:
 
         model = SentenceTransformer(CombinedTM().embedding_model)
         RESULTS.mkdir(exist_ok=True)
-        np.save(file, model.encode(fetch(name).data))
+        np.save(file, model.encode(texts or fetch(name).data))
     return np.load(file)
 
 

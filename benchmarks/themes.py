@@ -3,16 +3,15 @@
 ``python benchmarks/themes.py quality`` prints the first table alone.
 """
 
-import os
 import sys
-from functools import cache
-from pathlib import Path
 from typing import Any
 
+import corpora
 import numpy as np
 import pandas as pd
 import peers  # noqa: F401  It puts the other libraries on the path.
-from harness import RESULTS, Row, collect, grid, seconds, show
+from corpora import load_coded as load
+from harness import Row, collect, grid, seconds, show
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
@@ -31,23 +30,9 @@ OURS: dict[str, dict[str, Any]] = {
 }
 
 
-@cache
-def load(corpus: str) -> tuple[list[str], pd.Series]:
-    """Return the texts and their codes: of the requests all, and of others 4,000."""
-    file = Path(os.environ.get("SKTOPIC_DATA", ""), "coded", f"{corpus}.tsv.gz")
-    table = pd.read_csv(file, sep="\t", quoting=3, keep_default_na=False, dtype=str)
-    table = table if corpus.startswith(("banking", "clinc")) else table[:4000]
-    return table["text"].tolist(), table["label"]
-
-
 def embed(corpus: str) -> np.ndarray:
-    """Return MiniLM's embeddings, which are made once."""
-    if not (file := RESULTS / f"embeddings-{corpus}.npy").exists():
-        from sentence_transformers import SentenceTransformer
-
-        RESULTS.mkdir(exist_ok=True)
-        np.save(file, SentenceTransformer(ENCODER).encode(load(corpus)[0]))
-    return np.load(file)
+    """Return MiniLM's embeddings of a coded corpus."""
+    return corpora.embed(corpus, load(corpus)[0])
 
 
 def find(model: str, texts: list[str], vectors: Any, seed: int, **params: Any) -> Any:

@@ -32,6 +32,7 @@ def fitted(request, lee):
     return ContrastTM(request.param, max_iter=1, random_state=0).fit(leads)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The documents are no more alike")
 @given(
     documents=st.lists(st.lists(WORD, max_size=6), min_size=1, max_size=30),

@@ -59,7 +59,12 @@ def tickets(planted):
         ContrastTM(4, random_state=0),
         # This one counts the pieces of an address, and cuts numbers in two.
         make_pipeline(CountVectorizer(ngram_range=(1, 2)), NMF(4, random_state=0)),
-        Passages(make_pipeline(CountVectorizer(), NMF(4, random_state=0)), length=3),
+        pytest.param(
+            Passages(
+                make_pipeline(CountVectorizer(), NMF(4, random_state=0)), length=3
+            ),
+            marks=pytest.mark.slow,
+        ),
     ],
     ids=["default", "pieces", "passages"],
 )

@@ -85,6 +85,7 @@ def test_new_texts_get_their_fine_themes(model):
     assert model.stability_.min() > 0.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_components", ["auto", 48])
 def test_fine_themes_come_under_the_broad_ones(n_components):
     texts, labels = nested(6, 8, 12)
@@ -128,6 +129,7 @@ def test_turns_of_phrase_are_no_themes():
     assert accuracy(labels, top(auto().fit(texts), texts)) > 0.97
 
 
+@pytest.mark.slow
 def test_copies_of_one_text_get_a_topic():
     texts = [*TEXTS, *[" ".join(TEXTS[0].split()[:1] + TEXTS[-1].split()[-1:])] * 600]
     topics = top(auto().fit(texts), texts)
@@ -163,6 +165,7 @@ def test_a_joined_document_is_the_mean_of_its_parts(model):
     assert np.abs(model.transform([" ".join(parts)]) - expected).sum() / 2 < 0.15
 
 
+@pytest.mark.slow
 def test_fine_themes_can_be_seeded_split_and_extended():
     old, words = TEXTS[LABELS < 12], " ".join(TEXTS[LABELS == 5]).split()
     keyword = next(w for w in words[3:] if w not in " ".join(TEXTS[LABELS != 5]))

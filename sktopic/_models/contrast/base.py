@@ -206,12 +206,10 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         self.net_.centres = centres
 
     def _word_vectors(self) -> NDArray[np.float32]:
-        places, schema = (
-            self.net_.module_.word_places().numpy(force=True),
-            self._schema_,
-        )
+        places = self.net_.module_.word_places().numpy(force=True)
         if (lens := self._topics_.centres.lens) is None:
             return places
+        schema = self._schema_
         spellings = spell(schema.words(), schema.vectorizer) if lens.basis else None
         return lens(places, spellings).astype(np.float32)
 

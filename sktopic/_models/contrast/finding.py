@@ -36,10 +36,8 @@ def find_centres(placer: Placer, target: Corpus, settings: TopicSettings) -> Cen
     if not asks_for_fine(settings.n_components):
         return cluster(level_of(replace(placer, lens=None), target, settings), target)
     sample = draw(target.without_blank_rows(), fine.MAX_SAMPLE, settings.seed)
-    placer = replace(
-        placer, lens=placer.lens or fine.train_lens(placer, sample, settings)
-    )
-    level = fine.Fine(placer, sample, settings)
+    lens = placer.lens or fine.train_lens(placer, sample, settings)
+    level = fine.Fine(replace(placer, lens=lens), sample, settings)
     return with_overview(level, cluster(level, target))
 
 

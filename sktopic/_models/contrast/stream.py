@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from sktopic._data.corpus import Corpus
 from sktopic._models.contrast import fine
 from sktopic._models.contrast.broad import ENOUGH
-from sktopic._models.contrast.clusters import Floats
+from sktopic._models.contrast.clusters import Floats, Labels
 from sktopic._models.contrast.finding import (
     centre_space,
     cluster,
@@ -94,7 +94,7 @@ def _moved(level: Level, target: Corpus, centres: Centres, seen: Floats) -> Cent
     return replace(centres, vectors=vectors.astype(np.float32))
 
 
-def _filled(centres: Centres, empty: np.ndarray, places: Floats) -> Centres:
+def _filled(centres: Centres, empty: Labels, places: Floats) -> Centres:
     """Start topics that have no document yet from those that fit the rest worst."""
     vectors, log_sizes = centres.vectors.copy(), centres.log_sizes.copy()
     for topic in empty[: len(places)]:
