@@ -161,7 +161,7 @@ def main(names: list[str]) -> None:
             show(name.capitalize(), rows)
     if not names or "speed" in names:
         cases = grid(model=["ContrastTM", "BERTopic"], corpus=["banking77"])
-        show("Seconds", collect("themes-speed", speed, cases, timed=True))
+        show("Seconds", collect("themes-speed", speed, cases, timed=True, n_seeds=1))
 
 
 if __name__ == "__main__":

@@ -98,6 +98,14 @@ def test_fine_themes_come_under_the_broad_ones(n_components):
     assert broad.parents_.tolist() == list(range(6))
 
 
+@pytest.mark.slow
+def test_many_broad_themes_need_no_lens():
+    texts, labels = themed_texts([100] * 40, 12, n_words=200)
+    model = ContrastTM(40, random_state=0).fit(texts)
+    assert accuracy(labels, top(model, texts)) > 0.97
+    assert len(set(model.parents_)) == 40
+
+
 def test_stop_words_and_common_words_make_themes():
     rng, (texts, _) = np.random.default_rng(0), themed_texts([40] * 3, 6, noise=0)
     fillers = ["my", "the", "a", "now", "it", "can", "to", "we", "do", "so", "is", "of"]

@@ -34,7 +34,8 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
     n_components : int, "auto" or "broad"
         Number of topics, the seeded ones included. "auto" finds every fine theme that
         the texts support, up to 300, and "broad" an overview of up to 100. Either finds
-        at least two. Up to 30 topics are broad themes, and more are fine ones.
+        at least two. Over 30 topics are fine themes, if that is over twice the number
+        of broad ones.
     negative_sampling : bool, None or "documents"
         True and "documents" train against other documents and their halves. False draws
         no negatives, so all vectors stay at their start.

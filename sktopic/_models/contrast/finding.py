@@ -33,12 +33,23 @@ def find_topics(placer: Placer, corpus: Corpus, settings: TopicSettings) -> Topi
 
 def find_centres(placer: Placer, target: Corpus, settings: TopicSettings) -> Centres:
     """Return where the topics of weighted documents lie. A given lens is kept."""
-    if not asks_for_fine(settings.n_components):
-        return cluster(level_of(replace(placer, lens=None), target, settings), target)
+    overview = level_of(replace(placer, lens=None), target, settings)
+    if not _are_fine(overview):
+        return cluster(overview, target)
     sample = draw(target.without_blank_rows(), fine.MAX_SAMPLE, settings.seed)
     lens = placer.lens or fine.train_lens(placer, sample, settings)
     level = fine.Fine(replace(placer, lens=lens), sample, settings)
     return with_overview(level, cluster(level, target))
+
+
+def _are_fine(overview: Level) -> bool:
+    """Tell whether the topics must be finer than the documents' broad themes."""
+    n_topics = overview.settings.n_topics
+    is_asked = asks_for_fine(overview.settings.n_components)
+    if n_topics is None or not is_asked:
+        return is_asked
+    themes = overview.group(overview.to_cluster(0), None, 1)
+    return bool(n_topics > 2 * (themes.max() + 1))
 
 
 def level_of(placer: Placer, target: Corpus, settings: TopicSettings) -> Level:

@@ -14,7 +14,7 @@ from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.topics import Centres
 from sktopic._negative_sampling.halves import HalfNegatives
 
-#: A number of topics above this asks for fine themes.
+#: A number of topics above this may ask for fine themes.
 MOST_BROAD = 30
 _MOST_COPIES = 20
 
