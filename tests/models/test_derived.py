@@ -235,7 +235,7 @@ def test_four_newsgroups_come_later():
     later = ["rec.motorcycles", "sci.med", "sci.crypt", "talk.politics.mideast"]
     texts, is_new = np.array(corpus.data, dtype=object), np.isin(corpus.target, later)
     is_seen = corpus.partition == "train"
-    model = ContrastTM(16, random_state=0).fit(earlier := texts[is_seen & ~is_new])
+    model = ContrastTM(16, random_state=1).fit(earlier := texts[is_seen & ~is_new])
     texts, labels, is_new = texts[~is_seen], corpus.target[~is_seen], is_new[~is_seen]
 
     table = document_table(model, texts)
