@@ -366,7 +366,8 @@ def test_the_speeches(run):
     path = Path(os.environ["SKTOPIC_DATA"], "tables/speeches.csv.gz")
     result = run("fit --by party --date year --source president", path)
     assert "passages" in result.err
-    assert re.search("navy.*army|army.*navy", result.out)
+    words = read("topics/topics.csv")["words"]
+    assert words.str.contains("navy.*army|army.*navy").any()
     page = Path("topics/report.html").read_text("utf-8")
     assert re.search(r"(jobs|health)[^<]*</bdi></a> grew", page)
     assert run("apply topics", path).status == 0

@@ -266,6 +266,7 @@ def test_markup_stays_text(page, planted, tmp_path):
             by=pd.Series(np.resize(MARKUP, 400), texts.index, name=MARKUP[1]),
             dates=2000 + planted.target,
             title=MARKUP[0],
+            mask=False,  # Or the markup would be left out, as words of one document.
             mixtures=np.vstack([[1, 0, 0, 0], 0.9 * planted.mixtures[1:] + 0.025]),
         )
     )
