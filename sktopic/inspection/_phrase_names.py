@@ -81,9 +81,12 @@ class PhraseNames:
                 self._chosen[group] = claim
                 taken |= keys
 
-    def name(self, group: Group) -> Name | None:
-        """Return a group's phrase, if it has one."""
-        if (chosen := self._chosen.get(group)) is None:
+    def name(self, group: Group, *, shared: bool = False) -> Name | None:
+        """Return a group's phrase, if any. With ``shared``, another may have it too."""
+        chosen = self._chosen.get(group)
+        if chosen is None and shared:
+            chosen = next(iter(self._candidates(group)), None)
+        if chosen is None:
             return None
         text, words = self._book.spell(chosen.phrase)
         shown = {c: word for c, word in words.items() if c in chosen.telling}
@@ -151,7 +154,7 @@ class PhraseNames:
 
 
 def tell_apart(names: dict[int, Name]) -> dict[int, Name]:
-    """Add the topic's number to each name of words that repeats another name.
+    """Add the topic's number to each name that repeats another name.
 
     Two themes that share their one good phrase would be misnamed by any other.
     """

@@ -254,7 +254,11 @@ class Reading:
         if not self.topics.are_fine:
             return name
         is_own = np.isin(parts.own_top, group) & parts.is_filled
-        return without_strays(name, group, parts.matrix[is_own])
+        name = without_strays(name, group, parts.matrix[is_own])
+        if name.words or not self._phrases:
+            return name
+        # A sibling's phrase says more than a bare number.
+        return self._phrases.name(tuple(sorted(group)), shared=True) or name
 
     @cached_property
     def _phrases(self) -> PhraseNames | None:

@@ -121,6 +121,8 @@ def test_stop_words_and_common_words_make_themes():
     counts = pd.crosstab(top(model, texts), themes)
     assert counts.max(axis=1).sum() > 0.98 * len(texts)
     assert counts.max().iloc[1:].min() >= 38
+    parts = top(model.split(texts, int(counts[1].idxmax())), texts[250:300])
+    assert len(set(parts)) == 2
 
 
 def test_the_users_own_stop_words_have_no_say():

@@ -54,7 +54,7 @@ def split(fitted: Any, given: Given, topic: int | str, n_parts: int) -> Any:
     number = _number_of(fitted, topic)
     model = _copy_of(fitted, "split", fitted.n_components_ + n_parts - 1)
     corpus = _read(model, given, "Pass documents like those that it was fitted on.")
-    corpus, placer = corpus.without_empty_rows(), model._placer()
+    corpus, placer = corpus.without_blank_rows(), model._placer()
     own = corpus[shares_of(placer, model._topics_, corpus).argmax(axis=1) == number]
     settings = model.net_.criterion_.settings
     model._show(_divided(placer, model._topics_, own, settings, number, n_parts))
