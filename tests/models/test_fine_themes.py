@@ -117,11 +117,8 @@ def test_stop_words_and_common_words_make_themes():
     model = auto().fit(texts)
     assert not {"salary", "top", "up"} & model.vectorizer_.vocabulary_.keys()
     themes = np.repeat(range(5), [250, 50, 40, 40, 40])
-    # Each topic keeps to one theme, and the known ones have one topic each.
-    counts = pd.crosstab(top(model, texts), themes)
-    assert counts.max(axis=1).sum() > 0.98 * len(texts)
-    assert counts.max().iloc[1:].min() >= 38
-    parts = top(model.split(texts, int(counts[1].idxmax())), texts[250:300])
+    assert accuracy(themes, top(model, texts)) > 0.98
+    parts = top(model.split(texts, int(top(model, texts)[250])), texts[250:300])
     assert len(set(parts)) == 2
 
 

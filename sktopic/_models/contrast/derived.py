@@ -141,6 +141,8 @@ def _divided(
     vectors, sizes = level.cluster(level.to_cluster(n_parts), n_parts)
     if sizes.min() < 1:
         raise too_few
+    # The parts of a fine theme lie so close that the larger one would lead everywhere.
+    sizes = np.ones(n_parts) if placer.lens else sizes
     log_sizes = topics.centres.log_sizes[topic] + log_shares(sizes)
     members = memberships(Centres.of(vectors, log_sizes).logits(documents.places))
     parts = Usage.of(documents.counts, members, documents.cosines(vectors))

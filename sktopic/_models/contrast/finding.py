@@ -85,7 +85,7 @@ def cluster(level: Level, target: Corpus) -> Centres:
 def with_overview(level: fine.Fine, centres: Centres) -> Centres:
     """Give fine topics their parents, and test how well they recur."""
     documents = level.to_cluster(0)
-    topics = centres.logits(level.placer.places(documents)).argmax(axis=1)
+    topics = centres.logits(level.places(documents)).argmax(axis=1)
     stability = level.stability(documents, topics, len(centres))
     stability[: level.n_seeded] = np.nan
     parents = _parents(level, documents, topics, len(centres))

@@ -51,12 +51,15 @@ class Lens:
         first, second = (layer.astype(features.dtype) for layer in self.layers)
         return normalize(np.maximum(features @ first, 0) @ second)
 
-    def __call__(self, places: Floats, spellings: sparse.csr_array | None) -> Floats:
-        """Return the finer vectors, at length 1."""
-        features = self.features(places, spellings)
+    def join(self, features: Floats) -> Floats:
+        """Return the features beside the layers' output, at length 1."""
         if not self.layers:
             return features
         return normalize(np.hstack([_KEPT * features, self.sharpen(features)]))
+
+    def __call__(self, places: Floats, spellings: sparse.csr_array | None) -> Floats:
+        """Return the finer vectors, at length 1."""
+        return self.join(self.features(places, spellings))
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:

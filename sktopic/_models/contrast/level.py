@@ -61,6 +61,10 @@ class Level(metaclass=ABCMeta):
     def group(self, documents: Corpus, n_topics: int | None, fewest: int) -> Labels:
         """Return each document's cluster. With None, find their number."""
 
+    def places(self, documents: Corpus) -> Floats:
+        """Return the documents' vectors."""
+        return self.placer.places(documents)
+
     def whole_themes(
         self, documents: Corpus, is_claimed: NDArray[np.bool_]
     ) -> NDArray[np.bool_]:
@@ -85,7 +89,7 @@ class Level(metaclass=ABCMeta):
             labels = self.group(documents, n_topics, fewest)
         # A cluster is empty only if there are fewer different documents than clusters.
         members = indicators(labels, n_topics or max(labels.max(initial=0) + 1, fewest))
-        places = self.placer.places(documents if len(documents) else self.sample[:1])
+        places = self.places(documents if len(documents) else self.sample[:1])
         sums, sizes = members @ places[: len(labels)], members @ weights_of(documents)
         order = np.argsort(-sizes, kind="stable")
         return normalize(sums[order]), sizes[order] + 0.1

@@ -1,5 +1,6 @@
 """Join the communities that the texts cannot tell apart."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,23 +15,44 @@ from sktopic._topics.noise import is_noise
 _MOST_TOPICS = 300
 #: A theme leads at least so many documents.
 _FEWEST = 5
-#: Communities whose centres have a higher cosine than this are parts of one theme.
-_SAME_THEME = 0.8
-# So are those whose known words have a higher one: they differ by turns of phrase, or
-# by chance. One word rules the centre of short texts, so their limit is higher.
-_N_WORDS, _SAME_WORDS = (2, 5), (0.99, 0.68)
-#: Families of communities, joined down to these cosines, must hold more than chance.
-_RELATED = (0.5, 0.15)
+#: Two communities are parts of one theme if their cosine plus twice their leak is above
+#: this. The leak is the links between them, as a share of what a random cut would part.
+_SAME_THEME = 1.43
+#: A small one is more often a fragment: the limit moves by this, times the logarithm of
+#: its size against the median, within these bounds.
+_BY_SIZE, _LOG_SIZES = 0.3, (-1, 0.3)
+#: A lower leak counts as the first number, and a text without links has the second.
+_LEAST_LEAK, _USUAL_LEAK = 0.15, 0.25
+# Communities whose known words have a higher cosine differ only by turns of phrase. One
+# word rules the centre of short texts, so their limit is higher.
+_N_WORDS, _SAME_WORDS = (3, 5), (0.99, 0.68)
+#: Families of communities, joined down to these cosines, must hold more than chance,
+#: unless they hardly leak.
+_RELATED, _TIGHT = (0.5, 0.15), 0.3
 
 
 def merge_communities(
-    features: Floats, matrix: sparse.csr_array, labels: Labels, seed: int
+    features: Floats,
+    matrix: sparse.csr_array,
+    graph: sparse.csr_array,
+    labels: Labels,
+    seed: int,
 ) -> Labels:
-    """Return the themes of texts with these features, weighted words and labels."""
+    """Return the themes of texts with these features, weighted words and neighbours."""
     n_words = np.median(np.diff(matrix.indptr))
-    limit = float(np.interp(n_words, _N_WORDS, _SAME_WORDS))
-    views = [(features, _SAME_THEME), (normalize(matrix), limit)]
-    return _merge_chance(matrix, _merge_alike(views, labels), seed)
+    same_words = np.interp(n_words, _N_WORDS, _SAME_WORDS)
+    usual_size = np.median(np.bincount(labels))
+
+    def excess(places: Floats, words: Floats, links: Floats) -> Floats:
+        sizes = np.sqrt(places[1].diagonal() + 1)
+        log_sizes = np.log(np.minimum.outer(sizes, sizes) / usual_size)
+        limits = _SAME_THEME + _BY_SIZE * log_sizes.clip(*_LOG_SIZES)
+        likeness = _cosines(places) + 2 * np.maximum(_leaks(links), _LEAST_LEAK)
+        return np.maximum(likeness - limits, _cosines(words) - same_words)
+
+    tables = [_products(rows, labels) for rows in (features, normalize(matrix))]
+    labels = _merge([*tables, _links(graph, labels)], labels, excess)
+    return _merge_chance(matrix, graph, labels, seed)
 
 
 def without_crumbs(points: Floats, labels: Labels, weights: Floats) -> Labels:
@@ -43,51 +65,81 @@ def without_crumbs(points: Floats, labels: Labels, weights: Floats) -> Labels:
     return np.unique(np.where(is_kept[labels], labels, others), return_inverse=True)[1]
 
 
-def _merge_alike(views: list[tuple[Any, float]], labels: Labels) -> Labels:
-    """Join the most alike communities, until the texts tell all of them apart.
+def _merge(
+    tables: list[Floats], labels: Labels, excess: Callable[..., Floats]
+) -> Labels:
+    """Join the two communities of the highest ``excess``, while that is positive.
 
-    Each view has rows of length 1 or 0, and the cosine from which two are one theme.
+    Each table has sums over pairs of texts, and ends in two axes of communities.
     """
-    members, targets = indicators(labels, labels.max() + 1), np.arange(labels.max() + 1)
-    sizes = np.array([members @ row_norms(rows, squared=True) for rows, _ in views])
-    sizes, sums = sizes.round().astype(np.float64), [members @ r for r, _ in views]
-    products = [safe_sparse_dot(own, own.T, dense_output=True) for own in sums]
-    pairs, limits = np.array(products, np.float64), [limit for _, limit in views]
+    targets = np.arange(labels.max() + 1)
     while len(left := np.unique(targets)) > 1:
-        likeness = np.max(
-            [
-                _cosines(own[np.ix_(left, left)], n[left]) / limit
-                for own, n, limit in zip(pairs, sizes, limits, strict=True)
-            ],
-            axis=0,
-        )
-        np.fill_diagonal(likeness, -np.inf)
-        if likeness.max() < 1 and len(left) <= _MOST_TOPICS:
+        scores = excess(*(table[..., left[:, None], left] for table in tables))
+        np.fill_diagonal(scores, -np.inf)
+        if scores.max() < 0 and len(left) <= _MOST_TOPICS:
             break
-        kept, lost = left[list(divmod(int(likeness.argmax()), len(left)))]
-        for table in (pairs, pairs.swapaxes(1, 2), sizes):
-            table[:, kept] += table[:, lost]
+        kept, lost = left[list(divmod(int(scores.argmax()), len(left)))]
+        for table in tables:
+            table[..., kept, :] += table[..., lost, :]
+            table[..., kept] += table[..., lost]
         targets[targets == lost] = kept
     return np.unique(targets[labels], return_inverse=True)[1]
 
 
-def _merge_chance(matrix: sparse.csr_array, labels: Labels, seed: int) -> Labels:
+def _merge_chance(
+    matrix: sparse.csr_array, graph: sparse.csr_array, labels: Labels, seed: int
+) -> Labels:
     """Join communities of like words, if shuffling those words would give as much."""
-    families, merged = labels, labels.copy()
+    families, merged, links = labels, labels.copy(), _links(graph, labels)
     for limit in _RELATED:
-        families = _merge_alike([(normalize(matrix), limit)], families)
+        words = _products(normalize(matrix), families)
+        families = _merge([words], families, lambda own, n=limit: _cosines(own) - n)
         for family in np.unique(families):
             rows = np.flatnonzero(families == family)
-            if np.ptp(merged[rows]) and is_noise(matrix[rows].sign(), seed, 0.1):
+            parts = np.unique(labels[rows])
+            if (
+                np.ptp(merged[rows])
+                and _leak(links[np.ix_(parts, parts)]) > _TIGHT
+                and is_noise(matrix[rows].sign(), seed, 0.1)
+            ):
                 merged[rows] = merged[rows[0]]
     return np.unique(merged, return_inverse=True)[1]
 
 
-def _cosines(pairs: Floats, sizes: Floats) -> Floats:
-    """Return the cosines between communities, from sums over pairs of texts."""
-    # Pairs of a text with itself would make a small community seem tighter, and so less
-    # like any other.
-    n_pairs = np.outer(sizes, sizes) - np.diag(sizes)
-    means = (pairs - np.diag(sizes)) / np.maximum(n_pairs, 1)
-    lengths = np.sqrt(np.where(sizes > 1, np.maximum(means.diagonal(), 1e-6), 1))
-    return means / np.outer(lengths, lengths)
+def _products(rows: Any, labels: Labels) -> Floats:
+    """Return the sums of cosines between communities, and the numbers of those pairs.
+
+    ``rows`` have length 1, or 0 and then do not count. Nor does a text with itself,
+    which would make a small community seem tighter, and so less like any other.
+    """
+    members = indicators(labels, labels.max() + 1)
+    sums, sizes = members @ rows, (members @ row_norms(rows, squared=True)).round()
+    products = safe_sparse_dot(sums, sums.T, dense_output=True)
+    return np.array([products, np.outer(sizes, sizes)], np.float64) - np.diag(sizes)
+
+
+def _cosines(products: Floats) -> Floats:
+    """Return the cosines between communities, given their :func:`_products`."""
+    sums, n_pairs = products
+    means = sums / np.maximum(n_pairs, 1)
+    squares = np.where(n_pairs.diagonal() > 0, np.maximum(means.diagonal(), 1e-6), 1)
+    return means / np.sqrt(np.outer(squares, squares))
+
+
+def _links(graph: sparse.csr_array, labels: Labels) -> Floats:
+    members = indicators(labels, labels.max() + 1)
+    return (members @ graph @ members.T).toarray()
+
+
+def _leaks(links: Floats) -> Floats:
+    """Return the :func:`_leak` of each two communities."""
+    degrees = links.diagonal()[:, None] + links
+    by_chance = degrees * degrees.T / np.maximum(degrees + degrees.T, 1)
+    return (links + _USUAL_LEAK) / (by_chance + 1)
+
+
+def _leak(links: Floats) -> float:
+    """Return the links between communities, as a share of those by chance."""
+    degrees, total = links.sum(axis=1), max(links.sum(), 1)
+    by_chance = total - degrees @ degrees / total
+    return float((links.sum() - links.trace()) / max(by_chance, 1))
