@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from sktopic._cli.arguments import build_parser
 from sktopic._cli.messages import gpu_fault, in_options, tell
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     seen = set()
 
-    def note(message: Warning | str, *_: object, **__: object) -> None:
+    def note(message: Any, *_: object, **__: object) -> None:
         if str(message) not in seen:
             seen.add(str(message))
             tell(f"Note: {in_options(message)}")

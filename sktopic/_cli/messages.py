@@ -3,31 +3,8 @@
 import re
 import sys
 
-#: The library's advice names its parameters. These are the options for them.
-_OPTIONS = {
-    r"TopicVectorizer\(language='(\w+)'\), or a list of languages; language=None": (
-        r"--language \1, or several with commas; --language none"
-    ),
-    r"language=None and your own list as extra_stop_words": "--language none",
-    r"for language=": "for --language ",
-    r"\bn_components=": "--topics ",
-    r"\bn_components\b": "--topics",
-    r"\bseed_topics\b": "--seeds",
-    r"\bfreq=": "--period ",
-    r"\bfreq, round the numbers.*": "--period.",
-    r"\bembedding_model=None": "--embedding-model none",
-    r"\bembedding_sample=None": "--embedding-sample all",
-    r"\bembedding_sample\b": "--embedding-sample",
-    r"\bdevice=": "--device ",
-    r"\bembedding_model=": "--embedding-model ",
-    r"\bembedding_model\b": "--embedding-model",
-    r"document_table marks": "documents.csv marks",
-    r"the text and its vectorizer": "the column and --language",
-}
-#: A sentence of advice that only a program can follow.
-_FOR_PYTHON = (
-    r"(?<=\. )(?=(?:(?!\. ).)*(?:TopicVectorizer|tokenizer|joblib|long_documents))"
-)
+from sktopic._utils.advice import Advice
+
 #: What PyTorch says of a GPU that is full, taken or unsupported. It has no one class.
 _GPU_FAULT = (
     r"CUDA (?:error: )?out of memory|CU\w+_ALLOC_FAILED|no kernel image is available|"
@@ -46,12 +23,10 @@ def gpu_fault(error: Exception) -> str | None:
     return found[0] if found else None
 
 
-def in_options(problem: BaseException | str) -> str:
+def in_options(problem: BaseException) -> str:
     """Return an error's or a warning's text, in the command's terms."""
     if isinstance(problem, OSError) and problem.strerror:
         place = f": {problem.filename}" if problem.filename else ""
         return f"{problem.strerror}{place}"
-    text = str(problem)
-    for parameter, option in _OPTIONS.items():
-        text = re.sub(parameter, option, text)
-    return re.sub(_FOR_PYTHON, "From Python: ", text)
+    message = problem.args[0] if problem.args else None
+    return message.for_command if isinstance(message, Advice) else str(problem)

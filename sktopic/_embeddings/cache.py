@@ -23,6 +23,7 @@ from tqdm import tqdm
 
 from sktopic._embeddings.hub import is_hub_name
 from sktopic._embeddings.sentence_encoder import Embedded, encode, load_model
+from sktopic._utils.advice import Advice
 
 _MAX_MODELS = 3
 _MAX_BYTES = 2**28  # Of vectors, for each model
@@ -236,8 +237,10 @@ def _warn_if_cut(n_tokens: NDArray[np.int_], n_cut: NDArray[np.int_]) -> None:
     if n_long := np.count_nonzero(n_cut):
         share = n_cut.sum() / n_tokens.sum()
         warnings.warn(
-            f"{n_long} of {len(n_cut)} documents are too long for the embedding "
-            f"model, so {share:.1%} of all tokens were cut off. Pass "
-            "long_documents='chunk' to embed them whole.",
+            Advice(
+                f"{n_long} of {len(n_cut)} documents are too long for the embedding "
+                f"model, so {share:.1%} of all tokens were cut off.",
+                python="Pass long_documents='chunk' to embed them whole.",
+            ),
             stacklevel=2,
         )

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from sktopic._utils.advice import Advice
+
 #: Seconds. The Hub's client alone would try every file again and again.
 _PATIENCE = 5
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
@@ -15,9 +17,16 @@ class UnavailableError(OSError):
     def of(cls, name: str, revision: str | None = None) -> "UnavailableError":
         """Return the error for a name or a folder."""
         which = f" at its revision {revision}" if revision else ""
+        rest = (
+            f"{name!r}{which}. Check the name and the connection, or pass a folder "
+            "that holds the model."
+        )
         return cls(
-            f"Cannot load embedding_model={name!r}{which}. Check the name and the "
-            "connection, or pass a folder that holds the model."
+            Advice(
+                "Cannot load",
+                python=f"embedding_model={rest}",
+                command=f"--embedding-model {rest}",
+            )
         )
 
 

@@ -21,6 +21,7 @@ from sktopic._embeddings.sample import draw_pieces, resolve_budget
 from sktopic._embeddings.student import Student
 from sktopic._embeddings.word_vectors import align_word_vectors
 from sktopic._text.documents import Documents, is_tokenized
+from sktopic._utils.advice import Advice
 
 # The keys of an embedder that say how the encoder reads. Old files lack some of them.
 _ENCODER_KEYS = ("source", "version", "revision", "chunk", "prefix")
@@ -67,9 +68,13 @@ class EmbeddingReader(SideReader):
             if not (is_auto and self.is_optional):
                 raise
         warnings.warn(
-            f"The encoder {encoder} cannot be downloaded, so the topics come from the "
-            "words alone, and are less accurate. Connect to the internet for one fit, "
-            "or pass embedding_model=None to ask for words alone.",
+            Advice(
+                f"The encoder {encoder} cannot be downloaded, so the topics come from "
+                "the words alone, and are less accurate. Connect to the internet for "
+                "one fit,",
+                python="or pass embedding_model=None to ask for words alone.",
+                command="or pass --embedding-model none to ask for words alone.",
+            ),
             stacklevel=2,
         )
         return schema, corpus

@@ -22,6 +22,7 @@ from sktopic._embeddings.hub import (
     is_reachable,
 )
 from sktopic._text.cleaning import encodable
+from sktopic._utils.advice import Advice
 
 _FIRST_SAFE_VERSION = 6
 
@@ -67,9 +68,12 @@ def load_model(
     except (OSError, ValueError, UnpicklingError, httpx.HTTPError) as error:
         if isinstance(error, UnpicklingError) or "trust_remote_code" in str(error):
             raise ValueError(
-                f"embedding_model={name!r} would run code of its own, which "
-                "is refused. Choose another model. If you trust this one, load it "
-                "yourself in Python, and pass the object."
+                Advice(
+                    f"The embedding model {name!r} would run code of its own, which "
+                    "is refused. Choose another model.",
+                    python="If you trust this one, load it yourself, and pass the "
+                    "object as embedding_model.",
+                )
             ) from error
         raise UnavailableError.of(name, revision) from error
 
@@ -97,9 +101,13 @@ def encode(model: Any, texts: list[str], *, chunk: bool, prefix: str) -> list[Em
     if not (limit and getattr(tokenizer, "is_fast", False)):
         if chunk and limit != math.inf:  # Static embeddings read any length.
             raise ValueError(
-                "long_documents='chunk' needs an embedding_model with max_seq_length "
-                "and a Hugging Face tokenizer. Pass a sentence-transformers model, or "
-                "long_documents='truncate'."
+                Advice(
+                    "This encoder cannot read a text in pieces.",
+                    python="long_documents='chunk' needs an embedding_model with "
+                    "max_seq_length and a Hugging Face tokenizer. Pass a "
+                    "sentence-transformers model, or long_documents='truncate'.",
+                    command="Pass another --embedding-model.",
+                )
             )
         return [Embedded(vector, 0, 0) for vector in vectorize(texts)]
 

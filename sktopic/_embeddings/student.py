@@ -14,6 +14,7 @@ from sklearn.preprocessing import normalize
 from tqdm import tqdm
 
 from sktopic._embeddings.sample import WORD
+from sktopic._utils.advice import Advice
 
 Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]
@@ -56,8 +57,11 @@ class Student:
         kept = np.sort(by_frequency[: _MAX_BYTES // (2 * vectors.shape[1])])
         if not len(kept):
             raise ValueError(
-                "The texts that the encoder has read hold no word to learn from. Raise "
-                "embedding_sample, or pass embedding_sample=None."
+                Advice(
+                    "The texts that the encoder has read hold no word to learn from.",
+                    python="Raise embedding_sample, or pass embedding_sample=None.",
+                    command="Raise --embedding-sample, or pass --embedding-sample all.",
+                )
             )
         idf = (1 + np.log(len(texts) / frequencies[kept])).astype(np.float32)
 

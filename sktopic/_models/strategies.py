@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sktopic._negative_sampling.strategy import Strategy
+from sktopic._utils.advice import Advice
 
 
 def strategy_class(model: Any) -> Any:
@@ -43,8 +44,11 @@ def check_strategy(model: Any) -> None:
     is_counted = not isinstance(model.n_components, str)
     if model.n_components == 1:
         warnings.warn(
-            "Negative sampling is skipped: with n_components=1 there is no other "
-            "topic. Raise n_components, or pass negative_sampling=False.",
+            Advice(
+                "Negative sampling is skipped: there is no other topic.",
+                python="Raise n_components above 1, or pass negative_sampling=False.",
+                command="Raise --topics.",
+            ),
             stacklevel=2,
         )
     elif "n_masked_topics" in strategy_params(cls) and is_counted:
@@ -55,8 +59,12 @@ def check_masked_topics(n_masked_topics: int, n_components: int) -> None:
     """Refuse to mask every topic."""
     if n_masked_topics >= n_components:
         raise ValueError(
-            f"n_masked_topics={n_masked_topics} leaves no topic for the negative "
-            f"sample. Lower it below n_components={n_components}."
+            Advice(
+                f"n_masked_topics={n_masked_topics} leaves no topic for the negative "
+                "sample.",
+                python=f"Lower it below n_components={n_components}.",
+                command=f"Raise --topics above {n_masked_topics}.",
+            )
         )
 
 

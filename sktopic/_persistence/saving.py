@@ -13,6 +13,7 @@ from sktopic._persistence.slots import OPTIONAL, Slots
 from sktopic._persistence.state import describe, file_kinds, restore
 from sktopic._training.devices import available_device, cpu_by_default, resolve_device
 from sktopic._utils import container
+from sktopic._utils.advice import Advice
 from sktopic._utils.files import AnyPath
 from sktopic._utils.values import Codec, NotDataError
 
@@ -68,7 +69,7 @@ def save(model: Any, path: AnyPath) -> None:
     names = sorted(slots.names)
     container.write(path, "model", {"slots": names, "model": tree}, codec.arrays)
     if names:
-        warnings.warn(f"{path} {_how_to_supply(names)}.", stacklevel=2)
+        warnings.warn(_how_to_supply(path, names), stacklevel=2)
 
 
 def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
@@ -146,17 +147,17 @@ def _check_supplied(
             "Change other parameters with set_params, after loading."
         )
     if needed := [n for n in slots if n not in OPTIONAL and params.get(n) is None]:
-        raise ValueError(f"{path} {_how_to_supply(needed)}.")
+        raise ValueError(_how_to_supply(path, needed))
     if missing := [name for name in slots if name not in params]:
-        warnings.warn(
-            f"{path} {_how_to_supply(missing)}, or pass None. Only training differs.",
-            stacklevel=3,
-        )
+        otherwise = ", or pass None. Only training differs"
+        warnings.warn(_how_to_supply(path, missing, otherwise), stacklevel=3)
 
 
-def _how_to_supply(names: list[str]) -> str:
+def _how_to_supply(path: AnyPath, names: list[str], otherwise: str = "") -> Advice:
     arguments = ", ".join(f"{name}=..." for name in names)
-    return (
-        f"lacks {', '.join(names)}: a model file holds no code or foreign objects. "
-        f"Supply what fit used, with sktopic.load(path, {arguments})"
+    return Advice(
+        f"{path} lacks {', '.join(names)}: a model file holds no code or foreign "
+        "objects.",
+        python=f"Supply what fit used, with sktopic.load(path, {arguments})"
+        f"{otherwise}.",
     )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sktopic._text.cleaning import UNSPACED
 from sktopic._text.stop_words import LANGUAGES, stop_list
 from sktopic._text.tokens import Tokens
+from sktopic._utils.advice import Advice
 
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 _HAN = regex.compile(r"\p{Han}")
@@ -33,10 +34,12 @@ def warn_if_unsegmented(tokens: Tokens) -> None:
     ]
     if (counts * lengths) @ clauses > 0.25 * (counts @ lengths):
         warnings.warn(
-            "The text looks unsegmented: it has no spaces between words, as in "
-            "Chinese, Japanese or Thai, so whole clauses count as words. Pass a "
-            "tokenizer, such as TopicVectorizer(language='chinese', "
-            "tokenizer=jieba.lcut), or lists of tokens.",
+            Advice(
+                "The text looks unsegmented: it has no spaces between words, as in "
+                "Chinese, Japanese or Thai, so whole clauses count as words.",
+                python="Pass a tokenizer, such as TopicVectorizer(language='chinese', "
+                "tokenizer=jieba.lcut), or lists of tokens.",
+            ),
             stacklevel=2,
         )
 
@@ -51,9 +54,12 @@ def warn_if_korean_has_particles(tokens: Tokens) -> None:
     n_korean = counts[rows].sum()
     if n_korean > 0.25 * counts.sum() and counts[endings].sum() > 0.1 * n_korean:
         warnings.warn(
-            "The text looks Korean, whose words change with their particles, so that "
-            "one counts as many. Pass a tokenizer that finds the stems, such as "
-            "kiwipiepy's or KoNLPy's, with language='korean'; or lists of tokens.",
+            Advice(
+                "The text looks Korean, whose words change with their particles, so "
+                "that one counts as many.",
+                python="Pass a tokenizer that finds the stems, such as kiwipiepy's or "
+                "KoNLPy's, with language='korean'; or lists of tokens.",
+            ),
             stacklevel=2,
         )
 
@@ -75,9 +81,14 @@ def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
     language = max(missed, key=missed.__getitem__)
     if missed[language] > 0.15:
         warnings.warn(
-            f"The text looks {language.title()}, and that language's stop words are "
-            f"not being removed. Pass TopicVectorizer(language={language!r}), or a "
-            "list of languages; language=None keeps stop words without this warning.",
+            Advice(
+                f"The text looks {language.title()}, and that language's stop words "
+                "are not being removed.",
+                python=f"Pass TopicVectorizer(language={language!r}), or a list of "
+                "languages; language=None keeps stop words without this warning.",
+                command=f"Pass --language {language}, or several with commas; "
+                "--language none keeps stop words without this warning.",
+            ),
             stacklevel=2,
         )
 
@@ -87,9 +98,12 @@ def warn_if_mostly_passages(tokens: Tokens, rest: Tokens) -> None:
     share = np.mean(2 * np.diff(rest.offsets) < np.diff(tokens.offsets))
     if share > 0.1:
         warnings.warn(
-            f"{share:.0%} of the documents lost most of their words to passages that "
-            "others share; dropped() lists them. If those passages are content, pass "
-            "TopicVectorizer(min_passage_df=None).",
+            Advice(
+                f"{share:.0%} of the documents lost most of their words to passages "
+                "that others share.",
+                python="dropped() lists them. If those passages are content, pass "
+                "TopicVectorizer(min_passage_df=None).",
+            ),
             stacklevel=2,
         )
 
@@ -108,9 +122,12 @@ def warn_if_copies_are_lost(
         if 2 * rare[ids].sum() > content[ids].sum():
             text = " ".join(tokens.words[i] for i in ids[:8])
             warnings.warn(
-                f"The {n_copies[row]} copies of {text!r} count as one text, so most of "
-                "its words are too rare to be kept. If such texts are separate "
-                "answers, pass TopicVectorizer(min_df=1), or keep_words.",
+                Advice(
+                    f"The {n_copies[row]} copies of {text!r} count as one text, so "
+                    "most of its words are too rare to be kept.",
+                    python="If such texts are separate answers, pass "
+                    "TopicVectorizer(min_df=1), or keep_words.",
+                ),
                 stacklevel=2,
             )
             return
@@ -126,8 +143,11 @@ def warn_if_mostly_common(
             tokens.words[i] for i in np.argsort(-counts * common)[:5] if common[i]
         ]
         warnings.warn(
-            f"Words found in more than half of the documents, such as {examples}, were "
-            "removed, and with them over a third of the text. If they name its main "
-            "theme, pass TopicVectorizer(max_df=1.0); max_df=0.5 confirms the limit.",
+            Advice(
+                f"Words found in more than half of the documents, such as {examples}, "
+                "were removed, and with them over a third of the text.",
+                python="If they name its main theme, pass TopicVectorizer(max_df=1.0); "
+                "max_df=0.5 confirms the limit.",
+            ),
             stacklevel=2,
         )

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from sktopic._text import diagnostics
 from sktopic._text.tokens import Tokens
+from sktopic._utils.advice import Advice
 
 #: Copies are the corpus itself if, besides being most of it, they leave so few texts.
 _FEW_TEXTS = 50
@@ -32,11 +33,15 @@ def select_words(vectorizer: Any, tokens: Tokens, *, is_text: bool) -> list[str]
     candidates = np.flatnonzero(~stopped & ~common & ~rare)
     if not len(candidates):
         raise ValueError(
-            f"The vocabulary is empty. Of {len(words)} distinct words, "
-            f"{stopped.sum()} are stop words, {common.sum()} occur in more than "
-            f"{vectorizer.max_df_} documents, and the rest in fewer than "
-            f"{vectorizer.min_df_} different ones outside repeated passages. Add text, "
-            "or pass TopicVectorizer(min_df=1, max_df=1.0, min_passage_df=None)."
+            Advice(
+                f"The vocabulary is empty. Of {len(words)} distinct words, "
+                f"{stopped.sum()} are stop words, {common.sum()} occur in more than "
+                f"{vectorizer.max_df_} documents, and the rest in fewer than "
+                f"{vectorizer.min_df_} different ones outside repeated passages.",
+                python="Add text, or pass TopicVectorizer(min_df=1, max_df=1.0, "
+                "min_passage_df=None).",
+                command="Add text, or check --text and --language.",
+            )
         )
     # Without a stop list, the common words are rightly most of the text.
     if vectorizer.max_df == "auto" and vectorizer.language is not None:

@@ -7,6 +7,7 @@ from functools import cache
 from stopwordsiso import stopwords
 
 from sktopic._text.spelling import normalize, respell
+from sktopic._utils.advice import Advice
 
 #: The ISO 639-1 code of each language that has a list.
 LANGUAGES: dict[str, str] = dict(
@@ -82,9 +83,13 @@ def language_codes(languages: str | Iterable[str] | None) -> tuple[str, ...]:
         codes.append(LANGUAGES.get(str(language).lower(), str(language).lower()))
         if codes[-1] not in LANGUAGES.values():
             raise ValueError(
-                f"There is no stop list for language={language!r}. Choose from "
-                f"{', '.join(LANGUAGES)}; or pass language=None and your own list as "
-                "extra_stop_words."
+                Advice(
+                    f"There is no stop list for the language {language!r}. Choose from "
+                    f"{', '.join(LANGUAGES)}.",
+                    python="Or pass language=None and your own list as "
+                    "extra_stop_words.",
+                    command="Or pass --language none.",
+                )
             )
     return tuple(dict.fromkeys(codes))
 

@@ -7,10 +7,7 @@ from typing import Any
 
 import torch
 
-_REMEDY = (
-    "Pass device='cpu', or see that the GPU has free memory and that this build of "
-    "PyTorch supports it."
-)
+from sktopic._utils.advice import Advice
 
 
 def resolve_device(device: str | torch.device) -> str:
@@ -19,27 +16,32 @@ def resolve_device(device: str | torch.device) -> str:
     n_gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
     if name == "auto":
         if n_gpus and (fault := _fault("cuda")):
-            warnings.warn(
-                f"The GPU cannot be used ({fault}), so the CPU is. {_REMEDY}",
-                stacklevel=2,
-            )
+            problem = f"The GPU cannot be used ({fault}), so the CPU is."
+            warnings.warn(_use_the_cpu(problem), stacklevel=2)
             return "cpu"
         return "cuda" if n_gpus else "cpu"
     match = re.fullmatch(r"cpu|cuda(?::(\d+))?", name)
     if match is None:
-        raise ValueError(
-            f"device={name!r} is unknown. Pass 'auto', 'cpu', 'cuda' or a numbered "
-            "GPU such as 'cuda:1'."
-        )
+        rest = f"{name!r} is unknown. Pass 'auto', 'cpu', 'cuda' or, say, 'cuda:1'."
+        raise ValueError(Advice(python=f"device={rest}", command=f"--device {rest}"))
     if name != "cpu" and int(match[1] or 0) >= n_gpus:
-        raise ValueError(
-            f"device={name!r} is not available: PyTorch finds {n_gpus} CUDA devices. "
-            "Pass device='cpu' or 'auto', or check the driver and that this build of "
-            "PyTorch has CUDA."
-        )
+        problem = f"The device {name!r} is not available: PyTorch finds {n_gpus} GPUs."
+        raise ValueError(_use_the_cpu(problem))
     if name != "cpu" and (fault := _fault(name)):
-        raise ValueError(f"device={name!r} cannot be used ({fault}). {_REMEDY}")
+        raise ValueError(_use_the_cpu(f"The device {name!r} cannot be used ({fault})."))
     return name
+
+
+def _use_the_cpu(problem: str) -> Advice:
+    otherwise = (
+        "or check the GPU's driver and free memory, and that this build of PyTorch "
+        "supports it."
+    )
+    return Advice(
+        problem,
+        python=f"Pass device='cpu', {otherwise}",
+        command=f"Pass --device cpu, {otherwise}",
+    )
 
 
 def _fault(gpu: str) -> str | None:

@@ -12,6 +12,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from sktopic import __version__
+from sktopic._utils.advice import Advice
 from sktopic._utils.files import AnyPath, write_atomically
 
 FORMAT_VERSION = 3
@@ -42,8 +43,11 @@ def read(path: AnyPath, kind: str) -> tuple[int, Any, Arrays]:
         file = safetensors.safe_open(location, "numpy")
     except safetensors.SafetensorError as error:
         raise ValueError(
-            f"{path} is cut short, or is no sktopic {kind} ({error}). Copy it again. A "
-            "file from pickle or joblib must be opened with those."
+            Advice(
+                f"{path} is cut short, or is no sktopic {kind} ({error}). Copy it "
+                "again.",
+                python="A file from pickle or joblib must be opened with those.",
+            )
         ) from error
     with file:
         metadata = file.metadata() or {}
