@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktopic._utils.advice import Advice
+
 #: What ``pandas.api.types.infer_dtype`` calls a column of dates.
 DATE_KINDS = ("date", "datetime", "datetime64", "period")
 
@@ -45,9 +47,13 @@ def as_periods(values: pd.Series, freq: str | None) -> pd.Series:
             "2000", _auto(dates) if freq in (None, "auto") else freq
         ).freq
     except ValueError as error:
+        choices = "'h', 'D', 'W', 'M', 'Q' or 'Y', or a multiple such as '10Y'."
         raise ValueError(
-            f"freq={freq!r} is no period. Pass 'h', 'D', 'W', 'M', 'Q' or 'Y', or a "
-            "multiple such as '10Y'."
+            Advice(
+                f"{freq!r} is no period.",
+                python=f"Pass as freq {choices}",
+                command=f"Pass as --period {choices}",
+            )
         ) from error
     single = dates.dt.to_period(pd.Period("2000", offset.base).freq)
     # pandas counts from 1970, but centuries and terms of office count from the year 0.

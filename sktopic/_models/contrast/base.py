@@ -45,6 +45,7 @@ from sktopic._negative_sampling.halves import HalfNegatives
 from sktopic._topics.noise import is_noise
 from sktopic._training.devices import cpu_by_default
 from sktopic._training.plan import Job, Plan, auto_batch_size, resolve
+from sktopic._utils.advice import Advice
 from sktopic._utils.constraints import COUNT, Interval, StrOptions
 
 #: How many documents are transformed at once.
@@ -220,9 +221,13 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         if not is_noise(corpus.without_empty_rows().matrix, self._plan_.seeds.start):
             return False
         warnings.warn(
-            "The documents are no more alike than they would be with their words "
-            "shuffled. So the topics are arbitrary, and get nearly equal shares. "
-            "Check the text and its vectorizer, or pass more or longer documents.",
+            Advice(
+                "The documents are no more alike than they would be with their words "
+                "shuffled. So the topics are arbitrary, and get nearly equal shares.",
+                python="Check the text and its vectorizer, or pass more or longer "
+                "documents.",
+                command="Check --text and --language, or pass more or longer texts.",
+            ),
             stacklevel=2,
         )
         return True

@@ -14,6 +14,7 @@ from sktopic._models.contrast.clusters import Floats, neighbourhoods
 from sktopic._models.contrast.level import Level, log_shares
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.topics import Centres
+from sktopic._utils.advice import Advice
 
 _HANDFUL, _MOST_HOLDERS = 16, 2000
 # A theme claims a document if its seeds are this common among the neighbours, as a
@@ -43,9 +44,12 @@ def seeded_centres(level: Level, target: Corpus) -> Centres:
         vectors, sizes = np.vstack([vectors, free]), np.append(sizes, free_sizes)
     elif len(rest) > _TOO_MANY * len(documents):
         warnings.warn(
-            f"{len(rest) / len(documents):.0%} of the documents are far from all "
-            "seeds, but there is no free topic. So they swell the seeded ones. "
-            f"Raise n_components above {n_topics}, or pass 'auto'.",
+            Advice(
+                f"{len(rest) / len(documents):.0%} of the documents are far from all "
+                "seeds, but there is no free topic. So they swell the seeded ones.",
+                python=f"Raise n_components above {n_topics}, or pass 'auto'.",
+                command=f"Raise --topics above {n_topics}, or leave it out.",
+            ),
             stacklevel=2,
         )
     return Centres.of(vectors, capped_log_shares(sizes), level.placer.lens)
