@@ -121,6 +121,17 @@ def test_lacking_keywords():
 
 
 @pytest.mark.parametrize(
+    "vectorizer",
+    [TopicVectorizer(min_df=5), CountVectorizer(min_df=5, stop_words="english")],
+)
+def test_a_lacking_keyword_gets_its_true_reason(vectorizer):
+    texts = [*TEXTS, "t0w0 track", "t1w0 Track"]
+    reasons = "'track' is not counted: 2 of.*No document holds 'trak'.*'the' is left"
+    with pytest.raises(ValueError, match=reasons):
+        seeded({"A": ["Track", "trak", "the"]}, vectorizer=vectorizer).fit(texts)
+
+
+@pytest.mark.parametrize(
     ("seeds", "message"),
     [
         ([["t0w0"]], "'seed_topics' parameter"),
@@ -128,6 +139,7 @@ def test_lacking_keywords():
         ({"A": " "}, "list of keywords or a sentence"),
         ({"A": None}, "list of keywords or a sentence"),
         ({"A": ["t0w0", np.nan]}, "list of keywords or a sentence"),
+        ({"A": {"t0w0": ["t0w1"], "t1w0": ["t1w1"]}}, "'A' holds themes of its own"),
         ({0: ["t0w0"]}, "Give each theme a name"),
         (dict.fromkeys("ABCDE", "t0w0"), "Raise it to 5 or more"),
     ],

@@ -9,6 +9,7 @@ from itertools import chain, compress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
@@ -19,8 +20,10 @@ from sktopic._data.readers.base import SideReader, Source
 from sktopic._data.schema import Schema
 from sktopic._embeddings.readers import EmbeddingReader
 from sktopic._models.contrast.clusters import Floats, indicators
+from sktopic._text.documents import Documents
 from sktopic._text.unknown import is_ignored
 from sktopic._text.vectorize import tokenize, vectorize
+from sktopic._utils.advice import Advice
 
 #: The columns that a document must all hold.
 Keyword = list[int]
@@ -28,11 +31,7 @@ Keyword = list[int]
 # Centred embeddings of unrelated texts seldom have a higher cosine than this.
 _RELATED = 0.3
 _EXAMPLE = '{"Billing": ["invoice", "refund"], "Delivery": "parcels that arrive late"}'
-_WHY_LACKING = (
-    "Check the spelling. The vectorizer also leaves out stop words, and words that are "
-    "too rare or too common, unless TopicVectorizer has them in keep_words."
-)
-_WHY_IN_A_STREAM = (
+_IN_A_STREAM = (
     "The first chunk of a stream fixes the words. Put some documents on each theme in "
     "it, or pass vectorizer=CountVectorizer(vocabulary=...)."
 )
@@ -95,7 +94,7 @@ class SeedReader(SideReader):
         if not self.seed_topics:
             return schema, corpus
         # The later chunks of a stream may hold what the first one lacks.
-        words = _Words(schema, None if stream else corpus.matrix)
+        words = _Words(schema, None if stream else corpus.matrix, source.documents)
         embeds = schema.embedder is not None
         keywords, weights = zip(
             *(words.read(*theme, embeds=embeds) for theme in self.seed_topics.items()),
@@ -118,11 +117,17 @@ class SeedReader(SideReader):
 def check_seed_topics(seed_topics: Mapping[Any, Any] | None, n_components: Any) -> None:
     """Refuse themes of the wrong form, and more of them than there are topics."""
     for name, seeds in (seed_topics or {}).items():
+        # A loop over either would give its keys, which would pass for keywords.
+        if isinstance(seeds, Mapping | pd.DataFrame):
+            raise ValueError(
+                f"The theme {name!r} holds themes of its own, but seeds have only one "
+                f"level. List each inner theme at the top, as in {_EXAMPLE}."
+            )
         texts = [seeds] if isinstance(seeds, str) or not np.iterable(seeds) else seeds
         is_text = [isinstance(t, str) and bool(t.strip()) for t in (name, *texts)]
         if not (all(is_text) and hasattr(seeds, "__len__") and len(seeds)):
             raise ValueError(
-                f"seed_topics has {name!r}: {seeds!r}. Give each theme a name, and a "
+                f"The seeds have {name!r}: {seeds!r}. Give each theme a name, and a "
                 f"list of keywords or a sentence, as in {_EXAMPLE}."
             )
     if (
@@ -131,8 +136,13 @@ def check_seed_topics(seed_topics: Mapping[Any, Any] | None, n_components: Any) 
         and n_components < len(seed_topics)
     ):
         raise ValueError(
-            f"n_components={n_components} counts the {len(seed_topics)} seeded topics "
-            f"and the free ones. Raise it to {len(seed_topics)} or more."
+            Advice(
+                f"There are {len(seed_topics)} seeded topics, but only {n_components} "
+                "topics in all.",
+                python=f"n_components counts the seeded and the free ones. Raise it to "
+                f"{len(seed_topics)} or more.",
+                command=f"Raise --topics to {len(seed_topics)} or more.",
+            )
         )
 
 
@@ -143,6 +153,7 @@ class _Words:
     schema: Schema
     #: If given, some row must hold a keyword.
     matrix: sparse.csr_array | None
+    documents: Documents | None
 
     def read(
         self, name: str, seeds: Any, *, embeds: bool
@@ -158,21 +169,50 @@ class _Words:
             spelled = {str(text): self._keywords(text) for text in seeds}
             found = list(map(list, sorted({*map(tuple, chain(*spelled.values()))})))
             weight, lacking = 1.0, [text for text in spelled if not spelled[text]]
-        why = _WHY_IN_A_STREAM if self.matrix is None else _WHY_LACKING
         if not found:
-            raise ValueError(
-                f"No document holds a seed of the theme {name!r}: {seeds!r}. "
-                f"{why} With embedding_model, a sentence needs no such word."
-            )
+            problem = f"No seed of the theme {name!r} can be used."
+            raise ValueError(self._advise(problem, lacking or [seeds]))
         if lacking:
-            warnings.warn(
-                f"No document holds {', '.join(map(repr, lacking))}, so the theme "
-                f"{name!r} rests on its other keywords. {why}",
-                stacklevel=2,
+            problem = (
+                f"Without {', '.join(map(repr, lacking))}, the theme {name!r} rests on "
+                "its other keywords."
             )
+            warnings.warn(self._advise(problem, lacking), stacklevel=2)
         for text in [] if isinstance(seeds, str) else seeds:
             self._warn_if_negation_is_lost(text)
         return found, weight
+
+    def _advise(self, problem: str, lacking: list[str]) -> Advice:
+        problem = " ".join([problem, *dict.fromkeys(map(self._why_lacking, lacking))])
+        if self.matrix is None:
+            return Advice(problem, python=_IN_A_STREAM)
+        return Advice(
+            f"{problem} Check the spelling, or choose other words.",
+            python="TopicVectorizer counts any word that it has in keep_words. With "
+            "embedding_model, a sentence needs no counted word.",
+            command="With an encoder, a sentence needs no counted word.",
+        )
+
+    def _why_lacking(self, text: str) -> str:
+        """Say why a keyword has no column, or no document."""
+        columns, tokens = self._split(text)
+        if not (columns or tokens):
+            return f"{text!r} is left out as a stop word, as too common or as no word."
+        unknown = [token for token in tokens if token not in self._columns]
+        if unknown and self.documents is None:
+            return f"X has no column {unknown[0]!r}."
+        if unknown and all(map(self._frequencies.get, unknown)):
+            return (
+                f"{unknown[0]!r} is not counted: {self._frequencies[unknown[0]]} of "
+                "the documents hold it, which is outside the limits on frequency."
+            )
+        return f"No document holds {text!r}."
+
+    @cached_property
+    def _frequencies(self) -> dict[str, int]:
+        """How many documents hold each word, counted or not."""
+        tokens = tokenize(self.schema.vectorizer, self.documents or [])
+        return dict(zip(tokens.words, tokens.document_frequencies(), strict=True))
 
     def _warn_if_negation_is_lost(self, keyword: str) -> None:
         tokens = self._split(keyword)[1]
@@ -182,9 +222,12 @@ class _Words:
             and not _NEGATION.search(" ".join(tokens).replace("_", " "))
         ):
             warnings.warn(
-                f"The keyword {keyword!r} is read as {' '.join(tokens)!r}, and finds "
-                "its opposite too. Pass TopicVectorizer(negation=True), or use a word "
-                "that needs no negation, such as 'broken' for 'not working'.",
+                Advice(
+                    f"The keyword {keyword!r} is read as {' '.join(tokens)!r}, and "
+                    "finds its opposite too. Use a word that needs no negation, such "
+                    "as 'broken' for 'not working'.",
+                    python="Or pass TopicVectorizer(negation=True).",
+                ),
                 stacklevel=2,
             )
 
