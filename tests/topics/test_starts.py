@@ -22,16 +22,8 @@ def scikit_learns_loadings(n_topics, n_iterations):
     return nmf.fit_transform(random_matrix())
 
 
-@pytest.mark.parametrize("n_topics", [5, 50])
-def test_few_topics_are_exactly_scikit_learns(n_topics):
-    np.testing.assert_array_equal(
-        nmf_loadings(random_matrix(), n_topics, 40, 1),
-        scikit_learns_loadings(n_topics, 40),
-    )
-
-
-@pytest.mark.parametrize("n_topics", [51, 64])
-def test_many_topics_are_scikit_learns_up_to_rounding(n_topics):
+@pytest.mark.parametrize("n_topics", [1, 5, 51, 64])
+def test_the_loadings_are_scikit_learns_up_to_rounding(n_topics):
     np.testing.assert_allclose(
         nmf_loadings(random_matrix(), n_topics, 5, 1),
         scikit_learns_loadings(n_topics, 5),
