@@ -1,6 +1,7 @@
 """Documents cut into passages, and the way back from passages to documents."""
 
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from sktopic._data.columns import take_columns
 from sktopic._text.cutting import cut_text, cut_tokens
-from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.documents import as_documents
 from sktopic._text.tables import as_pandas
 
 
@@ -39,25 +40,38 @@ class Cut:
                 "X is a matrix, which cannot be cut into passages. Pass the texts, and "
                 "put the vectorizer inside: Passages(make_pipeline(vectorizer, model))."
             )
-        if is_tokenized(documents):
-            spans = [cut_tokens(len(tokens), length) for tokens in documents]
-        else:
-            spans = [cut_text(text, length) for text in documents]
-        owners = np.repeat(np.arange(len(spans)), list(map(len, spans)))
-        table = pd.DataFrame(np.vstack(spans), columns=["start", "end", "length"])
-        passages = [
-            document[start:end]
-            for document, own in zip(documents, spans, strict=True)
-            for start, end, _ in own
-        ]
-        labels = X.index[owners].to_flat_index() if has_index else owners
-        table.insert(0, "document", labels)
-        table["text"] = pd.Series(passages, dtype=object)
+        cut = cls.of_documents(documents, [length] * len(documents))
+        if has_index:
+            cut.table["document"] = X.index[cut.owners].to_flat_index()
         if column is None:
-            return cls(passages, owners, table)
-        rows = X.iloc[owners].reset_index(drop=True)
-        rows[column] = table["text"]
-        return cls(rows, owners, table)
+            return cut
+        rows = X.iloc[cut.owners].reset_index(drop=True)
+        rows[column] = cut.table["text"]
+        return replace(cut, X=rows)
+
+    @classmethod
+    def of_documents(
+        cls, documents: list[Any], lengths: list[float], most: int = sys.maxsize
+    ) -> Self:
+        """Cut texts or sequences, each by its own length.
+
+        Of a document with more than ``most`` passages, keep that many from all over.
+        """
+        passages, rows = [], []
+        for row, (document, length) in enumerate(zip(documents, lengths, strict=True)):
+            if isinstance(document, str):
+                spans = cut_text(document, length)
+            else:
+                spans = cut_tokens(len(document), length)
+            n_kept = min(len(spans), most)
+            for start, end, size in (
+                spans[n * len(spans) // n_kept] for n in range(n_kept)
+            ):
+                passages.append(document[start:end])
+                rows.append((row, start, end, size))
+        table = pd.DataFrame(rows, columns=["document", "start", "end", "length"])
+        table["text"] = pd.Series(passages, dtype=object)
+        return cls(passages, table["document"].to_numpy(copy=True), table)
 
     def means(self, shares: NDArray[np.float64]) -> NDArray[np.float64]:
         """Average each document's passages by length, leaving out the blank ones."""

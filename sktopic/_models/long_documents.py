@@ -1,4 +1,4 @@
-"""Give a document far longer than those of the fit the mean shares of its pieces.
+"""Give a document far longer than those of the fit the mean shares of its passages.
 
 A model knows texts of one size. Given a long one whole, most say that it is all one
 topic, or a blur of all.
@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from sktopic._data.corpus import Corpus
@@ -22,14 +21,14 @@ from sktopic._models.fitting import fit_from_start
 from sktopic._text.cutting import count_words
 from sktopic._text.documents import as_documents
 from sktopic._text.vectorize import columns_in_order
+from sktopic._topics.shares import N_STEPS, assign_words
 
 Floats = NDArray[np.float64]
 
-#: This many pieces of a document tell its shares to within a few points.
-_MOST_PIECES = 512
-#: How many documents' pieces are in memory at once.
+#: This many passages of a document tell its shares to within a few points.
+_MOST_PASSAGES = 512
+#: How many documents' passages are in memory at once.
 _AT_ONCE = 64
-_N_STEPS = 10
 
 
 def infer_mixtures(model: Any, given: Given, *, fit: bool = False) -> Floats:
@@ -42,59 +41,49 @@ def infer_mixtures(model: Any, given: Given, *, fit: bool = False) -> Floats:
     rows = np.flatnonzero(lengths > (weighting.long_length or np.inf))
     if not len(rows):
         return mixtures
-    documents = as_documents(model._select_words(given.X))
-    # A piece needs an embedding and a spelling of its own, which only its text gives.
-    schema = model._schema_
+    documents, schema = as_documents(model._select_words(given.X)), model._schema_
+    # A passage needs an embedding and a spelling of its own, which only its text gives.
     needs_text = schema.embedder or (schema.is_spelled and not schema.embedding_size)
-    if documents and needs_text and given.embeddings is None:
-        for row in rows:
-            mixtures[row] = _mean_of_texts(model, documents[row], lengths[row])
-        return mixtures
+    as_text = documents and needs_text and given.embeddings is None
+    read_passages = _from_text if as_text else _from_counted_words
     for part in np.array_split(rows, 1 + len(rows) // _AT_ONCE):
-        long, texts = corpus[part], documents and [documents[row] for row in part]
-        ordered = texts and columns_in_order(model._schema_.vectorizer, texts)
-        if ordered:
-            sequences = np.split(ordered[0], ordered[1][1:-1])
-        else:
-            sequences = [_in_likely_order(model, row) for row in long.chunks(1)]
-        mixtures[part] = _means_of_runs(model, long, sequences)
+        texts = documents and [documents[row] for row in part]
+        cut, passages = read_passages(model, corpus[part], texts)
+        mixtures[part] = cut.means(model._infer(passages))
     return mixtures
 
 
-def _mean_of_texts(model: Any, document: Any, length: float) -> Floats:
-    """Cut a text at its natural breaks, and read each piece as a document."""
-    n_words = model._plan_.weighting.piece_length(count_words(document), length)
-    cut = Cut.of([document], n_words, None)
-    rows = _spread(len(cut.owners))
-    # Whatever there is to warn of, reading the whole document has said it.
+def _from_text(model: Any, corpus: Corpus, documents: Any) -> tuple[Cut, Corpus]:
+    """Cut the documents as they were given, and read each passage anew."""
+    weighting = model._plan_.weighting
+    sizes = map(count_words, documents), weighting.lengths(corpus.matrix)
+    cut = Cut.of_documents(
+        documents, list(map(weighting.piece_length, *sizes)), _MOST_PASSAGES
+    )
+    # Whatever there is to warn of, reading the whole documents has said it.
     with warnings.catch_warnings(action="ignore"):
-        shares = model._infer(model._read(Given([cut.X[row] for row in rows])))
-    return np.average(shares, axis=0, weights=cut.table["length"][rows])
+        return cut, model._read(Given(cut.X))
 
 
-def _means_of_runs(model: Any, corpus: Corpus, sequences: list[Any]) -> Floats:
-    """Cut each document's words into runs of the usual length, and average those."""
-    runs, owners = [], []
-    for row, columns in enumerate(sequences):
-        n_runs = max(round(len(columns) / model._plan_.weighting.usual_length), 1)
-        ends = np.arange(n_runs + 1) * len(columns) // n_runs
-        runs += [columns[ends[run] : ends[run + 1]] for run in _spread(n_runs)]
-        owners += [row] * min(n_runs, _MOST_PIECES)
-    offsets = np.cumsum([0, *map(len, runs)])
-    tokens = as_sequences(np.concatenate(runs), offsets, corpus.n_words)
+def _from_counted_words(
+    model: Any, corpus: Corpus, documents: Any
+) -> tuple[Cut, Corpus]:
+    """Cut the documents' columns. Each passage gets its document's side inputs."""
+    if ordered := documents and columns_in_order(model._schema_.vectorizer, documents):
+        sequences = np.split(ordered[0], ordered[1][1:-1])
+    else:
+        sequences = [_in_likely_order(model, row) for row in corpus.chunks(1)]
+    lengths = [model._plan_.weighting.usual_length] * len(sequences)
+    cut = Cut.of_documents(sequences, lengths, _MOST_PASSAGES)
+    offsets = np.append(0, cut.table["length"].cumsum())
+    tokens = as_sequences(np.concatenate(cut.X), offsets, corpus.n_words)
     side = {
-        name: tokens if name == "tokens" else values[owners]
+        name: tokens if name == "tokens" else values[cut.owners]
         for name, values in corpus.side.items()
     }
-    pieces = replace(corpus, matrix=as_matrix(tokens), side=side)
-    shares = pd.DataFrame(model._infer(pieces), index=owners)
-    return shares.groupby(level=0).mean().to_numpy()
-
-
-def _spread(n_pieces: int) -> NDArray[np.intp]:
-    """Return the positions of the pieces to read: all, or some from all over."""
-    n_read = min(n_pieces, _MOST_PIECES)
-    return np.arange(n_read) * n_pieces // n_read
+    # These passages are of one length, but for rounding, so they weigh the same.
+    cut.table["length"] = 1
+    return cut, replace(corpus, matrix=as_matrix(tokens), side=side)
 
 
 def _in_likely_order(model: Any, document: Corpus) -> NDArray[np.intp]:
@@ -103,12 +92,11 @@ def _in_likely_order(model: Any, document: Corpus) -> NDArray[np.intp]:
     weighting, rng = model._plan_.weighting, np.random.default_rng(0)
     # In tf-idf, the lightest word is taken to occur once.
     total = values.sum() / (1 if weighting.takes_counts else values.min())
-    n_tokens = round(min(total, _MOST_PIECES * weighting.usual_length))
+    n_tokens = round(min(total, _MOST_PASSAGES * weighting.usual_length))
 
     topics = model.topic_word_distribution_[:, columns] + 1e-30
-    shares = np.ones(len(topics))
-    for _ in range(_N_STEPS):  # EM for the shares, with the topics fixed.
-        shares *= topics @ (values / (shares @ topics)) / values.sum()
+    start = np.ones((1, len(topics)))
+    (shares,), _ = assign_words(document.matrix[:, columns], topics, start, N_STEPS)
     claims = shares[:, None] * topics * (values / (shares @ topics))
     # Evenly spaced draws, topic after topic, from the words that it claims.
     order = rng.permutation(len(columns))

@@ -31,7 +31,7 @@ def count_words(document: str | Sequence[str]) -> int:
     return len(_WORD.findall(document) if isinstance(document, str) else document)
 
 
-def cut_text(text: str, length: int) -> list[tuple[int, int, int]]:
+def cut_text(text: str, length: float) -> list[tuple[int, int, int]]:
     """Return each passage's start, end and number of words. There is at least one."""
     spans = np.array([word.span() for word in _WORD.finditer(text)]).reshape(-1, 2)
     if not len(spans):
@@ -47,12 +47,14 @@ def cut_text(text: str, length: int) -> list[tuple[int, int, int]]:
     ]
 
 
-def cut_tokens(n_tokens: int, length: int) -> list[tuple[int, int, int]]:
-    """Do the same for a list of tokens, which has no breaks."""
-    return [(a, b, b - a) for a, b in pairwise(_cuts(np.zeros(n_tokens), length))]
+def cut_tokens(n_tokens: int, length: float) -> list[tuple[int, int, int]]:
+    """Do the same for a list of tokens, which has no breaks, and is cut evenly."""
+    n_passages = max(round(n_tokens / length), 1)
+    ends = (n * n_tokens // n_passages for n in range(n_passages + 1))
+    return [(start, end, end - start) for start, end in pairwise(ends)]
 
 
-def _cuts(worth: NDArray[np.float64], length: int) -> list[int]:
+def _cuts(worth: NDArray[np.float64], length: float) -> list[int]:
     """Choose the words that start passages, by the worth of a cut before each."""
     cuts = [0]
     while (left := len(worth) - cuts[-1]) >= max(1.5 * length, 2):

@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
-from sktopic._utils.compiled import kernel
+from sktopic._topics.shares import assign_words
 
 Floats = NDArray[np.float64]
 
@@ -44,7 +44,8 @@ class Calibration:
         At the optimum, a topic's mean share is the share of words that it accounts for.
         """
         n_topics, n_words = topics.shape
-        words = np.ascontiguousarray((1 - _STRAY) * topics.T + _STRAY / n_words)
+        # In this order of memory, no step of the search has to copy them.
+        topics = np.asfortranarray((1 - _STRAY) * topics + _STRAY / n_words)
         shares, logits = normalize(counts, norm="l1"), _log(mixtures)
         start = np.append(self.log_scale, self.shift)
         # Staying near the start keeps a few documents from overturning the estimate.
@@ -53,9 +54,7 @@ class Calibration:
         def objective(point: Floats) -> tuple[float, Floats]:
             scaled = np.exp(point[0]) * logits
             calibrated = softmax(scaled + point[1:], axis=1)
-            loss, claimed = _assign_words(
-                shares.indptr, shares.indices, shares.data, calibrated, words
-            )
+            claimed, loss = assign_words(shares, topics, calibrated, n_steps=1)
             excess, move = calibrated - claimed, point - start
             slope = np.append((excess * scaled).sum(), excess.sum(axis=0))
             loss += inertia * (move @ move) / 2
@@ -68,24 +67,3 @@ class Calibration:
 
 def _log(mixtures: Floats) -> Floats:
     return np.log(mixtures + 1e-300)
-
-
-@kernel(fastmath=True)
-def _assign_words(
-    bounds: NDArray[np.integer],
-    columns: NDArray[np.integer],
-    values: Floats,
-    mixtures: Floats,
-    words: Floats,
-) -> tuple[float, Floats]:
-    """Return the negative log-likelihood, and each topic's part of each document."""
-    loss, claimed = 0.0, np.zeros_like(mixtures)
-    for i in range(len(mixtures)):
-        for j in range(bounds[i], bounds[i + 1]):
-            word, probability = words[columns[j]], 0.0
-            for k in range(len(word)):
-                probability += mixtures[i, k] * word[k]
-            loss -= values[j] * np.log(probability)
-            for k in range(len(word)):
-                claimed[i, k] += values[j] / probability * mixtures[i, k] * word[k]
-    return loss, claimed

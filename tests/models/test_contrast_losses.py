@@ -11,9 +11,9 @@ from sktopic._data.corpus import Corpus
 from sktopic._models.contrast import kernel
 from sktopic._models.contrast.net import ContrastNet
 from sktopic._models.contrast.space import draw_sides
-from sktopic._models.contrast.usage import word_shares
 from sktopic._negative_sampling.halves import HalfNegatives
 from sktopic._nn.batch import Batch
+from sktopic._topics.shares import word_shares
 from sktopic._training.net import TopicNet
 from tests.helpers import weights
 from tests.pretend_gpu import PretendGPU

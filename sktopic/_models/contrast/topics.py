@@ -13,7 +13,8 @@ from sktopic._models.contrast.lens import Lens
 from sktopic._models.contrast.placing import Placed
 from sktopic._models.contrast.space import topic_logits
 from sktopic._models.contrast.steering import Steering
-from sktopic._models.contrast.usage import Usage, word_shares
+from sktopic._models.contrast.usage import Usage
+from sktopic._topics.shares import word_shares
 
 # For how many words a document's vector counts. It says more with seeds or a lens.
 _PLACE_WORDS, _SEEDED_WORDS, _FINE_WORDS = 1, 4, 12

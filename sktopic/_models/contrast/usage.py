@@ -1,15 +1,13 @@
-"""Which words each topic's documents use, and the shares that follow from that."""
+"""Which words each topic's documents use."""
 
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sktopic._models.contrast.clusters import Floats
-from sktopic._utils.compiled import kernel
 
 # The share of a topic's words that are drawn from the whole corpus.
 _STRAY = 0.05
@@ -19,7 +17,6 @@ _FULL_LENGTH = 20
 _PASSAGE = 100
 # In a stream, a document's weight in the sums falls by e over this many later ones.
 _MEMORY = 10_000
-_N_STEPS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,40 +114,3 @@ def holdings(counts: sparse.csr_array) -> sparse.csr_array:
 def fading(n_documents: float) -> float:
     """Return what is left of a document's weight after so many later ones."""
     return float(np.exp(-n_documents / _MEMORY))
-
-
-def word_shares(counts: sparse.csr_array, topics: Floats, prior: Floats) -> Floats:
-    """Return each topic's share of the documents' words.
-
-    Each row of ``prior`` weighs as much as a few words, so few give little confidence.
-    """
-    used, columns = np.unique(counts.indices, return_inverse=True)
-    words = np.ascontiguousarray(topics[:, used].T)
-    bounds = counts.indptr.astype(np.intp)
-    sums = _assign_words(bounds, columns, counts.data, words, prior)
-    return sums / sums.sum(axis=1, keepdims=True)
-
-
-@kernel(fastmath=True)
-def _assign_words(
-    bounds: NDArray[np.intp],
-    columns: NDArray[np.intp],
-    values: Floats,
-    words: Floats,
-    prior: Floats,
-) -> Floats:
-    """Run EM with the topics fixed, and return their words plus the prior."""
-    mixtures, claims = prior.copy(), np.empty(prior.shape[1])
-    for i, mixture in enumerate(mixtures):
-        for _ in range(_N_STEPS):
-            claims[:] = 0
-            for j in range(bounds[i], bounds[i + 1]):
-                word, probability = words[columns[j]], 1e-300
-                for k in range(len(word)):
-                    probability += mixture[k] * word[k]
-                ratio = values[j] / probability
-                for k in range(len(word)):
-                    claims[k] += ratio * word[k]
-            for k in range(len(mixture)):
-                mixture[k] = mixture[k] * claims[k] + prior[i, k]
-    return mixtures
