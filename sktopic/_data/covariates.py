@@ -76,10 +76,7 @@ class Covariate:
                 )
             values = column.to_numpy(float)[:, None]
             return ((values - self.mean) / self.scale).astype(np.float32)
-        codes = self.categories.get_indexer(column.astype(object))
-        if (codes < 0).any():  # Second, since a saved model can have untidy categories.
-            tidy = self.categories.get_indexer(_with_tidy_labels(column).astype(object))
-            codes = np.where(codes < 0, tidy, codes)
+        codes = self.categories.get_indexer(_with_tidy_labels(column).astype(object))
         if (codes < 0).any():
             warnings.warn(
                 f"The covariate {self.name!r} has categories that fit did not see, "

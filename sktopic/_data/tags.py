@@ -22,9 +22,7 @@ def encode_tags(
     """
     if tags is None:
         return np.empty((n_documents, 0), dtype=np.int32), known
-    # A saved model can know a tag by an untidy name.
-    spelled = {tidy_label(tag): tag for tag in known}
-    rows = [{spelled.get(t, t) for t in row} for row in read_tags(tags, n_documents)]
+    rows = read_tags(tags, n_documents)
     new = {tag for row in rows for tag in row}.difference(known)
     names = known + sorted(new, key=lambda tag: (isinstance(tag, str), tag))
     number = {tag: index for index, tag in enumerate(names)}

@@ -5,13 +5,13 @@ import re
 import sqlite3
 import warnings
 from collections import OrderedDict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache
 from hashlib import file_digest, sha256
-from itertools import product
+from itertools import filterfalse
 from os import PathLike, fspath
-from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath
 from threading import RLock
 from typing import Any
 
@@ -28,7 +28,7 @@ from sktopic._utils.advice import Advice
 _MAX_MODELS = 3
 _MAX_BYTES = 2**28  # Of vectors, for each model
 _BLOCK = 512
-_HIDDEN = re.compile(r"(?i)(^|/)(\.|__MACOSX/|__pycache__/|thumbs\.db$|desktop\.ini$)")
+HIDDEN = re.compile(r"(?i)(^|/)(\.|__MACOSX/|__pycache__/|thumbs\.db$|desktop\.ini$)")
 # What changes a sentence-transformers model's vectors, besides its weights.
 _SETTINGS = ("max_seq_length", "truncate_dim", "prompts", "default_prompt_name")
 
@@ -52,7 +52,7 @@ class _CachedModel:
     @cached_property
     def loaded(self) -> Any:
         """The model that a name or a folder stands for."""
-        if not _is_version(self.source, self.version):
+        if self.version != model_version(self.source):
             raise ValueError(
                 f"The folder {self.source} no longer holds the embedding model that "
                 "fit used. Restore it, or fit again."
@@ -112,7 +112,9 @@ def model_version(source: Any) -> str:
     if isinstance(source, str | PathLike):
         if not Path(source).is_dir():
             return fspath(source)
-        return _folder_version(Path(source))
+        # Hidden files, such as .DS_Store and .git, change by themselves.
+        names = filterfalse(HIDDEN.search, file_names(Path(source)))
+        return digest_of_files(Path(source), names)
     if isinstance(source, torch.nn.Module):
         weights = [
             value.cpu().float().numpy() for value in source.state_dict().values()
@@ -122,26 +124,15 @@ def model_version(source: Any) -> str:
     return ""
 
 
-def _is_version(source: Any, version: str) -> bool:
-    # Some saved models know their folder by its hidden files too, or in the order
-    # that Windows gives to paths.
-    return version == model_version(source) or any(
-        version == _folder_version(Path(source), hidden=hidden, order=order)
-        for hidden, order in product([False, True], [PurePosixPath, PureWindowsPath])
-        if Path(source).is_dir()
-    )
-
-
-def _folder_version(
-    folder: Path, *, hidden: bool = False, order: type[PurePath] = PurePosixPath
-) -> str:
-    """Hash the files. Hidden ones, such as .DS_Store and .git, change by themselves."""
+def file_names(folder: Path) -> list[str]:
+    """Return the paths of all files below a folder, in one order on every system."""
     names = [f.relative_to(folder).as_posix() for f in folder.rglob("*") if f.is_file()]
-    files = [
-        folder / name
-        for name in sorted(names, key=order)
-        if hidden or not _HIDDEN.search(name)
-    ]
+    return sorted(names, key=PurePosixPath)
+
+
+def digest_of_files(folder: Path, names: Iterable[str]) -> str:
+    """Hash the content of these files, in this order."""
+    files = (folder / name for name in names)
     return joblib.hash([_digest(f.resolve(), f.stat().st_mtime_ns) for f in files])
 
 

@@ -23,7 +23,7 @@ from sktopic._embeddings.word_vectors import align_word_vectors
 from sktopic._text.documents import Documents, is_tokenized
 from sktopic._utils.advice import Advice
 
-# The keys of an embedder that say how the encoder reads. Old files lack some of them.
+# The keys of an embedder that say how the encoder reads.
 _ENCODER_KEYS = ("source", "version", "revision", "chunk", "prefix")
 
 
@@ -119,7 +119,7 @@ class EmbeddingReader(SideReader):
                 f"This {self.model} was fitted on precomputed embeddings. Pass "
                 "embeddings= here too, made with the same model."
             )
-        options = {key: embedder[key] for key in _ENCODER_KEYS if key in embedder}
+        options = {key: embedder[key] for key in _ENCODER_KEYS}
         options |= {"device": self.device, "memory": self.memory}
         vectors = as_embeddings(embed(texts, verbose=self.verbose, **options))
         return _zero_blanks(vectors, texts)

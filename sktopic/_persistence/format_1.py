@@ -19,6 +19,7 @@ from sktopic._persistence.format_1_modules import (
     params_of_module,
     word_table,
 )
+from sktopic._persistence.format_2 import from_format_2
 from sktopic._persistence.slots import kinds_with_slots
 from sktopic._persistence.state import public_class, restore
 from sktopic._utils.container import Arrays
@@ -94,7 +95,11 @@ def _sklearn_vectorizer(name: str, old: dict[str, Any]) -> _State:
 def _as_state(
     name: str, state: dict[str, Any], output: Any, attributes: dict[str, Any]
 ) -> _State:
-    attached = {k: restore(v) for k, v in attributes.items() if isinstance(v, _State)}
+    attached = {
+        k: restore(from_format_2(v))
+        for k, v in attributes.items()
+        if isinstance(v, _State)
+    }
     extras = {
         "output": output,
         "requests": {},

@@ -106,7 +106,7 @@ def load(path: AnyPath, *, device: Any = None, **params: Any) -> Any:
     with cpu_by_default(), container.reporting_damage(path):
         slots = sorted(tree["slots"])
         if version == 1:
-            state = read_format_1(tree, arrays, params)
+            state = from_format_2(read_format_1(tree, arrays, params))
         else:
             upgrade = from_format_2 if version == 2 else dict
             kinds = file_kinds(Slots(), params, upgrade)

@@ -232,7 +232,7 @@ def _restore_model(state: dict[str, Any]) -> Any:
     model.net_.set_moments(resume["optimizers"])
     model.net_.history = History(state["history"])
 
-    if state.get("topics"):
+    if state["topics"]:
         model._show(_restore_topics(state["topics"]))
     for key in _RESULTS.keys() & state.keys():
         setattr(model, _RESULTS[key], state[key])
@@ -281,16 +281,9 @@ def _restore_params(params: dict[str, Any]) -> dict[str, Any]:
 
 
 def _restore_plan(state: dict[str, Any]) -> Plan:
-    rules, idf = state["weighting"], state["idf"]
-    weighting = Weighting(
-        idf=idf if rules["applies_idf"] else None,
-        unapplied_idf=None if rules["applies_idf"] else idf,
-        row_sum=rules["row_sum"],
-        max_row_sum=rules["max_row_sum"],
-        sublinear=rules.get("sublinear", False),
-        usual_length=rules.get("usual_length"),
-        long_length=rules.get("long_length"),
-    )
+    rules = dict(state["weighting"])
+    idf = "idf" if rules.pop("applies_idf") else "unapplied_idf"
+    weighting = Weighting(**rules | {idf: state["idf"]})
     seeds = Seeds(**state["plan"]["seeds"])
     return Plan(**state["plan"] | {"seeds": seeds}, weighting=weighting)
 
@@ -322,7 +315,7 @@ def _restore_schema(state: dict[str, Any]) -> Schema:
         for kind, columns in state["covariates"].items()
     }
     vectorizer = restore_vectorizer(state["vectorizer"])
-    codebook = state.get("codebook") and Codebook(**state["codebook"])
+    codebook = state["codebook"] and Codebook(**state["codebook"])
     restored = {
         "covariates": covariates,
         "vectorizer": vectorizer,

@@ -93,13 +93,13 @@ def _describe_rules(vectorizer: Any, slots: Slots, prefix: str) -> dict[str, Any
 
 def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
     vectorizer.vocabulary_ = {word: i for i, word in enumerate(learned["words"])}
-    negation, lemmas = learned.get("negation"), learned.get("lemmas")
+    negation, lemmas = learned["negation"], learned["lemmas"]
     vectorizer._analyzer_ = Analyzer(
         Splitter(**learned["splitting"]),
         learned["passages"],
         learned["phrases"],
-        learned["stop_words"].union(learned["words"], learned.get("whole_words", ())),
-        learned.get("stop_runs", ()),
+        learned["stop_words"].union(learned["words"], learned["whole_words"]),
+        learned["stop_runs"],
         negation and Negation(**negation),
         lemmas and Lemmas(**lemmas),
     )
@@ -107,4 +107,4 @@ def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
     vectorizer.stop_words_ = learned["stop_words"]
     vectorizer.common_words_ = learned["common_words"]
     vectorizer.min_df_, vectorizer.max_df_ = learned["min_df"], learned["max_df"]
-    vectorizer._rates_ = learned.get("rates")
+    vectorizer._rates_ = learned["rates"]

@@ -44,8 +44,7 @@ class Analyzer:
         if is_tokenized(documents):
             tokens = Tokens.from_lists(documents)
         else:
-            if split.edition > 1:
-                documents = mend_hyphens(documents, split, self.whole_words)
+            documents = mend_hyphens(documents, split, self.whole_words)
             tokens = (
                 cached_tokens(documents, split, split) if cache else split(documents)
             )

@@ -61,6 +61,8 @@ class Lemmas:
         return replace(self, forms={k: v for k, v in self.forms.items() if v in words})
 
     def _lemma(self, word: str, splitter: Splitter) -> str:
+        if not splitter.languages:
+            return word
         # The last part, so that "not_loved" becomes "not_love".
         head, joint, last = word.rpartition("_")
         for _ in range(2):  # "findings", "finding", "find"

@@ -67,8 +67,7 @@ def with_new_words(vectorizer: Any, documents: Documents, n_earlier: int) -> Any
     grown._analyzer_ = replace(
         analyzer, passages=passages, whole_words=whole_words, lemmas=lemmas
     )
-    if vectorizer._rates_ is not None:
-        grown._rates_ = np.pad(vectorizer._rates_, (0, len(new)))
+    grown._rates_ = np.pad(vectorizer._rates_, (0, len(new)))
     return grown
 
 

@@ -15,19 +15,17 @@ from sktopic._text.cleaning import (
     ENCODED_PIECE,
     MARKUP,
     scrub,
-    unescape,
 )
 from sktopic._text.spelling import normalize, plain_apostrophes, respell
 from sktopic._text.tokens import Tokens
 
-#: The rules of new fits. Those of edition 1 scrub and respell less.
-EDITION = 2
 #: The token that ends a clause, where those are marked.
 CLAUSE_END = "\n"
 
 # Marks carry accents and Indic vowels; joiners shape Persian and Indic words.
 _INNER = r"[\p{L}\p{M}\p{N}]"
-_JOINERS = {1: r"['_\u200c\u200d]", 2: r"(?:['_\u200c\u200d]|(?<=[lL])·(?=[lL]))"}
+_JOINER = r"(?:['_\u200c\u200d]|(?<=[lL])·(?=[lL]))"
+_WORD = rf"(?<!{_INNER})\p{{L}}{_INNER}*+(?:{_JOINER}{_INNER}++){{0,999}}+"
 _LETTER = regex.compile(r"\p{L}")
 _SYLLABLE = regex.compile(r"[\p{Han}\uac00-\ud7a3]")
 _PAUSE = r"[,.;:!?()…。，、！？]"
@@ -64,8 +62,6 @@ class Splitter:
     remove_addresses: bool = True
     tokenizer: Callable[[str], Iterable[str]] | None = None
     keep_words: frozenset[str] = frozenset()
-    #: A fitted vectorizer keeps its edition, so that it always reads a text alike.
-    edition: int = 1
     #: ISO 639-1 codes.
     languages: tuple[str, ...] = ()
     keep_emoji: bool = False
@@ -90,7 +86,7 @@ class Splitter:
 
     def spell(self, word: str) -> str:
         """Return a word or an emoji as it is counted."""
-        if self.edition == 1 or (word.isascii() and "tr" not in self.languages):
+        if word.isascii() and "tr" not in self.languages:
             return normalize(word, lowercase=self.lowercase)
         if _EMOJI.fullmatch(word):
             return _EMOJI_STYLE.sub("", word)
@@ -107,12 +103,10 @@ class Splitter:
         for text in texts:
             plain = self._unmark(text)
             if self.remove_addresses:
-                found = MARKUP.findall(self._unescape(text))
+                found = MARKUP.findall(scrub(text))
                 for chunk in filter(ADDRESS_HINT.search, plain.split()):
                     found += filterfalse(self._is_kept, ADDRESS.findall(chunk))
-                if self._drops_encoded:
-                    pieces = ENCODED_PIECE.findall(plain)
-                    found += filterfalse(ADDRESS.fullmatch, pieces)
+                found += filterfalse(ADDRESS.fullmatch, ENCODED_PIECE.findall(plain))
                 yield from ((address, "address") for address in found)
             if not (self.keep_emoji or plain.isascii()):
                 for emoji in filterfalse(self._is_kept, _EMOJI.findall(plain)):
@@ -125,36 +119,27 @@ class Splitter:
         flags = "i" if self.lowercase else "-i"
         whole = "|".join(regex.escape(word) for word in kept if not word.isalpha())
         whole = whole and rf"(?<!{_INNER})(?{flags}:{whole})(?!{_INNER})|"
-        joiner, pause = _JOINERS[self.edition], f"|{_PAUSE}" * self.marks_clauses
-        word = rf"(?<!{_INNER})\p{{L}}{_INNER}*+(?:{joiner}{_INNER}++){{0,999}}+"
-        return regex.compile(whole + word + pause)
-
-    @cached_property
-    def _drops_encoded(self) -> bool:
-        return self.remove_addresses and self.edition > 1
+        return regex.compile(whole + _WORD + f"|{_PAUSE}" * self.marks_clauses)
 
     @cached_property
     def _affix_marks(self) -> list[regex.Pattern]:
         return [_AFFIX_MARKS[code] for code in self.languages if code in _AFFIX_MARKS]
 
-    def _unescape(self, text: str) -> str:
-        return unescape(text) if self.edition == 1 else scrub(text)
-
     def _unmark(self, text: str) -> str:
-        text = self._unescape(text)
+        text = scrub(text)
         if self.remove_addresses:
             text = MARKUP.sub(" ", text)
-        return plain_apostrophes(text).replace("\u00ad", "")
+        return plain_apostrophes(text)
 
     def _prepare(self, text: str) -> str:
         """Drop addresses and the marks of endings, and set the emoji apart."""
         if self.remove_addresses and ADDRESS_HINT.search(text):
             text = ADDRESS.sub(lambda m: m[0] if self._is_kept(m[0]) else " ", text)
-        if self._drops_encoded and len(text) >= 12:
+        if self.remove_addresses and len(text) >= 12:
             text = ENCODED_PIECE.sub(" ", text)
         for pattern in self._affix_marks:
             text = pattern.sub("", text)
-        if self.edition > 1 and not text.isascii():
+        if not text.isascii():
             text = _EMOJI.sub(self._set_apart, text)
         return text
 
@@ -178,12 +163,9 @@ class Splitter:
             piece
             for part in chunk.split()
             for piece in (
-                [part] if self._is_emoji(part) else self._word_pattern.findall(part)
+                [part] if _EMOJI.fullmatch(part) else self._word_pattern.findall(part)
             )
         ]
-
-    def _is_emoji(self, piece: str) -> bool:
-        return self.edition > 1 and bool(_EMOJI.fullmatch(piece))
 
     def _words_of_piece(self, piece: str) -> list[str]:
         word = self.spell(piece)
@@ -199,7 +181,7 @@ class Splitter:
         if len(word) > 1:
             return not (self.marks_clauses and word == "...")
         # In Chinese and Korean, one character is a syllable, and often a word.
-        return self.edition > 1 and bool(_SYLLABLE.match(word) or _EMOJI.match(word))
+        return bool(_SYLLABLE.match(word) or _EMOJI.match(word))
 
     def _tokenize(
         self, text: str, tokenizer: Callable[[str], Iterable[str]]
@@ -212,7 +194,7 @@ class Splitter:
                 words.append(word)
             elif marks and marks != ["ne"]:
                 words += marks
-            elif _LETTER.search(word) or self._is_emoji(word):
+            elif _LETTER.search(word) or _EMOJI.fullmatch(word):
                 words += [*marks, word]
         return words
 

@@ -25,7 +25,7 @@ from sktopic._text.negation import Negation
 from sktopic._text.phrases import join_phrases, learn_phrases
 from sktopic._text.selection import select_words
 from sktopic._text.spelling import respell
-from sktopic._text.splitting import EDITION, Splitter
+from sktopic._text.splitting import Splitter
 from sktopic._text.stop_words import content_words, language_codes, stop_list
 from sktopic._text.tokens import Tokens
 from sktopic._utils.atomic import atomic_fit
@@ -303,7 +303,6 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             self.lowercase,
             self.remove_addresses,
             self.tokenizer,
-            edition=EDITION,
             languages=language_codes(self.language),
             keep_emoji=bool(self.keep_emoji),
             marks_clauses=bool(self.negation),

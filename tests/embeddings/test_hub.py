@@ -1,7 +1,5 @@
 """Choosing, downloading and pinning an encoder, against a pretended Hub."""
 
-from pathlib import PureWindowsPath
-
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
@@ -10,6 +8,8 @@ import sktopic
 from sktopic import ContrastTM, TopicVectorizer, ZeroShotTM
 from sktopic._embeddings import cache
 from sktopic._embeddings.choice import ENGLISH, MULTILINGUAL, encoder_for
+from sktopic._persistence.format_2 import _embedder
+from sktopic._utils import container
 from tests.embeddings.pretend_hub import FIRST, SECOND, PretendHub
 
 
@@ -110,10 +110,11 @@ def test_a_saved_model_keeps_to_its_revision(hub, texts, tmp_path):
     np.testing.assert_allclose(loaded.transform(texts), mixtures, atol=1e-6)
 
 
-def test_a_file_without_a_revision_opens(hub, texts, tmp_path):
-    model = auto()
+def test_a_file_without_a_revision_opens(hub, texts, tmp_path, monkeypatch):
+    model = ZeroShotTM(4, embedding_model="auto", max_iter=1)
     mixtures = model.fit_transform(texts)
-    del model._learned_.embedder["revision"]
+    del model._learned_.embedder["revision"], model._learned_.embedder["prefix"]
+    monkeypatch.setattr(container, "FORMAT_VERSION", 2)
     sktopic.save(model, tmp_path / "model")
     hub.new_machine()
     loaded = sktopic.load(tmp_path / "model")
@@ -127,8 +128,17 @@ def test_a_folder_has_one_digest_on_every_system(tmp_path):
         (tmp_path / name).write_text(name)
     # As earlier versions computed it on Linux and macOS.
     assert cache.model_version(tmp_path) == "8d1f0bc87a41bd3fff55675bfbccc280"
-    from_windows = cache._folder_version(tmp_path, order=PureWindowsPath)
-    assert from_windows != cache.model_version(tmp_path)
-    assert cache._is_version(tmp_path, from_windows)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["config.json", "README.md"], [".gitattributes", "README.md", "config.json"]],
+    ids=["on Windows", "with hidden files"],
+)
+def test_format_2_knew_a_folder_by_other_digests(names, tmp_path):
+    for name in ("README.md", "config.json", ".gitattributes"):
+        (tmp_path / name).write_text(name)
+    old = {"source": tmp_path, "version": cache.digest_of_files(tmp_path, names)}
+    assert _embedder(old)["version"] == cache.model_version(tmp_path) != old["version"]
     (tmp_path / "README.md").write_text("changed")
-    assert not cache._is_version(tmp_path, from_windows)
+    assert _embedder(old)["version"] == old["version"]

@@ -188,11 +188,7 @@ def test_hidden_files_do_not_change_a_folder(minilm, leads, tmp_path):
     minilm.save(str(folder := tmp_path / "minilm"))
     (folder / ".gitattributes").write_text("*.bin binary")
     model = ZeroShotTM(3, max_iter=1, embedding_model=folder).fit(leads[:20])
-    expected, older = model.transform(leads[:2]), pickle.loads(pickle.dumps(model))
-    older._learned_.embedder["version"] = embedding_cache._folder_version(
-        folder, hidden=True
-    )
-    np.testing.assert_allclose(older.transform(leads[:2]), expected, atol=1e-5)
+    expected = model.transform(leads[:2])
 
     (folder / ".cache").mkdir()
     for name in (".DS_Store", ".cache/lock", "Thumbs.db"):

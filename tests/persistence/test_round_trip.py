@@ -119,6 +119,18 @@ def test_files_of_every_format_still_load(file):
     )
 
 
+def test_an_old_model_keeps_words_and_groups_that_are_now_spelled_otherwise(path):
+    # Hebrew points, Arabic vowels, Russian stress, a phrase, an emoji and loose spaces.
+    expected = json.loads((FIXTURES / "marks-format-2.json").read_text("utf-8"))
+    old = sktopic.load(FIXTURES / "marks-format-2.safetensors")
+    for model in (old, reload(old, path)):
+        shares = model.transform(pd.DataFrame(expected["documents"]))
+        np.testing.assert_allclose(shares, expected["transform"], atol=1e-4)
+        assert model.top_words(3) == expected["top_words"]
+    assert old.vectorizer_.build_analyzer()("собака") == ["соба\u0301ка"]
+    assert old.vectorizer_.transform([["соба\u0301ка"]]).sum() == 1
+
+
 def test_every_estimator_has_a_fixture_of_the_current_format():
     stems = {file.stem for file in (FIXTURES / f"format-{FORMAT_VERSION}").iterdir()}
     names = {*PARAMS, "Passages", "TopicVectorizer"}

@@ -1,5 +1,4 @@
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -98,7 +97,7 @@ def test_copies_count_once():
 
 
 @pytest.mark.parametrize("folder", ["format-1", "format-2"])
-def test_an_older_vectorizer_reads_as_it_did(folder, tmp_path):
+def test_an_older_vectorizer_reads_by_todays_rules(folder, tmp_path):
     old = sktopic.load(FIXTURES / folder / "TopicVectorizer.safetensors")
     text = "t0w0 \x1b[31mt0w1 t0-\nw2 &amp;lt;t0w3&amp;gt; t0\u2060w4"
     sktopic.save(old, tmp_path / "again")
@@ -107,9 +106,7 @@ def test_an_older_vectorizer_reads_as_it_did(folder, tmp_path):
         sktopic.load(tmp_path / "again"),
         pickle.loads(pickle.dumps(old)),
     ):
-        assert each.build_analyzer()(text) == ["t0w0", "t0w3"]
-    new = replace(old).fit(["t0w0 t0w1 t0w3 t0w4"])
-    assert new.build_analyzer()(text) == ["t0w0", "t0w1", "t0w4"]
+        assert each.build_analyzer()(text) == ["t0w0", "t0w1", "t0w4"]
 
 
 PIECES = [
