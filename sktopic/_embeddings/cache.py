@@ -151,8 +151,8 @@ def embed(
     device: str,
     memory: Any,
     verbose: bool,
-    prefix: str = "",
-    revision: str | None = None,
+    prefix: str,
+    revision: str | None,
 ) -> NDArray[np.float32]:
     """Return a vector for each text, encoding only those that no cache holds."""
     vectors = np.empty((len(texts), 0), np.float32)

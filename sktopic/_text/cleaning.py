@@ -52,17 +52,12 @@ _INVISIBLE = re.compile(
 _MOST_ESCAPES = 4
 
 
-def unescape(text: str) -> str:
-    """Replace HTML entities, once."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-
-
 def scrub(text: str) -> str:
     """Undo any escaping, and drop the codes and marks that a reader does not see."""
     for _ in range(_MOST_ESCAPES):
         if "&" not in text:
             break
-        text = unescape(text)
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if "[" in text or "\x1b" in text:
         text = _TERMINAL_CODE.sub("", text)
     # Some keyboards give an acute accent for the apostrophe.

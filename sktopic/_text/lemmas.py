@@ -61,7 +61,7 @@ class Lemmas:
         return replace(self, forms={k: v for k, v in self.forms.items() if v in words})
 
     def _lemma(self, word: str, splitter: Splitter) -> str:
-        if not splitter.languages:
+        if not splitter.languages:  # There is no dictionary, only ``forms``.
             return word
         # The last part, so that "not_loved" becomes "not_love".
         head, joint, last = word.rpartition("_")
