@@ -35,13 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = note
             # Imported only now, so that --help waits for no library.
             getattr(import_module("sktopic._cli.commands"), options.command)(options)
-    except (ImportError, OSError, ValueError) as error:
+    except (ImportError, MemoryError, OSError, ValueError) as error:
         tell(f"Error: {in_options(error)}")
-        return 1
-    except MemoryError:
-        tell(
-            "Error: Memory ran out. Fit a sample of the rows, and apply it to the rest."
-        )
         return 1
     except KeyboardInterrupt:
         tell("Stopped.")

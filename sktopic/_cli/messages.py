@@ -29,4 +29,8 @@ def in_options(problem: BaseException) -> str:
         place = f": {problem.filename}" if problem.filename else ""
         return f"{problem.strerror}{place}"
     message = problem.args[0] if problem.args else None
-    return message.for_command if isinstance(message, Advice) else str(problem)
+    if isinstance(message, Advice):
+        return message.for_command
+    if isinstance(problem, MemoryError):
+        return "Memory ran out. Fit a sample of the rows, and apply it to the rest."
+    return str(problem)

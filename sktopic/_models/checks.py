@@ -20,6 +20,7 @@ from sktopic._models.strategies import (
 )
 from sktopic._training.memory import module_bytes, ranking_bytes, total_memory
 from sktopic._training.plan import Job, Plan
+from sktopic._utils.advice import Advice
 from sktopic._utils.tables import merged_set, merged_table
 
 # The parameters that decide how much memory a model takes.
@@ -129,10 +130,16 @@ def check_memory(model: Any, schema: Schema, corpus: Corpus, plan: Plan) -> None
         culprit = min(at_default, key=at_default.__getitem__)
         if at_default[culprit] > needed / 2:
             culprit = "n_components"
+        need = (
+            f"and {schema.n_words:,} words need about {needed / 1e9:,.0f} GB, and "
+            f"{place} has {total / 1e9:,.0f} GB."
+        )
         raise MemoryError(
-            f"{culprit}={getattr(model, culprit)!r} and {schema.n_words:,} words need "
-            f"about {needed / 1e9:,.0f} GB, and {place} has {total / 1e9:,.0f} GB. "
-            f"Lower {culprit}, or use fewer words (the vectorizer's max_features)."
+            Advice(
+                python=f"{culprit}={getattr(model, culprit)!r} {need} Lower {culprit}, "
+                "or use fewer words (the vectorizer's max_features).",
+                command=f"--topics {model.n_components} {need} Lower --topics.",
+            )
         )
 
 

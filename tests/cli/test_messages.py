@@ -1,9 +1,11 @@
 import pickle
 import warnings
+from unittest.mock import Mock
 
+import psutil
 import pytest
 
-from sktopic import TopicVectorizer
+from sktopic import GSM, TopicVectorizer
 from sktopic._cli.messages import in_options
 
 
@@ -20,3 +22,11 @@ def test_a_remedy_without_an_option_is_marked_and_users_text_is_left_alone():
     note = in_options(caught[0].message)
     assert "['n_components', 'seed_topics']" in note
     assert ". From Python: If they name its main theme" in note
+
+
+def test_only_memory_that_the_rows_take_is_blamed_on_them(planted, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: Mock(total=1e6))
+    with pytest.raises(MemoryError, match="Lower n_components") as caught:
+        GSM(5000).fit(planted.counts)
+    assert in_options(caught.value).startswith("--topics 5000 and 120 words need")
+    assert "sample of the rows" in in_options(MemoryError())

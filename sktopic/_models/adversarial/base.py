@@ -25,6 +25,7 @@ from sktopic._models.checks import Needs
 from sktopic._models.parameters import HIDDEN_LAYER_SIZES, hidden_sizes
 from sktopic._models.strategies import build_strategy
 from sktopic._training.plan import Job, Plan, resolve
+from sktopic._utils.advice import Advice
 from sktopic._utils.constraints import COUNT, POSITIVE, StrOptions
 
 
@@ -181,9 +182,13 @@ class BaseAdversarialModel(BaseTopicModel):
         shared = 1 - np.median(pdist(self.topic_word_distribution_, "cityblock")) / 2
         if shared > 0.85:
             warnings.warn(
-                f"The topics have collapsed: a typical pair shares {shared:.0%} of its "
-                "word probabilities. Raise max_iter, pass init='nmf', or try another "
-                "learning_rate.",
+                Advice(
+                    f"The topics have collapsed: a typical pair shares {shared:.0%} of "
+                    "its word probabilities.",
+                    python="Raise max_iter, pass init='nmf', or try another "
+                    "learning_rate.",
+                    command="Lower --topics, or leave --model out.",
+                ),
                 ConvergenceWarning,
                 stacklevel=2,
             )
