@@ -4,6 +4,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from sktopic import TopicVectorizer
 from sktopic.datasets import load_lee, make_topic_corpus
 from tests.helpers import (
     FAMILIES,
@@ -11,6 +12,7 @@ from tests.helpers import (
     VARIANTS,
     Hasher,
     needs_embeddings,
+    real_corpus,
     variant_id,
 )
 
@@ -38,6 +40,15 @@ def planted():
 @pytest.fixture(scope="session")
 def lee():
     return load_lee().data
+
+
+@pytest.fixture(scope="session")
+def raw_posts():
+    corpus = real_corpus("20ng-raw")
+    vectorizer = TopicVectorizer()
+    corpus.counts = vectorizer.fit_transform(corpus.data)
+    corpus.vocabulary = vectorizer.get_feature_names_out()
+    return corpus
 
 
 def _maker(model, strategy):

@@ -23,7 +23,7 @@ from skorch.callbacks import Callback
 
 import sktopic
 from sktopic._data.readers.base import Given
-from sktopic._embeddings.sentence_encoder import load_model
+from sktopic._embeddings.hub import current_revision
 from sktopic._models.base import BaseTopicModel
 from sktopic._nn.batch import Batch
 from sktopic._nn.module import Step
@@ -119,6 +119,18 @@ def variant_id(variant):
     return f"{variant[0].__name__}-{variant[1] or 'vanilla'}"
 
 
+def once_each(models):
+    """Run a long test on each model's own strategy, and on the families without one.
+
+    test_losses.py checks that every other variant adds the same terms to the same loss.
+    """
+    variants = [(model, next(iter(model._strategies))) for model in models]
+    variants += [(model, False) for model in FAMILIES if model in models]
+    return pytest.mark.parametrize(
+        "make_variant", variants, ids=variant_id, indirect=True
+    )
+
+
 def themed(sizes, length, *, n_words=30, noise=0.1, seed=0):
     """Return counts and labels. Each theme has its own words, apart from the noise."""
     rng, labels = np.random.default_rng(seed), np.repeat(range(len(sizes)), sizes)
@@ -184,13 +196,15 @@ def small_survey(n_copies=1):
 
 
 def downloaded(name):
+    """Return an encoder's name if it is within reach. Loading it would take seconds."""
     _require_slow_mark()
     try:
-        return load_model(name, "cpu")
+        current_revision(name)
     except (ImportError, OSError) as error:
         if os.environ.get("CI"):
             raise
         pytest.skip(f"{name} is not available: {error}")
+    return name
 
 
 def gensim():

@@ -43,9 +43,9 @@ def test_ctrl_c_in_a_later_chunk_changes_nothing(make, stage, planted, monkeypat
     def interrupt(*args):
         raise KeyboardInterrupt
 
-    model, expected = (make().fit(planted.data) for _ in range(2))
-    if stage[0] is Calibration and not isinstance(model, GSM):
+    if stage[0] is Calibration and not isinstance(make(), GSM):
         pytest.skip("Only GSM calibrates.")
+    model, expected = (make().fit(planted.data) for _ in range(2))
     if stage[0] is Moments and is_contrastive(model):
         stage = Usage, "word_weights"
     tags = {"tags": planted.target} if isinstance(model, TopicVec) else {}
@@ -88,26 +88,22 @@ def test_how_the_model_trains_is_followed(make, planted, capfd):
         model.set_params(device="cuda:9").partial_fit(planted.counts)
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"n_components": 1},
-        {"weighting": None},
-        {"word_ranking": "weight"},
-        {"random_state": 1},
-        {"vectorizer__max_features": 5},
-    ],
-    ids=str,
-)
 @pytest.mark.slow
-def test_what_cannot_be_followed_warns(make, change, planted):
+def test_what_cannot_be_followed_warns(make, planted):
     model, expected = (
         make(vectorizer=TopicVectorizer()).partial_fit(planted.data) for _ in range(2)
     )
-    [(name, value)] = change.items()
-    with pytest.warns(UserWarning, match=f"a change to {name.partition('__')[0]},"):
-        model.set_params(**change).partial_fit(planted.data)
-    assert model.get_params()[name] == value
+    changes = {
+        "n_components": 1,
+        "random_state": 1,
+        "vectorizer__max_features": 5,
+        "weighting": None,
+        "word_ranking": "weight",
+    }
+    names = "n_components, random_state, vectorizer, weighting, word_ranking"
+    with pytest.warns(UserWarning, match=f"a change to {names},"):
+        model.set_params(**changes).partial_fit(planted.data)
+    assert {name: model.get_params()[name] for name in changes} == changes
     assert_same_model(model, expected.partial_fit(planted.data), planted.data)
 
 

@@ -47,7 +47,7 @@ class CtrlC(Callback):
 
 
 @pytest.mark.slow
-def test_processes_agree_and_write_nothing(tmp_path):
+def test_processes_agree_and_write_nothing(tmp_path, monkeypatch, capsys):
     gensim()
     models = [
         model(5, negative_sampling=strategy, max_iter=2, device="cpu", random_state=0)
@@ -56,22 +56,18 @@ def test_processes_agree_and_write_nothing(tmp_path):
     for model in models:
         if needs_embeddings(model):
             model.set_params(embedding_model=Hasher())
-    folders = {"cwd": tmp_path, "HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
-    first, second = (
-        run_python(
-            "-c",
-            FIT_AND_HASH,
-            pickle.dumps(models).hex(),
-            PYTHONHASHSEED=seed,
-            PYTHONPATH=str(ROOT),
-            **folders,
-        )
-        for seed in "12"
+    pickled, folder = pickle.dumps(models).hex(), str(tmp_path)
+    # It hashes strings with another seed than this process.
+    env = {"PYTHONHASHSEED": "random", "PYTHONPATH": str(ROOT)}
+    other = run_python(
+        "-c", FIT_AND_HASH, pickled, cwd=folder, HOME=folder, TMPDIR=folder, **env
     )
-    assert first.stdout == second.stdout
+    monkeypatch.setattr("sys.argv", ["-c", pickled])
+    exec(FIT_AND_HASH, {})
+    assert capsys.readouterr().out == other.stdout
     # CLNTM's three variants are SCHOLAR's.
-    assert len(set(first.stdout.split())) == len(models) - 3
-    assert first.stderr == ""
+    assert len(set(other.stdout.split())) == len(models) - 3
+    assert other.stderr == ""
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
@@ -113,12 +109,10 @@ def test_a_model_is_independent_of_torchs_global_modes(make, planted, tmp_path):
         return transform(model.partial_fit(X, **inputs_for(model, X)), X)
 
     expected = result()
-    for mode in (torch.no_grad(), torch.device("meta")):
-        with mode:
-            np.testing.assert_array_equal(result(), expected)
     torch.set_default_dtype(torch.float64)
     try:
-        np.testing.assert_array_equal(result(), expected)
+        with torch.no_grad(), torch.device("meta"):
+            np.testing.assert_array_equal(result(), expected)
     finally:
         torch.set_default_dtype(torch.float32)
 

@@ -43,7 +43,7 @@ def pickled_weights(folder):
 @pytest.mark.parametrize("tamper", [own_module, own_architecture, pickled_weights])
 def test_its_code_does_not_run(tamper, lee, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    downloaded(sktopic.CombinedTM().embedding_model).save("encoder")
+    load_model(downloaded(sktopic.CombinedTM().embedding_model), "cpu").save("encoder")
     leads = [text[:200] for text in lee[:30]]
     model = sktopic.ContrastTM(2, embedding_model="encoder", random_state=0).fit(leads)
 

@@ -1,13 +1,10 @@
 import numpy as np
 import pytest
 import torch
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
-from sktopic import GSM, ProdLDA
+from sktopic import ProdLDA
 from sktopic._models.autoencoders.modules.decoders import ProductDecoder
 from sktopic._nn.reconstruction import as_probabilities
-from sktopic.metrics import diversity_score, npmi_score
-from tests.helpers import nmi, real_corpus
 
 
 def test_the_prior_is_learned(planted):
@@ -56,33 +53,3 @@ def test_twenty_documents():
     ]
     topics = ProdLDA(2, random_state=0).fit(texts).top_words(5)
     assert sorted(map(sorted, topics)) == sorted([sorted(animals), sorted(vehicles)])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("vectorizer", [CountVectorizer, TfidfVectorizer])
-def test_default_quality_on_20ng(vectorizer):
-    corpus, vectorizer = real_corpus("20ng"), vectorizer(analyzer=str.split)
-    X = vectorizer.fit_transform(corpus.data)
-    model = ProdLDA(20, random_state=0).fit(X)
-    # Untrained, the NMI is 0.03, and the NPMI already 0.22.
-    assert nmi(model, X, corpus.target) >= 0.4
-    topics = model.top_words(10, vectorizer.get_feature_names_out())
-    assert npmi_score(topics, corpus.data) >= 0.195
-    assert diversity_score(topics) >= 0.85
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("make", [GSM, ProdLDA])
-def test_raw_newsgroups_give_themes_and_no_junk(make):
-    model = make(20, random_state=0).fit(real_corpus("20ng-raw").data)
-    topics = [set(words) for words in model.top_words()]
-    encodings = {"ax", "max", "g9v", "b8f", "a86", "1d9", "bhj", "giz"}
-    signatures = {"n3jxp", "chastity", "skepticism", "geb", "argic", "beauchaine"}
-    assert not set.union(*topics) & (encodings | signatures)
-    for theme in [
-        {"god", "jesus"},
-        {"encryption", "clipper"},
-        {"bike", "ride"},
-    ]:
-        assert any(theme <= topic for topic in topics)
-    assert any("drive" in topic and topic & {"disk", "scsi"} for topic in topics)

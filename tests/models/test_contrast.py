@@ -13,7 +13,7 @@ import sktopic
 from sktopic import ContrastTM, TopicVectorizer
 from sktopic.inspection import document_table, topic_table
 from sktopic.metrics import nmi_scorer, npmi_score
-from tests.helpers import Hasher, match_topics, nmi, real_corpus, themed, weights
+from tests.helpers import Hasher, match_topics, nmi, themed, weights
 
 SIZES = [900, 300, 150, 75, 75]
 
@@ -29,13 +29,6 @@ def assert_sizes_come_back(mixtures, labels, tolerance):
 @pytest.fixture(scope="module")
 def model(planted):
     return ContrastTM(4, random_state=0).fit(planted.data)
-
-
-@pytest.fixture(scope="module")
-def posts():
-    corpus = real_corpus("20ng-raw")
-    corpus.counts = TopicVectorizer().fit_transform(corpus.data)
-    return corpus
 
 
 def test_negatives_do_the_learning():
@@ -264,8 +257,8 @@ def test_news_topics_are_coherent(lee):
 
 
 @pytest.mark.slow
-def test_newsgroups_are_grouped_by_negatives_and_by_a_stream(posts):
-    X, labels = posts.counts, posts.target
+def test_newsgroups_are_grouped_by_negatives_and_by_a_stream(raw_posts):
+    X, labels = raw_posts.counts, raw_posts.target
     on, off, stream = (
         ContrastTM(20, negative_sampling=value, random_state=0)
         for value in (True, False, True)
@@ -278,14 +271,15 @@ def test_newsgroups_are_grouped_by_negatives_and_by_a_stream(posts):
 
 
 @pytest.mark.slow
-def test_uneven_newsgroups_keep_their_sizes(posts):
+def test_uneven_newsgroups_keep_their_sizes(raw_posts):
     groups = "rec.sport.hockey sci.med comp.windows.x talk.politics.mideast sci.space"
-    is_long, rng = np.ravel(posts.counts.sum(axis=1)) >= 10, np.random.default_rng(0)
+    is_long = np.ravel(raw_posts.counts.sum(axis=1)) >= 10
+    rng = np.random.default_rng(0)
     rows = [
-        rng.permutation(np.flatnonzero(is_long & (posts.target == group)))[:size]
+        rng.permutation(np.flatnonzero(is_long & (raw_posts.target == group)))[:size]
         for group, size in zip(groups.split(), SIZES, strict=True)
     ]
-    texts = [posts.data[row] for row in np.concatenate(rows)]
+    texts = [raw_posts.data[row] for row in np.concatenate(rows)]
     labels = np.repeat(range(5), list(map(len, rows)))
     mixtures = ContrastTM(5, random_state=0).fit_transform(texts)
     assert_sizes_come_back(mixtures, labels, 0.07)
@@ -293,9 +287,9 @@ def test_uneven_newsgroups_keep_their_sizes(posts):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(5))
-def test_a_hundred_posts_are_not_taken_for_noise(posts, seed):
-    rows = np.random.default_rng(seed).choice(len(posts.data), 100)
+def test_a_hundred_posts_are_not_taken_for_noise(raw_posts, seed):
+    rows = np.random.default_rng(seed).choice(len(raw_posts.data), 100)
     mixtures = ContrastTM(4, random_state=0).fit_transform(
-        [posts.data[i] for i in rows]
+        [raw_posts.data[i] for i in rows]
     )
     assert mixtures.max() > 0.9

@@ -1,15 +1,11 @@
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
 
 from sktopic import GSM, NQTM
 from sktopic.datasets import make_topic_corpus
-from sktopic.metrics import npmi_score
 from tests.helpers import (
     assert_dense_formulas_hold,
     match_topics,
-    nmi,
-    real_corpus,
     same_weights,
 )
 
@@ -71,15 +67,6 @@ def test_calibration_changes_no_topic_and_nears_the_planted_mixtures(planted):
     (topics, error), (plain_topics, plain_error) = fit(True), fit(False)
     np.testing.assert_array_equal(topics, plain_topics)
     assert error < 0.8 * plain_error
-
-
-@pytest.mark.slow
-def test_gsm_is_well_ahead_of_nmf_on_20ng():
-    corpus = real_corpus("20ng")
-    model = GSM(20, vectorizer=CountVectorizer(analyzer=str.split), random_state=0)
-    # NMF reaches 0.15, and the untrained model 0.10 with an NMI of 0.
-    assert npmi_score(model.fit(corpus.data).top_words(), corpus.data) >= 0.195
-    assert nmi(model, corpus.data, corpus.target) >= 0.36
 
 
 def test_word_negatives_begin_in_the_last_quarter(planted):

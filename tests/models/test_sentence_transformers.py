@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("downloads")]
 
 @pytest.fixture(scope="module")
 def minilm():
-    return downloaded(CombinedTM().embedding_model)
+    return load_model(downloaded(CombinedTM().embedding_model), "cpu")
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,10 @@ import psutil
 import pytest
 import torch
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
 from skorch.callbacks import Callback, EarlyStopping, LRScheduler
 
 from sktopic import BAT, ETM, GSM, NQTM, NTM, SCHOLAR, ProdLDA, TopicVec
 from sktopic._data.corpus import Corpus
-from sktopic.metrics import npmi_score
 from tests.helpers import (
     FAMILIES,
     MODELS,
@@ -25,8 +23,6 @@ from tests.helpers import (
     interrupt,
     match_topics,
     needs_embeddings,
-    nmi,
-    real_corpus,
     same_weights,
     weights,
 )
@@ -178,28 +174,6 @@ def test_a_killed_process_resumes_in_another(lee, tmp_path):
     log = StopAfter()
     model = GSM(4, max_iter=4, checkpoint_dir=tmp_path, net_callbacks=[log]).fit(lee)
     assert (log.epochs, model.n_iter_) == ([3, 4], 4)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("model", [GSM, ProdLDA])
-def test_a_stream_is_nearly_as_coherent_as_a_fit(model):
-    corpus = real_corpus("20ng")
-    texts, labels = corpus.data, corpus.target
-    tokens = [text.split() for text in texts]
-    order = np.random.default_rng(0).permutation(len(texts))
-    vectorizer = CountVectorizer(analyzer=str.split)
-    X, words = (
-        vectorizer.fit_transform(texts)[order],
-        vectorizer.get_feature_names_out(),
-    )
-    whole, stream = model(20, random_state=0).fit(X), model(20, random_state=0)
-    for _ in range(whole.n_iter_):
-        for start in range(0, X.shape[0], 2000):
-            stream.partial_fit(X[start : start + 2000])
-    scores = [npmi_score(m.top_words(10, words), tokens) for m in (stream, whole)]
-    assert scores[1] > 0.19
-    assert nmi(stream, X, labels[order]) > 0.3
-    assert scores[0] > scores[1] - 0.04
 
 
 @pytest.mark.parametrize(
