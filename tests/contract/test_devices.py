@@ -8,12 +8,14 @@ from sklearn.base import clone
 import sktopic
 from sktopic import GSM, ContrastTM
 from tests.helpers import (
+    MODELS,
     fit,
     inputs_for,
     interrupt,
     is_contrastive,
     needs_embeddings,
     nmi,
+    once_each,
     same_weights,
     themed_texts,
     transform,
@@ -52,6 +54,7 @@ def test_the_pretend_gpu_refuses_what_cuda_does(gpu):
         there.numpy()
 
 
+@once_each(MODELS)
 @pytest.mark.slow
 def test_a_whole_life_on_the_gpu(make_variant, X, tmp_path, monkeypatch):
     model = make_variant(topic_dropout=0.1)

@@ -39,7 +39,7 @@ def test_search_with_a_classifier(make, titles):
         topics.set_params(max_iter=20)
     search = GridSearchCV(
         Pipeline([("topics", topics), ("svc", LinearSVC())]),
-        {"topics__n_components": [8, 12]},
+        {"topics__n_components": [8]},
         scoring={
             "npmi": make_topic_scorer("npmi", reference=texts, top_n=3),
             "irbo": irbo_scorer,

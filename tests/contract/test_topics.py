@@ -26,6 +26,7 @@ from tests.helpers import (
     makes,
     match_topics,
     needs_embeddings,
+    once_each,
     same_weights,
     transform,
     untrained,
@@ -47,12 +48,12 @@ def assert_recovered(model, X, corpus, accuracy=0.9):
     assert documents > accuracy
 
 
+# Clusters find these topics in any space, so ContrastTM has tests of its own.
+@once_each(PAPERS_MODELS)
 @pytest.mark.slow
 def test_training_finds_planted_topics(make_variant, planted):
     # Neither a start nor the ranking by correlation may do the work.
     model = make_variant(init="random", word_ranking="weight")
-    if is_contrastive(model):
-        pytest.skip("Clusters find these topics in any space. See test_contrast.py.")
     model.set_params(max_iter="auto" if is_adversarial(model) else 90)
     X = TfidfTransformer().fit_transform(planted.counts)
     before = fit(untrained(model), X)
@@ -60,9 +61,7 @@ def test_training_finds_planted_topics(make_variant, planted):
     assert_recovered(fit(model, X), X, planted, accuracy=0.85)
     partners, _ = match_topics(model.top_words(10, planted.vocabulary), planted.topics)
     own_mass = model.topic_word_distribution_.reshape(4, 4, -1).sum(axis=2)
-    # Without negatives, NTM gains by letting every word belong to every topic.
-    if model.negative_sampling or not isinstance(model, NTM):
-        assert own_mass[partners, range(4)].min() > 0.55
+    assert own_mass[partners, range(4)].min() > 0.55
     if not is_adversarial(model):  # A critic's estimate need not fall.
         assert model.loss_curve_[-1] < 0.95 * before.loss_curve_[0]
 
@@ -141,15 +140,15 @@ def test_zero_weight_is_the_vanilla_model(make_with_negatives, planted):
         return fit(make_with_negatives(topic_dropout=0.2, **params), planted.counts)
 
     vanilla = fitted(negative_sampling=False)
-    assert same_weights(fitted(negative_sampling=None), vanilla)
     # ContrastTM's weight is that of its triplet alone.
     assert same_weights(fitted(negative_weight=0), vanilla) != is_contrastive(vanilla)
     assert not same_weights(fitted(negative_weight=0.5), vanilla)
 
 
-def test_true_is_the_models_own_strategy(make, planted):
-    by_name = make(negative_sampling=next(iter(make()._strategies))).fit(planted.counts)
-    assert same_weights(make(negative_sampling=True).fit(planted.counts), by_name)
+def test_true_is_the_models_own_strategy_and_none_is_false(make, planted):
+    for values in [(True, next(iter(make()._strategies))), (None, False)]:
+        models = (make(negative_sampling=v).fit(planted.counts) for v in values)
+        assert same_weights(*models)
 
 
 @every_model

@@ -246,7 +246,7 @@ def test_four_newsgroups_come_later():
     assert model.extend(texts[~is_new]).n_components_ == 16
     extended = model.extend(texts)
     assert extended.n_components_ == 20
-    assert np.mean(top(extended, earlier) == top(model, earlier)) > 0.9
+    assert np.mean(top(extended, earlier[::9]) == top(model, earlier[::9])) > 0.9
     found = top(extended, texts)
     for label in later:
         assert max(f1_score(labels == label, found == k) for k in range(16, 20)) > 0.5

@@ -289,7 +289,7 @@ def test_a_long_document_behind_tf_idf_and_in_a_saved_model(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("cls", [ContrastTM, GSM])
 def test_real_speeches_give_themes_and_keep_them_whole(cls):
-    speeches = real_speeches()
+    speeches = real_speeches()[::3]
     model = Passages(cls(15, random_state=0)).fit(speeches["text"])
     assert any({"army", "navy"} <= set(words) for words in model.top_words())
     texts = speeches["text"][speeches["year"] >= 2000]

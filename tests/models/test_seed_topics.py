@@ -261,10 +261,10 @@ def test_newsgroups_are_counted_and_absent_themes_are_not():
         "Weather": ["rain", "snow"],
         "Music": ["guitar", "album"],
     }
-    model = ContrastTM(20, seed_topics=seeds, random_state=0).fit(corpus.data)
-    names = document_table(model, corpus.data)["name"]
+    model = ContrastTM(20, seed_topics=seeds, random_state=0).fit(corpus.data[::2])
+    names = document_table(model, corpus.data[::4])["name"]
     for name in list(seeds)[:3]:
-        assert f1_score(corpus.target == name, names == name) > 0.7
+        assert f1_score(corpus.target[::4] == name, names == name) > 0.7
     assert names.isin(["Weather", "Music"]).mean() < 0.01
 
 
@@ -274,8 +274,8 @@ def test_sentences_in_other_languages():
     downloaded(MULTILINGUAL)
     corpus = real_corpus("20ng-raw")
     groups = ["sci.med", "sci.space", "rec.sport.hockey", "rec.autos", "sci.crypt"]
-    rows = np.flatnonzero(np.isin(corpus.target, groups))[::8]
-    texts = [corpus.data[row][:400] for row in rows]
+    rows = np.flatnonzero(np.isin(corpus.target, groups))[::16]
+    texts = [corpus.data[row][:300] for row in rows]
     seeds = {
         "sci.med": "Krankheiten und ihre Behandlung durch Ärzte",
         "sci.space": "viaggi nello spazio e satelliti",

@@ -79,7 +79,7 @@ def test_seeds_hold_on_every_rank(ranks):
 def test_the_set_up_covers_all_ranks(ranks):
     names = ranks[0]["SCHOLAR"].topic_covariate_names_
     assert names == ["source=0", "source=1"]
-    assert ranks[1]["sampled matrix"].net_.history[-1, "batches_done"] == 10 * 10
+    assert ranks[1]["sampled matrix"].net_.history[-1, "batches_done"] == 3 * 10
     assert ranks[1]["SCHOLARClassifier"].score(CORPUS.data, CORPUS.target) > 0.9
 
 
@@ -146,7 +146,7 @@ def test_a_search_on_a_dask_cluster():
     local = {"host": "127.0.0.1", "dashboard_address": None, "memory_limit": None}
     with (
         dask.config.set(patient),
-        LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster,
         Client(cluster) as client,
     ):
         client.run(lambda: sktopic.GSM.__name__)

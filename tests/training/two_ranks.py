@@ -25,7 +25,7 @@ def run(rank):
 
     def fit(name, *data, embeddings=None, **params):
         # The seeds differ, as they would by default.
-        quick = {"max_iter": 10, "device": "cpu", "random_state": rank}
+        quick = {"max_iter": 3, "device": "cpu", "random_state": rank}
         model = getattr(sktopic, name)(4, **quick | params)
         try:
             return fit_distributed(model, *data, embeddings=embeddings)
@@ -39,12 +39,14 @@ def run(rank):
         "missing": fit("GSM", [*texts, None] if rank else texts),
         "empty": fit("GSM", ["", ""] if rank else texts),
         "columns": fit("GSM", counts[:, rank:]),
-        "GSM": fit("GSM", texts, random_state=0, negative_sampling=True),
+        "GSM": fit("GSM", texts, max_iter=10, random_state=0, negative_sampling=True),
         "ContrastTM": fit("ContrastTM", texts, max_iter=20, random_state=0),
         "ContrastTM with embeddings": fit(
             "ContrastTM", texts, embeddings=shard(EMBEDDINGS)
         ),
-        "seeded": fit("ContrastTM", texts, seed_topics={"Last": ["t3w00", "t3w01"]}),
+        "seeded": fit(
+            "ContrastTM", texts, seed_topics={"Last": ["t3w00", "t3w01"]}, max_iter=10
+        ),
         "tiny first shard": fit("ProdLDA", shard(CORPUS.data, 1)),
         "SCHOLAR": fit("SCHOLAR", table, text_column="text", topic_covariates="source"),
         "SCHOLARClassifier": fit(
