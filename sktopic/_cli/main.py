@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 from sktopic._cli.arguments import build_parser
 from sktopic._cli.messages import gpu_fault, in_options, tell
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="replace")
     seen = set()
 
-    def note(message: Warning | str, *_: object, **__: object) -> None:
+    def note(message: Any, *_: object, **__: object) -> None:
         if str(message) not in seen:
             seen.add(str(message))
             tell(f"Note: {in_options(message)}")
@@ -34,13 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = note
             # Imported only now, so that --help waits for no library.
             getattr(import_module("sktopic._cli.commands"), options.command)(options)
-    except (ImportError, OSError, ValueError) as error:
+    except (ImportError, MemoryError, OSError, ValueError) as error:
         tell(f"Error: {in_options(error)}")
-        return 1
-    except MemoryError:
-        tell(
-            "Error: Memory ran out. Fit a sample of the rows, and apply it to the rest."
-        )
         return 1
     except KeyboardInterrupt:
         tell("Stopped.")

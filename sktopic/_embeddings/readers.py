@@ -21,8 +21,9 @@ from sktopic._embeddings.sample import draw_pieces, resolve_budget
 from sktopic._embeddings.student import Student
 from sktopic._embeddings.word_vectors import align_word_vectors
 from sktopic._text.documents import Documents, is_tokenized
+from sktopic._utils.advice import Advice
 
-# The keys of an embedder that say how the encoder reads. Old files lack some of them.
+# The keys of an embedder that say how the encoder reads.
 _ENCODER_KEYS = ("source", "version", "revision", "chunk", "prefix")
 
 
@@ -67,9 +68,13 @@ class EmbeddingReader(SideReader):
             if not (is_auto and self.is_optional):
                 raise
         warnings.warn(
-            f"The encoder {encoder} cannot be downloaded, so the topics come from the "
-            "words alone, and are less accurate. Connect to the internet for one fit, "
-            "or pass embedding_model=None to ask for words alone.",
+            Advice(
+                f"The encoder {encoder} cannot be downloaded, so the topics come from "
+                "the words alone, and are less accurate. Connect to the internet for "
+                "one fit,",
+                python="or pass embedding_model=None to ask for words alone.",
+                command="or pass --embedding-model none to ask for words alone.",
+            ),
             stacklevel=2,
         )
         return schema, corpus
@@ -114,7 +119,7 @@ class EmbeddingReader(SideReader):
                 f"This {self.model} was fitted on precomputed embeddings. Pass "
                 "embeddings= here too, made with the same model."
             )
-        options = {key: embedder[key] for key in _ENCODER_KEYS if key in embedder}
+        options = {key: embedder[key] for key in _ENCODER_KEYS}
         options |= {"device": self.device, "memory": self.memory}
         vectors = as_embeddings(embed(texts, verbose=self.verbose, **options))
         return _zero_blanks(vectors, texts)

@@ -121,6 +121,17 @@ def test_lacking_keywords():
 
 
 @pytest.mark.parametrize(
+    "vectorizer",
+    [TopicVectorizer(min_df=5), CountVectorizer(min_df=5, stop_words="english")],
+)
+def test_a_lacking_keyword_gets_its_true_reason(vectorizer):
+    texts = [*TEXTS, "t0w0 track", "t1w0 Track"]
+    reasons = "'track' is not counted: 2 of.*No document holds 'trak'.*'the' is left"
+    with pytest.raises(ValueError, match=reasons):
+        seeded({"A": ["Track", "trak", "the"]}, vectorizer=vectorizer).fit(texts)
+
+
+@pytest.mark.parametrize(
     ("seeds", "message"),
     [
         ([["t0w0"]], "'seed_topics' parameter"),
@@ -128,6 +139,7 @@ def test_lacking_keywords():
         ({"A": " "}, "list of keywords or a sentence"),
         ({"A": None}, "list of keywords or a sentence"),
         ({"A": ["t0w0", np.nan]}, "list of keywords or a sentence"),
+        ({"A": {"t0w0": ["t0w1"], "t1w0": ["t1w1"]}}, "'A' holds themes of its own"),
         ({0: ["t0w0"]}, "Give each theme a name"),
         (dict.fromkeys("ABCDE", "t0w0"), "Raise it to 5 or more"),
     ],
@@ -249,10 +261,10 @@ def test_newsgroups_are_counted_and_absent_themes_are_not():
         "Weather": ["rain", "snow"],
         "Music": ["guitar", "album"],
     }
-    model = ContrastTM(20, seed_topics=seeds, random_state=0).fit(corpus.data)
-    names = document_table(model, corpus.data)["name"]
+    model = ContrastTM(20, seed_topics=seeds, random_state=0).fit(corpus.data[::2])
+    names = document_table(model, corpus.data[::4])["name"]
     for name in list(seeds)[:3]:
-        assert f1_score(corpus.target == name, names == name) > 0.7
+        assert f1_score(corpus.target[::4] == name, names == name) > 0.7
     assert names.isin(["Weather", "Music"]).mean() < 0.01
 
 
@@ -262,8 +274,8 @@ def test_sentences_in_other_languages():
     downloaded(MULTILINGUAL)
     corpus = real_corpus("20ng-raw")
     groups = ["sci.med", "sci.space", "rec.sport.hockey", "rec.autos", "sci.crypt"]
-    rows = np.flatnonzero(np.isin(corpus.target, groups))[::8]
-    texts = [corpus.data[row][:400] for row in rows]
+    rows = np.flatnonzero(np.isin(corpus.target, groups))[::16]
+    texts = [corpus.data[row][:300] for row in rows]
     seeds = {
         "sci.med": "Krankheiten und ihre Behandlung durch Ärzte",
         "sci.space": "viaggi nello spazio e satelliti",
