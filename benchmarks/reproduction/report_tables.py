@@ -1,5 +1,6 @@
 """The tables of docs/reproduction.md, made from the results."""
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,11 @@ from reproduction.topics import REDUCED
 from reproduction.vectors import CORPORA, MODELS
 from sktopic.inspection import align_topics
 
-_NAMES = {"npmi": "NPMI", "c_v": "C_V", "irbo": "IRBO", "accuracy": "Accuracy"}
+_NAMES = {"npmi": "NPMI", "accuracy": "accuracy"}
+#: The measures of each corpus. ``gn`` has no labels.
+_COLUMNS = [*product(("20ng", "m10"), _NAMES), ("gn", "npmi")]
+#: A score that is further below the paper's is marked.
+_SHORTFALL = 0.03
 _PAPER = pd.read_csv(Path(__file__).with_name("adhya-2024.csv"))
 #: Table VIII of Adhya et al.
 _GPTOPIC = [
@@ -37,126 +42,85 @@ def _scores(settings: str) -> pd.DataFrame:
     return medians.groupby(keys).mean().join(accuracy)
 
 
-def _beside_paper(corpus: str) -> pd.DataFrame:
-    ours = _scores("published").loc[corpus].reindex(models.ROWS)
-    paper = _PAPER.set_index(["corpus", "model"]).loc[corpus]
+def published() -> pd.DataFrame:
+    """Tables III and VI, with the paper's figures in brackets."""
+    ours, paper = _scores("published"), _PAPER.set_index(["corpus", "model"])
+
+    def cell(corpus: str, model: str, measure: str) -> str:
+        own, theirs = (table.at[(corpus, model), measure] for table in (ours, paper))
+        text = f"**{_text(own)}**" if theirs - own > _SHORTFALL else _text(own)
+        return text if np.isnan(theirs) else f"{text} ({_text(theirs)})"
+
     columns = {
-        name: ours[key].map(_text)
-        + paper[key].map(lambda value: "" if np.isnan(value) else f" ({_text(value)})")
-        for key, name in _NAMES.items()
-        if ours[key].notna().any()
+        f"`{corpus}` {_NAMES[measure]}": [cell(corpus, m, measure) for m in models.ROWS]
+        for corpus, measure in _COLUMNS
     }
-    return pd.DataFrame(columns).loc[models.ROWS].rename_axis("Model")
-
-
-def published_20ng() -> pd.DataFrame:
-    """Tables III and VI."""
-    return _beside_paper("20ng")
-
-
-def published_m10() -> pd.DataFrame:
-    """Tables III and VI."""
-    return _beside_paper("m10")
-
-
-def published_gn() -> pd.DataFrame:
-    """Table III."""
-    return _beside_paper("gn")
+    return pd.DataFrame(columns, pd.Index(models.ROWS, name="Model"))
 
 
 def training_time() -> pd.DataFrame:
-    """Table VII."""
-    runs = read("coherence-published").drop(columns="cpu_seconds")
-    runs = runs.merge(read("accuracy-published")).query("corpus == '20ng'")
-    ours = runs.groupby("model")[["cpu_seconds", "npmi"]].mean()
-    paper = _PAPER.query("corpus == '20ng'").set_index("model")
-    paper = paper[["seconds", "npmi_at_20_topics"]].set_axis(ours.columns, axis=1)
-
-    def summary(table: pd.DataFrame) -> pd.DataFrame:
-        plain = table.loc[models.BACKBONES]
-        other = table.loc[plain.index + "-Neg"].set_axis(plain.index)
-        longer = other["cpu_seconds"] / plain["cpu_seconds"] - 1
-        return pd.DataFrame(
-            {
-                "Seconds": plain["cpu_seconds"].map("{:.0f}".format),
-                "Negatives add, in time": longer.apply(_text, form=".0%"),
-                "In NPMI": (other["npmi"] - plain["npmi"]).apply(_text, form="+.3f"),
-            }
-        )
-
-    return (summary(ours) + " (" + summary(paper) + ")").rename_axis("Model")
+    """Table VII: how much longer a fit takes with negatives."""
+    runs = read("accuracy-published").query("corpus == '20ng'")
+    seconds = {
+        "Here": runs.groupby("model")["cpu_seconds"].mean(),
+        "Paper": _PAPER.query("corpus == '20ng'").set_index("model")["seconds"],
+    }
+    times = pd.DataFrame(seconds).T
+    longer = {name: times[f"{name}-Neg"] / times[name] - 1 for name in models.BACKBONES}
+    return pd.DataFrame(longer).map(_text, form=".0%").rename_axis("Negatives add")
 
 
 def shortfalls() -> pd.DataFrame:
-    """Return the published rows that are over 0.03 below the paper's."""
-    measures, keys = ["npmi", "accuracy"], ["corpus", "model", "measure"]
-    ours = _scores("published")[measures].stack().rename_axis(keys)
-    paper = _PAPER.set_index(keys[:2])[measures].stack().rename_axis(keys)
-    table = pd.DataFrame({"Paper": paper, "Ours": ours})
-    table = table[table["Paper"] - table["Ours"] > 0.03].map(_text)
-    again = read("shortfalls").pivot_table(
-        "score", keys, "check", lambda scores: ", ".join(map(_text, scores))
+    """Return the further fits of the rows that are furthest below the paper's."""
+    table = read("shortfalls").pivot_table(
+        "score",
+        ["corpus", "model", "measure"],
+        "check",
+        lambda scores: ", ".join(map(_text, scores)),
     )
     names = {"seed": "Another seed", "code": "Other code", "topics": "Another count"}
-    table = table.join(again[list(names)].rename(columns=names))
-    table = table.rename(index="`{}`".format, level=0).rename(index=_NAMES, level=2)
-    return table.rename_axis(["Corpus", "Model", "Measure"])
+    table.index = pd.Index(
+        [f"{model}, `{corpus}` {_NAMES[key]}" for corpus, model, key in table.index],
+        name="Score",
+    )
+    return table[list(names)].rename(columns=names)
 
 
-def _defaults(*keys: str) -> pd.DataFrame:
+def defaults() -> pd.DataFrame:
+    """Tables III and VI with our defaults, less the NPMI that the benchmarks have."""
     scores = _scores("default")
+    scores.loc[pd.IndexSlice[:, ["GSM", "NMF", "LDA"]], "npmi"] = np.nan
     columns = {
-        f"`{corpus}` {_NAMES[key]}": scores.loc[corpus, key].map(_text)
-        for corpus in ("20ng", "m10", "gn", "wiki")
-        for key in keys
-        if scores.loc[corpus, key].notna().any()
+        f"`{corpus}` {_NAMES[measure]}": scores.loc[corpus, measure].map(_text)
+        for corpus, measure in _COLUMNS
+        if (corpus, measure) != ("20ng", "npmi")
     }
-    return pd.DataFrame(columns).loc[models.ROWS + models.FURTHER].rename_axis("Model")
-
-
-def default_npmi_and_accuracy() -> pd.DataFrame:
-    """Tables III and VI, with our defaults."""
-    return _defaults("npmi", "accuracy")
-
-
-def default_c_v_and_irbo() -> pd.DataFrame:
-    """Table III, with our defaults."""
-    return _defaults("c_v", "irbo")
+    rows = models.BACKBONES + models.UNPAIRED + models.FURTHER
+    return pd.DataFrame(columns).loc[rows].rename_axis("Model")
 
 
 def _interval(differences: pd.Series) -> str:
     """Return the mean of paired differences, and half of its 95% t interval."""
-    if differences.isna().all():
-        return ""
     half = stats.t.ppf(0.975, len(differences) - 1) * differences.sem()
     return f"{_text(differences.mean(), '+.3f')} ± {half:.3f}"
 
 
-def _effects(metric: str) -> pd.DataFrame:
-    runs = read("ablation").dropna(subset=metric)
+def ablation() -> pd.DataFrame:
+    """Return the paired differences in NPMI."""
     rows = {}
-    for (settings, corpus), cell in runs.groupby(["settings", "corpus"], sort=False):
-        scores = cell.pivot_table(
-            metric, "seed", ["topic_dropout", "negative_sampling"]
+    for (settings, corpus), runs in read("ablation").groupby(
+        ["settings", "corpus"], sort=False
+    ):
+        scores = runs.pivot_table(
+            "npmi", "seed", ["topic_dropout", "negative_sampling"]
         )
         dropout, neither = scores[0.2, False], scores[0.0, False]
-        rows[settings, f"`{corpus}`"] = {
-            "With dropout": _text(dropout.mean()),
+        rows[f"`{corpus}`, {settings}"] = {
             "Removing dropout adds": _interval(neither - dropout),
             "Negatives add, with dropout": _interval(scores[0.2, True] - dropout),
             "Negatives add, without": _interval(scores[0.0, True] - neither),
         }
-    return pd.DataFrame(rows).T.rename_axis(["Settings", "Corpus"])
-
-
-def ablation_npmi() -> pd.DataFrame:
-    """Return the paired differences in NPMI."""
-    return _effects("npmi")
-
-
-def ablation_accuracy() -> pd.DataFrame:
-    """Return the paired differences in accuracy."""
-    return _effects("accuracy")
+    return pd.DataFrame(rows).T.rename_axis("NPMI")
 
 
 def larger_weights() -> pd.DataFrame:
@@ -164,16 +128,15 @@ def larger_weights() -> pd.DataFrame:
     plain = read("ablation").query(
         "settings == 'default' and topic_dropout == 0 and not negative_sampling"
     )
-    keys, metrics = ["corpus", "seed"], ["npmi", "accuracy"]
-    weighted = read("weights").set_index([*keys, "negative_weight"])[metrics]
-    gains = weighted - plain.set_index(keys)[metrics]
-    table = gains.groupby(["corpus", "negative_weight"]).agg(_interval)
-    table = table.rename(index="`{}`".format, level="corpus").rename(columns=_NAMES)
-    return table.rename_axis(["Corpus", "λ"])
+    keys = ["corpus", "seed"]
+    weighted = read("weights").set_index([*keys, "negative_weight"])["npmi"]
+    gains = weighted - plain.set_index(keys)["npmi"]
+    table = gains.groupby(["negative_weight", "corpus"]).agg(_interval).unstack()
+    return table.rename(columns="`{}`".format).rename_axis("λ")
 
 
 def aligned_topics() -> pd.DataFrame:
-    """Tables IV, V and VIII: each model's partners of GPTopic's topics."""
+    """Tables IV, V and VIII: each model's partner of GPTopic's first topic."""
     runs = read("topics").query("corpus == '20ng'").set_index("model")
     anchors = [words.split() for words in _GPTOPIC]
     table = pd.DataFrame({"**GPTopic**": _GPTOPIC})
@@ -181,25 +144,12 @@ def aligned_topics() -> pd.DataFrame:
         topics = runs.loc[model, "words"].str.split().tolist()
         pairs = align_topics(anchors, topics).dropna().sort_values("first")
         table[model] = [" ".join(topics[partner]) for partner in pairs["second"]]
-    return table.stack().droplevel(0).rename_axis("Model").to_frame("Top words")
+    return table.iloc[0].rename_axis("Model").to_frame("Top words")
 
 
 def clusters() -> pd.DataFrame:
-    """Figures 5 to 7 of Shamanta et al."""
-    medians = read("clusters").groupby(["corpus", "model"]).median()
-    medians = medians.reindex(pd.MultiIndex.from_product([CORPORA, MODELS]))
-    names = {"ari": "ARI", "nmi": "NMI", "dunn": "Dunn", "silhouette": "Silhouette"}
-    table = medians[list(names)].map(_text).rename(columns=names)
-    table["Enriched topics"] = medians["enriched"].apply(_text, form=".0f")
-    return table.rename(index="`{}`".format, level=0).rename_axis(["Corpus", "Model"])
-
-
-def tag_agreement() -> pd.DataFrame:
-    """Figure 7 of Shamanta et al., at one tag for each document."""
-    names = {
-        "same_topic": "Pairs in one topic that share a tag",
-        "different_topic": "Pairs in two topics that share none",
-    }
-    runs = read("clusters").query("corpus == 'ohsumed'")
-    medians = runs.groupby("model")[list(names)].median().loc[list(MODELS)]
-    return medians.map(_text).rename(columns=names).rename_axis("Model")
+    """Figures 5a and 5b of Shamanta et al."""
+    medians = read("clusters").groupby(["model", "corpus"]).median()
+    cells = medians["ari"].map(_text) + ", " + medians["nmi"].map(_text)
+    table = cells.unstack().loc[list(MODELS), list(CORPORA)]
+    return table.rename(columns="`{}`".format).rename_axis("ARI, NMI")
