@@ -38,8 +38,8 @@ for topic, words in enumerate(model.top_words(8)):
     print(f"Topic {topic:<3}", *words)
 
 # %%
-# The intervals take the model as fixed. Compare the groups within a topic: only ``GSM``
-# gives the true sizes of topics.
+# The intervals take the model as fixed. Compare the groups within a topic: for the
+# sizes of topics, use ``ContrastTM``.
 
 PrevalenceDisplay.from_estimator(model, posts, by="owner", random_state=0)
 plt.show()
