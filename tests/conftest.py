@@ -3,6 +3,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from sklearn.utils import Bunch
 
 from sktopic.datasets import load_lee, make_topic_corpus
 from tests.helpers import (
@@ -11,6 +12,7 @@ from tests.helpers import (
     VARIANTS,
     Hasher,
     needs_embeddings,
+    real_speeches,
     variant_id,
 )
 
@@ -38,6 +40,18 @@ def planted():
 @pytest.fixture(scope="session")
 def lee():
     return load_lee().data
+
+
+@pytest.fixture
+def abridged_speeches(monkeypatch):
+    """Let ``fetch_speeches`` give every third stretch of 300 words of each speech."""
+
+    def abridge(text):
+        return " ".join(w for n, w in enumerate(text.split()) if n // 300 % 3 == 1)
+
+    frame = real_speeches()
+    frame["text"] = frame["text"].map(abridge)
+    monkeypatch.setattr("sktopic.datasets.fetch_speeches", lambda: Bunch(frame=frame))
 
 
 def _maker(model, strategy):

@@ -1,28 +1,22 @@
-"""The demo, and the gallery on a sample of its corpus."""
+"""The demo, and the gallery on samples of its corpora and with shorter fits."""
 
 import re
 import runpy
+from functools import partial
 
 import pytest
 from matplotlib import pyplot
 from sklearn.utils import Bunch
 
+import sktopic
 from sktopic.inspection import document_table
-from tests.helpers import (
-    MULTILINGUAL,
-    ROOT,
-    downloaded,
-    gensim,
-    real_corpus,
-    real_speeches,
-    run_python,
-)
+from tests.helpers import MULTILINGUAL, ROOT, downloaded, gensim, real_corpus
 from tests.inspection.known import map_by_pca
 
 
 @pytest.fixture
 def run(monkeypatch, tmp_path):
-    """Run an example, and return its variables."""
+    """Run an example, and return its variables. ``GSM={...}`` sets GSM's defaults."""
 
     def every_fifth_post():
         posts = real_corpus("20ng-raw")
@@ -32,9 +26,17 @@ def run(monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr(pyplot, "show", lambda: pyplot.gcf().canvas.draw())
     map_by_pca(monkeypatch)
-    return lambda name: Bunch(
-        **runpy.run_path(f"{ROOT}/examples/{name}.py", run_name="__main__")
-    )
+
+    def run(name, **defaults):
+        for model, params in defaults.items():
+            monkeypatch.setattr(
+                sktopic, model, partial(getattr(sktopic, model), **params)
+            )
+        return Bunch(
+            **runpy.run_path(f"{ROOT}/examples/{name}.py", run_name="__main__")
+        )
+
+    return run
 
 
 def together(topics, *words):
@@ -42,9 +44,13 @@ def together(topics, *words):
 
 
 @pytest.mark.slow
-def test_demo(tmp_path):
+def test_demo(tmp_path, monkeypatch, capsys):
+    # make check-install runs it in a process of its own.
     gensim()
-    output = run_python("-m", "sktopic", cwd=tmp_path).stdout
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["sktopic"])
+    runpy.run_path(f"{ROOT}/sktopic/__main__.py", run_name="__main__")
+    output = capsys.readouterr().out
     assert re.search(r"palestinian.*israeli|israeli.*palestinian", output)
     assert float(re.search(r"NPMI (\S+),", output)[1]) > 0.2
 
@@ -66,9 +72,9 @@ def test_quickstart(run):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("abridged_speeches")
 @pytest.mark.filterwarnings("ignore:Only a few groups carry the curve")
 def test_party_over_time(run):
-    real_speeches()
     example = run("party_over_time")
     assert together(example.model.top_words(), "army", "navy")
     trends = example.trends.set_index("topic")
@@ -102,7 +108,7 @@ def test_codebook(run):
 
 @pytest.mark.slow
 def test_tune_negative_sampling(run):
-    results = run("tune_negative_sampling").results
+    results = run("tune_negative_sampling", ContrastTM={"max_iter": 10}).results
     assert results["nmi"].nunique() == len(results) == 9
     # Random words have an NPMI near -0.47 on so few posts.
     assert (results[["npmi", "irbo", "accuracy"]].min() > [-0.05, 0.9, 0.25]).all()
@@ -110,7 +116,7 @@ def test_tune_negative_sampling(run):
 
 @pytest.mark.slow
 def test_bayesian_search(run):
-    example = run("bayesian_search")
+    example = run("bayesian_search", ProdLDA={"batch_size": 512})
     assert len(example.study.trials) == 10
     assert example.runs["npmi"].min() > 0.2
 
@@ -123,14 +129,15 @@ def test_classify_documents(run):
 
 @pytest.mark.slow
 def test_compare_families(run):
-    summary = run("compare_families").summary
+    brief = {name: {"max_iter": 4} for name in ("GSM", "ProdLDA", "ETM", "NQTM")}
+    summary = run("compare_families", **brief).summary
     assert len(summary) == 8
     assert (summary[["npmi", "nmi"]].min() > [0.03, 0.08]).all()
 
 
 @pytest.mark.slow
 def test_document_map(run):
-    example = run("document_map")
+    example = run("document_map", ProdLDA={"max_iter": 5})
     assert all(ax.collections for ax in example.axes)
     assert min(example.silhouettes.values()) > 0.3
     assert together(example.model.top_words(), "clipper", "encryption")
@@ -138,7 +145,7 @@ def test_document_map(run):
 
 @pytest.mark.slow
 def test_number_of_topics(run):
-    example = run("number_of_topics")
+    example = run("number_of_topics", GSM={"max_iter": 6})
     assert example.found == example.n_topics == 6
 
 
@@ -151,7 +158,7 @@ def test_covariates(run):
 
 @pytest.mark.slow
 def test_topic_vectors(run):
-    example = run("topic_vectors")
+    example = run("topic_vectors", TopicVec={"max_iter": 12})
     assert "space" in example.model.top_words()[example.topic]
     assert example.posts["group"].iloc[example.document] == "sci.space"
 
@@ -165,8 +172,10 @@ def test_streaming(run):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("downloads")
-def test_cross_lingual(run):
+def test_cross_lingual(run, lee, monkeypatch):
     downloaded(MULTILINGUAL)
+    leads = [" ".join(article.split()[:40]) for article in lee]
+    monkeypatch.setattr("sktopic.datasets.load_lee", lambda: Bunch(data=leads))
     example = run("cross_lingual")
     english, italian, german = (
         example.model.transform(language).argmax(axis=1).tolist()

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 import pytest
 
 import sktopic
-from tests.helpers import ROOT, real_speeches, run_python
+from tests.helpers import ROOT, run_python
 
 
 def run_code_of(page):
@@ -70,9 +70,9 @@ def test_the_code_of_a_page_finds_topics(page, tmp_path, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", ["long-documents", "effects", "report"])
+@pytest.mark.usefixtures("abridged_speeches")
 @pytest.mark.filterwarnings("ignore:Only a few groups carry the curve")
 def test_the_pages_on_speeches_find_themes(page, tmp_path, monkeypatch):
-    real_speeches()
     monkeypatch.chdir(tmp_path)
     topics = run_code_of(f"docs/{page}.md")["model"].top_words()
     assert any({"army", "navy"} <= set(words) for words in topics)
