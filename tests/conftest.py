@@ -3,6 +3,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from sklearn.utils import Bunch
 
 from sktopic import TopicVectorizer
 from sktopic.datasets import load_lee, make_topic_corpus
@@ -13,6 +14,7 @@ from tests.helpers import (
     Hasher,
     needs_embeddings,
     real_corpus,
+    real_speeches,
     variant_id,
 )
 
@@ -49,6 +51,18 @@ def raw_posts():
     corpus.counts = vectorizer.fit_transform(corpus.data)
     corpus.vocabulary = vectorizer.get_feature_names_out()
     return corpus
+
+
+@pytest.fixture
+def abridged_speeches(monkeypatch):
+    """Let ``fetch_speeches`` give every third stretch of 300 words of each speech."""
+
+    def abridge(text):
+        return " ".join(w for n, w in enumerate(text.split()) if n // 300 % 3 == 1)
+
+    frame = real_speeches()
+    frame["text"] = frame["text"].map(abridge)
+    monkeypatch.setattr("sktopic.datasets.fetch_speeches", lambda: Bunch(frame=frame))
 
 
 def _maker(model, strategy):
