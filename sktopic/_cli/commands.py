@@ -2,20 +2,16 @@
 
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sktopic import inspection
-from sktopic._cli import columns
-from sktopic._cli.dates import as_dates
-from sktopic._cli.files import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
 from sktopic._cli.models import build_model, load_model, save_model, tell_of_sample
+from sktopic._cli.reading import read_comparisons, read_texts
 from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS, writing
 from sktopic._cli.spreadsheets import write_table
-from sktopic._data.dates import as_periods
 from sktopic._text.cleaning import encodable
 from sktopic.inspection._map import FEWEST_DOCUMENTS
 from sktopic.inspection._report.report import write_report
@@ -33,8 +29,8 @@ _MOST_LINES = 30
 def fit(options: Namespace) -> None:
     """Find topics, and write the report, the tables and the model."""
     with writing(options.out, RESULTS, options.input, force=options.force) as draft:
-        table, texts, text_columns = _read(options, options.text)
-        comparisons = _comparisons(options, table)
+        table, texts, text_columns = read_texts(options, options.text)
+        comparisons = read_comparisons(options, table)
         model = build_model(options, texts)
 
         tell("Finding topics ...")
@@ -71,7 +67,7 @@ def apply(options: Namespace) -> None:
         raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
     with writing(options.out, [DOCUMENTS], options.input, force=options.force) as draft:
         model, fitted_columns, names = load_model(options.fitted, options.device)
-        table, texts, _ = _read(options, options.text or fitted_columns)
+        table, texts, _ = read_texts(options, options.text or fitted_columns)
         tell("Reading their topics ...")
         documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
         _write_documents(table, documents, draft)
@@ -79,28 +75,6 @@ def apply(options: Namespace) -> None:
     found = documents.groupby("topic")["name"].first().to_dict()
     _print_topics(pd.Series(names or found, dtype=object), documents)
     print(f"Each document's topics are in {options.out / DOCUMENTS}.")
-
-
-def _read(
-    options: Namespace, names: list[str] | None
-) -> tuple[pd.DataFrame, pd.Series, list[str]]:
-    """Return the table, its texts, and their columns. Rows get the report's labels."""
-    tell(f"Reading {options.input} ...")
-    table = read_table(options.input, options)
-    if is_folder_of_texts(options.input):
-        tell(f"Documents: {len(table):,}.")
-        table = table.set_axis(table["file"].tolist())
-        return table, table["text"], []
-
-    # The header is the first row of documents.csv.
-    table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
-    chosen = [columns.find_column(table, name, "--text") for name in names or ()]
-    texts, *more = chosen or [columns.obvious_texts(table)]
-    names = [str(column.name) for column in (texts, *more)]
-    tell(f"Documents: {len(table):,}, in {' and '.join(map(repr, names))}.")
-    if options.header_rows is None and columns.is_sentence(names[0]):
-        tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
-    return table, texts.str.cat(more, sep="\n\n") if more else texts, names
 
 
 def _tell_of_masks(reading: Shareable) -> None:
@@ -123,27 +97,6 @@ def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataF
         named, [" ".join(inspection.top_words(named)[0])]
     )
     return sample.reindex(texts.index).assign(n_words=0, assigned=False)
-
-
-def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
-    """Return the report's groups, dates and sources, checked before the long steps."""
-    found: dict[str, Any] = {}
-    if options.by:
-        groups = [columns.find_column(table, name, "--by") for name in options.by]
-        found["by"] = pd.DataFrame({g.name: columns.as_groups(g) for g in groups})
-    if options.source:
-        sources = columns.find_column(table, options.source, "--source")
-        found["groups"] = columns.as_sources(sources)
-    if options.date:
-        dates = columns.find_column(table, options.date, "--date")
-        found["dates"] = as_dates(dates, options.date_format)
-        found["freq"] = options.period
-        as_periods(found["dates"].dropna(), options.period)
-    elif options.period or options.date_format:
-        raise ValueError("--period and --date-format need a column. Pass --date too.")
-    if found and not options.source:
-        tell("Each row counts as one voice. If authors have several, pass --source.")
-    return found
 
 
 def _write_documents(
