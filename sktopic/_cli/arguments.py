@@ -61,7 +61,8 @@ def _add_files(parser: ArgumentParser, out: str) -> None:
     add(
         "input",
         type=_path,
-        help="a CSV, TSV, Excel, Parquet or JSON Lines file, or a folder of text files",
+        help="a CSV, TSV, Excel, Parquet, JSON, SPSS or Stata file, or a folder of "
+        "text, PDF or Word files",
     )
     add(
         "--text",
@@ -172,20 +173,21 @@ def _add_device(parser: ArgumentParser) -> None:
 
 def _add_reading_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading the file").add_argument
-    add("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
+    add("--encoding", metavar="NAME", help="such as cp1252; default: detected")
     add(
         "--skip-rows",
         type=_at_least(0),
         metavar="N",
-        help="how many rows stand above the header",
+        help="how many rows stand above the header; default: detected",
     )
     add(
         "--header-rows",
         type=_at_least(0),
         metavar="N",
-        help="the first of them names the columns; with 0 they are called 1, 2, ...",
+        help="how many rows name the columns; with 0 they are called 1, 2, ...; "
+        "default: detected",
     )
-    add("--sheet", metavar="NAME", help="of a workbook; default: the first")
+    add("--sheet", metavar="NAME", help="of a workbook; default: the first table")
     add(
         "--separator",
         type=_separator,
@@ -200,7 +202,8 @@ def _add_reading_options(parser: ArgumentParser) -> None:
     add(
         "--trust-rows",
         action="store_true",
-        help="a short row lacks only its last cells, and quotes enclose whole texts",
+        help="every row below the header is a document: a short one lacks only its "
+        "last cells, quotes enclose whole texts, and none holds totals",
     )
 
 

@@ -1,11 +1,14 @@
-"""Find the columns that the options name, and read their texts and groups."""
+"""Find the columns that the options name, and read their texts, groups and dates."""
 
 import re
+import unicodedata
 import warnings
 
 import pandas as pd
 
+from sktopic._cli.files.cells import ALIASES, MISSING, Merged, listed
 from sktopic._data.categories import tidy_label, tidy_labels
+from sktopic._data.dates import read_dates
 from sktopic._text.cutting import count_words
 
 #: The column of texts is obvious if it has this many times the words of any other.
@@ -18,12 +21,25 @@ _SENTENCE = 5
 
 
 def find_column(table: pd.DataFrame, name: str, option: str) -> pd.Series:
-    """Return the column of this name, or else one that differs by case or spaces."""
-    wanted, names = _plain(name), list(map(_plain, table.columns))
+    """Return the column of this name, or else the one that comes closest.
+
+    That one may differ by case or spaces, have the name in another row of the header
+    or as its label, or have a long name of which this is a part.
+    """
+    wanted, aliases = _plain(name), table.attrs.get(ALIASES) or [[]] * table.shape[1]
+    names = [
+        list(map(_plain, [column, *others]))
+        for column, others in zip(table, aliases, strict=True)
+    ]
     places = (
         [n for n, column in enumerate(table) if column == name]
-        or [n for n, own in enumerate(names) if own == wanted]
-        or [n for n, own in enumerate(names) if wanted in own and len(own) > _LONG_NAME]
+        or [n for n, own in enumerate(names) if own[0] == wanted]
+        or [n for n, own in enumerate(names) if wanted in own]
+        or [
+            n
+            for n, own in enumerate(names)
+            if any(wanted in one and len(one) > _LONG_NAME for one in own)
+        ]
     )
     if len(places) == 1:
         return table.iloc[:, places[0]]
@@ -62,20 +78,28 @@ def is_sentence(name: str) -> bool:
     return count_words(name) > _SENTENCE and not re.search("[?:]|(?i:please)", name)
 
 
+def as_texts(column: pd.Series) -> pd.Series:
+    """Return each text once, though its cell is merged, and none for a missing one."""
+    is_none = [isinstance(c, Merged) or bool(MISSING.fullmatch(c)) for c in column]
+    return column.mask(is_none, "")
+
+
 def as_groups(column: pd.Series) -> pd.Series:
     """Return labels, with numbers in their natural order and blanks as missing."""
-    column = _labels(column)
+    given, column = column, _labels(column)
     spellings = column.value_counts().index.to_series()
-    usual = spellings.groupby(spellings.str.casefold()).transform("first")
+    usual = spellings.groupby(spellings.map(_label_key)).transform("first")
     if len(others := usual[usual != spellings]):
         warnings.warn(
-            f"In {column.name!r}, labels that differ only by case are one group, as "
-            f"{others.index[0]!r} and {others.iloc[0]!r} are.",
+            f"In {column.name!r}, labels that differ only by case or form are one "
+            f"group, as {others.index[0]!r} and {others.iloc[0]!r} are.",
             stacklevel=1,
         )
     if n_missing := column.isna().sum():
+        markers = sorted({cell.strip() for cell in given[column.isna()]} - {""})
         warnings.warn(
-            f"{column.name!r} is empty in {n_missing:,} rows, which are in no group.",
+            f"{column.name!r} is {' or '.join(['empty', *markers])} in {n_missing:,} "
+            "rows, which are in no group.",
             stacklevel=1,
         )
     column, labels = column.map(usual), pd.Series(usual.unique())
@@ -90,8 +114,40 @@ def as_sources(column: pd.Series) -> pd.Series:
     return codes.where(codes >= 0, -1 - (codes < 0).cumsum())
 
 
+def as_dates(column: pd.Series, form: str | None) -> pd.Series:
+    """Return times. A cell such as "n/a" or "0000-00-00" is missing."""
+    texts = column.str.strip()
+    is_given = texts.str.contains("[1-9\uff11-\uff19]").astype(bool)
+    if not is_given.any():
+        raise ValueError(
+            f"The column {column.name!r} holds no dates. Name another one."
+        )
+    if len(others := texts[~is_given & (texts != "")]):
+        warnings.warn(
+            f"{len(others)} cells of {column.name!r}, such as {others.iloc[0][:30]!r}, "
+            "hold no date. Those rows are left out of the changes over time.",
+            stacklevel=1,
+        )
+    return read_dates(texts[is_given], form).reindex(column.index)
+
+
+def _label_key(label: str) -> str:
+    """Return what "North", "NORTH." and the full-width form share, or "1" and "1.0"."""
+    key = unicodedata.normalize("NFKC", label).casefold()
+    return re.sub(r"^(\d+)\.0$|(?<=\w)[.\u3002]$", r"\1", key)
+
+
 def _labels(column: pd.Series) -> pd.Series:
     labels = tidy_labels(column)
+    found = set(labels.dropna())
+    markers = set(filter(MISSING.fullmatch, found))
+    # Among codes such as EU and APAC, NA is North America or Namibia.
+    codes = [label for label in found - markers if re.fullmatch("[A-Z]{2,5}", label)]
+    if 2 * len({*codes} - {"YES", "NO", "TRUE", "FALSE", "MALE"}) > len(
+        found - markers
+    ):
+        markers.discard("NA")
+    labels = labels.mask(labels.isin(markers))
     if labels.isna().all():
         raise ValueError(f"The column {column.name!r} is empty. Name another one.")
     return labels
@@ -108,5 +164,4 @@ def _prose_in(column: pd.Series) -> int:
 
 
 def _listed(names: pd.Index) -> str:
-    shown = ", ".join(repr(name[:300]) for name in names[:_MOST_LISTED])
-    return shown + (", ..." if len(names) > _MOST_LISTED else "")
+    return listed((repr(name[:300]) for name in names), _MOST_LISTED)

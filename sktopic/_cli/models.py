@@ -53,10 +53,17 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     if n_different < _FEW:
         tell(f"Note: Topics from only {n_different} different texts are mostly chance.")
     lengths = filled.sample(min(len(filled), _SAMPLE), random_state=0).map(count_words)
-    if np.quantile(lengths, 0.75) <= _LONG:
-        return model
-    tell("The documents are long, so they are cut into passages.")
-    return sktopic.Passages(model)
+    n_units, units = n_different, "different texts"
+    if np.quantile(lengths, 0.75) > _LONG:
+        tell("The documents are long, so they are cut into passages.")
+        model, units = sktopic.Passages(model), "passages or so"
+        n_units = round(n_different * np.ceil(lengths / model.length).mean())
+    if isinstance(options.topics, int) and options.topics > n_units:
+        raise ValueError(
+            f"--topics {options.topics} is more than there are {units} ({n_units:,}). "
+            "Ask for far fewer, or leave --topics out."
+        )
+    return model
 
 
 def _encoder_params(options: Namespace, model: Any) -> dict[str, Any]:

@@ -6,10 +6,9 @@ from typing import Any
 import pandas as pd
 
 from sktopic._cli import columns
-from sktopic._cli.dates import as_dates
-from sktopic._cli.files import is_folder_of_texts, read_table
+from sktopic._cli.files.table import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
-from sktopic._data.dates import as_periods
+from sktopic._data.dates import MOST_PERIODS, as_periods
 
 
 def read_texts(
@@ -31,6 +30,7 @@ def read_texts(
     tell(f"Documents: {len(table):,}, in {' and '.join(map(repr, names))}.")
     if options.header_rows is None and columns.is_sentence(names[0]):
         tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
+    texts, *more = map(columns.as_texts, (texts, *more))
     return table, texts.str.cat(more, sep="\n\n") if more else texts, names
 
 
@@ -45,11 +45,21 @@ def read_comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
         found["groups"] = columns.as_sources(sources)
     if options.date:
         dates = columns.find_column(table, options.date, "--date")
-        found["dates"] = as_dates(dates, options.date_format)
+        found["dates"] = columns.as_dates(dates, options.date_format)
         found["freq"] = options.period
-        as_periods(found["dates"].dropna(), options.period)
+        _check_periods(found["dates"].dropna(), options.period)
     elif options.period or options.date_format:
         raise ValueError("--period and --date-format need a column. Pass --date too.")
     if found and not options.source:
         tell("Each row counts as one voice. If authors have several, pass --source.")
     return found
+
+
+def _check_periods(dates: pd.Series, period: str | None) -> None:
+    tell(f"The dates run from {dates.min():%d %b %Y} to {dates.max():%d %b %Y}.")
+    is_chosen = period not in (None, "auto")
+    if is_chosen and (n_periods := as_periods(dates, period).nunique()) > MOST_PERIODS:
+        raise ValueError(
+            f"The dates fall into {n_periods:,} periods, but a report shows at "
+            f"most {MOST_PERIODS}. Pass a longer --period, or leave it out."
+        )

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from sktopic._cli.files import read_text
+from sktopic._cli.files.decoding import read_text
 
 _FORM = "Write a theme on each line, as in 'Billing: invoice, refund'."
 #: Without a comma, more words than this are a sentence and not one keyword.
@@ -15,7 +15,7 @@ _LONGEST_KEYWORD = 3
 def read_seeds(path: Path) -> dict[str, Any]:
     """Return ``seed_topics`` from JSON, or from lines of a name and its keywords."""
     try:
-        text = read_text(path, "utf-8")
+        text, _ = read_text(path)
     except ValueError as error:
         raise ValueError(f"Cannot read {path}. Save it as UTF-8 text.") from error
     if text.lstrip().startswith("["):

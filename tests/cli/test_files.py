@@ -12,8 +12,9 @@ import pytest
 
 from sktopic._cli import columns
 from sktopic._cli.arguments import build_parser
-from sktopic._cli.dates import as_dates
-from sktopic._cli.files import read_table
+from sktopic._cli.columns import as_dates
+from sktopic._cli.files.table import read_table
+from sktopic._cli.messages import in_options
 from sktopic._cli.seeds import read_seeds
 
 ROWS = [

@@ -11,7 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sktopic import TopicVectorizer
-from sktopic._cli.delimited import Delimited
+from sktopic._cli.files.delimited import Delimited
 from sktopic._cli.spreadsheets import _defused
 from sktopic._data.dates import looks_like_date
 from sktopic._text.cutting import cut_text

@@ -6,18 +6,20 @@ import warnings
 from collections import Counter
 from functools import cached_property
 from io import StringIO
-from itertools import islice, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
-from sktopic._cli.header import Rows, filled_rows
+import clevercsv
+
+from sktopic._cli.files.cells import Rows, kinds
+from sktopic._cli.files.layout import Layout
 
 _SEPARATORS = ",;\t|"
-#: How many rows decide the separator, and the share of them that must agree.
-_SAMPLE, _AGREEMENT = 200, 0.8
+#: How many characters decide the separator, and the share of rows that make a rule.
+_SAMPLE, _AGREEMENT = 50_000, 0.8
 _LONGEST_CELL = 2**31 - 1
 #: So many lines of one cell do not each have a row's separators by chance.
 _MANY_LINES = 4
-_NUMBER = re.compile(r"\d+")
 
 
 class Delimited:
@@ -31,35 +33,42 @@ class Delimited:
         *,
         plain_quotes: bool,
     ) -> None:
-        """Without a ``separator``, take the one that the rows agree on."""
         csv.field_size_limit(_LONGEST_CELL)
-        self._quoting: Any = csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL
         self._lines, first = StringIO(text).readlines(), 0
         if declared := re.match(r"sep=(.)\n", text):  # A first line for Excel
             separator, first = separator or declared[1], 1
-
-        def regularity(separator: str) -> tuple[float, int]:
-            rows = islice(self._reader(separator, first), skip_rows, None)
-            return _regularity(list(map(len, islice(filter(None, rows), _SAMPLE))))
-
-        self._separator = separator or max(_SEPARATORS, key=regularity)
+        lines = self._lines[first + (skip_rows or 0) :]
+        self._separator = separator or _find_separator("".join(lines)[:_SAMPLE])
+        # Typed by hand, a header has a space after each separator, and so do its rows.
+        starts = [line.split(self._separator)[1:] for line in lines[:2]]
+        self._dialect: dict[str, Any] = {
+            "delimiter": self._separator,
+            "quoting": csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL,
+            "skipinitialspace": all(
+                cells and all(cell.startswith(" ") for cell in cells)
+                for cells in starts
+            ),
+        }
         self.rows: Rows = []
         #: The lines of each row, from 0, and the rows that have a stray mark.
         self._spans: list[range] = []
         self._strays: list[int] = []
         self._read(first)
 
-    def check(self, top: int, *, trust: bool) -> None:
-        """Refuse rows that may be split or joined, from the header at ``top`` on."""
-        numbers = [n for n in filled_rows(self.rows) if n >= top]
-        header = self.rows[top]
+    def check(self, layout: Layout, *, trust: bool) -> None:
+        """Refuse rows of the table that may be split or joined."""
+        if not layout.body:
+            return
+        header = self.rows[layout.top]
+        body = (n for n in layout.body if "".join(self.rows[n]).strip())
+        numbers = sorted({layout.top, *body})
         self._check_long_rows(numbers, len(header))
         # Some programs end the header with a separator, and no other row.
         width = len(header)
         if 2 * sum(len(self.rows[n]) >= width for n in numbers) <= len(numbers):
             width = max(place for place, name in enumerate(header, 1) if name.strip())
         short = [n for n in numbers if len(self.rows[n]) < width]
-        strays = [n for n in self._strays if n >= top]
+        strays = [n for n in self._strays if n >= layout.top]
         if not trust:
             self._check_short_rows(numbers, width)
             self._check_first_cells(numbers[1:])
@@ -68,15 +77,10 @@ class Delimited:
         self._note(strays, "a quotation mark that encloses no cell. It is kept as text")
         self._note(short, "fewer cells than the header. The last ones are left empty")
 
-    def _reader(self, separator: str, first: int, *, strict: bool = False) -> Any:
-        lines = map(self._lines.__getitem__, range(first, len(self._lines)))
-        return csv.reader(
-            lines, delimiter=separator, quoting=self._quoting, strict=strict
-        )
-
     def _read(self, line: int) -> None:
         while line < len(self._lines):
-            first, reader = line, self._reader(self._separator, line, strict=True)
+            lines = map(self._lines.__getitem__, range(line, len(self._lines)))
+            first, reader = line, csv.reader(lines, strict=True, **self._dialect)
             try:
                 for row in reader:
                     self.rows.append(row)
@@ -130,12 +134,12 @@ class Delimited:
 
     def _check_first_cells(self, numbers: list[int]) -> None:
         """Refuse a sentence among rows that start with an id or the like."""
-        kinds = Counter(k for n in numbers for k in _keys(self.rows[n][:1]))
-        if max(kinds.values(), default=0) < _AGREEMENT * len(numbers):
+        counts = Counter(k for n in numbers for k in kinds(self.rows[n][:1]))
+        if max(counts.values(), default=0) < _AGREEMENT * len(numbers):
             return
         for number in numbers:
             row = self.rows[number]
-            is_odd = any(kinds[key] == 1 < kinds.total() for key in _keys(row[:1]))
+            is_odd = any(counts[key] == 1 < counts.total() for key in kinds(row[:1]))
             if is_odd and self._is_prose(row[:2]):
                 raise ValueError(
                     f"{self._place(number)} starts unlike the other rows, so a line "
@@ -164,11 +168,11 @@ class Delimited:
         rows = list(map(self._split_alone, filter(str.strip, lines)))
         text = next((column for column, cell in enumerate(row) if "\n" in cell), 0)
         # The cells that are part of the text, if the row is one.
-        inner = [[k for k in _keys(cells) if k[0] != text] for cells in rows]
+        inner = [[k for k in kinds(cells) if k[0] != text] for cells in rows]
         inner[0] = [key for key in inner[0] if key[0] > text]
         inner[-1] = [key for key in inner[-1] if key[0] < text]
         fits = [len(cells) == width and not self._is_prose(cells) for cells in rows]
-        own, is_tab = _keys(row), self._separator == "\t"
+        own, is_tab = kinds(row), self._separator == "\t"
         n_rows = sum(
             fit and any(is_tab or self._usual[k] or k in own for k in keys)
             for fit, keys in zip(fits, inner, strict=True)
@@ -210,13 +214,13 @@ class Delimited:
     def _usual(self) -> Counter[tuple[int, str]]:
         """How many rows of one line have each kind of value in each column."""
         pairs = zip(self.rows, self._spans, strict=True)
-        return Counter(k for row, span in pairs if len(span) == 1 for k in _keys(row))
+        return Counter(k for row, span in pairs if len(span) == 1 for k in kinds(row))
 
     def _starts_a_row(self, number: int) -> bool:
         """Tell whether another row starts with such a value, as it does with an id."""
         is_counted = len(self._spans[number]) == 1
         return any(
-            self._usual[key] > is_counted for key in _keys(self.rows[number][:1])
+            self._usual[key] > is_counted for key in kinds(self.rows[number][:1])
         )
 
     def _place(self, number: int) -> str:
@@ -230,16 +234,15 @@ class Delimited:
             )
 
 
-def _keys(row: list[str]) -> list[tuple[int, str]]:
-    """Return the filled cells with their columns, and with all numbers alike."""
-    return [(n, _NUMBER.sub("0", cell)) for n, cell in enumerate(row) if cell.strip()]
-
-
-def _regularity(widths: list[int]) -> tuple[float, int]:
-    """Score a separator by the numbers of cells into which it cuts the first rows."""
-    cut = Counter(width for width in widths if width > 1)
-    ((usual, n_rows),) = cut.most_common(1) or [(1, 0)]
-    if n_rows and (n_rows >= _AGREEMENT * len(widths) or widths[0] > 1):
-        return n_rows / len(widths), usual
-    # This is a single column, which the separator must leave whole.
-    return 0, -cut.total()
+def _find_separator(sample: str) -> str:
+    """Return the separator. A single column gets one that leaves its lines whole."""
+    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
+    separator = (dialect and dialect.delimiter) or ","
+    rows = list(filter(None, csv.reader(StringIO(sample), delimiter=separator)))
+    if not rows or len(rows[0]) > 1:
+        return separator
+    # The first line is a title, or else the marks below it are those of prose.
+    widths = Counter(
+        len(row) for row in rows if len(row) > 2 or row[1:] and row[1][:1] != " "
+    )
+    return separator if 2 * max(widths.values(), default=0) >= len(rows) else "\x1f"

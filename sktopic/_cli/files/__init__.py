@@ -1,0 +1,1 @@
+"""Read a file or a folder as a table in which every cell is text."""
