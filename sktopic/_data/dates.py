@@ -24,7 +24,9 @@ _ZONE = re.compile(
     r"(?: ?\(.{0,80}\)|\[.{0,80}\])?(?![\d:])"
 )
 #: A time as in 11.35, after a date.
-_DOTTED_TIME = re.compile(r"(?<=\d\d)(,? +\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])")
+_DOTTED_TIME = re.compile(
+    r"(?<=\d\d)(?<!:\d\d)(,? +\d\d?)\.(\d\d)(?:\.(\d\d))?(?![\d.])"
+)
 # The day of the week and the time can stand before it.
 _YEAR_LAST = re.compile(
     r"^(?:[^\W\d]+\.?,? +)??(?P<time>\d\d?:[\d:]+(?: ?[AaPp][Mm])?,? +|)"
@@ -93,11 +95,11 @@ def read_dates(values: pd.Series, form: str | None = None) -> pd.Series:
         return pd.to_datetime(values).dt.tz_localize(None)
     codes, distinct = pd.factorize(values)
     # Errors name the first row that has the value.
-    rows = values.index[np.unique(codes, return_index=True)[1]]
+    rows = values.index[~values.duplicated() & values.notna()]
     given = pd.Series([str(v).strip() for v in distinct], rows, object, values.name)
     texts, how = _in_form(given, form) if form else _in_any_form(given)
     with warnings.catch_warnings(action="ignore"):  # What is unread is refused below.
-        dates = pd.to_datetime(texts, errors="coerce", **how)
+        dates = pd.to_datetime(texts, errors="coerce", **how).reset_index(drop=True)
     # Without a year, as in "Jul 31", a date comes out in the year 1.
     if not (is_read := dates.dt.year.between(1000, 3000)).all():
         place = is_read.argmin()
@@ -115,7 +117,7 @@ def read_dates(values: pd.Series, form: str | None = None) -> pd.Series:
     # A year of two digits lies in the past.
     is_late = dates.dt.year > pd.Timestamp.now().year + 1
     is_late &= ~given.str.contains(r"\d{4}").to_numpy(bool)
-    dates = dates.mask(is_late, dates - pd.DateOffset(years=100))
+    dates[is_late] -= pd.DateOffset(years=100)
     return dates.take(codes).set_axis(values.index)
 
 

@@ -8,12 +8,16 @@ from sktopic._cli.main import main
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def run(empty_folder, capsys):
     """Run the command in an empty folder, and return its status and its output.
 
     ``fit`` uses words alone, which needs no download, unless ``encoder=True``.
     """
-    monkeypatch.chdir(tmp_path)
 
     def call(line, *more, encoder=False):
         arguments = [*line.split(), *map(str, more)]

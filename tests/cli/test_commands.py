@@ -150,6 +150,7 @@ def test_seeds_and_another_model(run, survey, planted):
         ("fit in.csv --date created --date-format %m/%d/%Y", "does not fit"),
         ("fit in.csv --language klingon", "--language none"),
         ("fit in.csv --topics none", "no whole number"),
+        ("fit in.csv --topics 151", "more than there are different texts (150)"),
         ("fit in.csv --device tpu", "--device 'tpu' is unknown"),
         ("fit in.csv --device cuda", "Pass --device 'cpu'"),
         ("fit in.csv --model CombinedTM", "CombinedTM needs an encoder"),
@@ -169,6 +170,14 @@ def test_bad_input_gets_a_message_and_leaves_nothing(run, survey, line, message)
     assert result.status
     assert message in result.err.splitlines()[-1]
     assert list(contents(".")) == ["in.csv"]
+
+
+def test_too_many_periods_are_refused_before_the_fit(run, survey):
+    days = pd.date_range("2020-01-01", periods=600)
+    pd.concat([survey] * 4).assign(created=days).to_csv("in.csv", index=False)
+    result = run("fit in.csv --date created --period day")
+    assert "600 periods" in result.err
+    assert "Finding topics" not in result.err
 
 
 def test_nothing_is_overwritten_without_force(run, fitted, survey):

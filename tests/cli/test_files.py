@@ -1,9 +1,9 @@
 """Files as people save them give the table that is in them, or a message."""
 
-import csv
-import gzip
 import json
+import re
 from datetime import datetime
+from itertools import product
 from pathlib import Path
 
 import openpyxl
@@ -11,46 +11,12 @@ import pandas as pd
 import pytest
 
 from sktopic._cli import columns
-from sktopic._cli.arguments import build_parser
 from sktopic._cli.columns import as_dates
-from sktopic._cli.files.table import read_table
 from sktopic._cli.messages import in_options
 from sktopic._cli.seeds import read_seeds
+from tests.cli.tables import ROWS, read, write, write_text
 
-ROWS = [
-    ["id", "Why, exactly?", "price"],
-    ["007", 'It said "no"; twice, café\nand again', "1,5"],
-    ["12345678901234567890", "", "2,5"],
-    ["1e3", "NA", ""],
-]
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def read(name, *options):
-    table = read_table(Path(name), build_parser().parse_args(["fit", name, *options]))
-    return [table.columns.tolist(), *table.to_numpy().tolist()]
-
-
-def write(name, rows=ROWS, separator=",", **options):
-    if name.endswith(".xlsx"):
-        workbook = openpyxl.Workbook()
-        for row in rows:
-            workbook.active.append(row)
-        workbook.save(name)
-        return name
-    opener = gzip.open if name.endswith(".gz") else open
-    with opener(name, "wt", **{"encoding": "utf-8"} | options) as file:
-        csv.writer(file, delimiter=separator, lineterminator="\n").writerows(rows)
-    return name
-
-
-def write_text(name, text):
-    Path(name).write_text(text, "utf-8")
-    return name
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 @pytest.mark.parametrize("separator", ",;\t|")
@@ -91,9 +57,9 @@ def test_typed_cells_come_out_as_they_are_shown():
 
 def test_a_folder():
     Path("notes/2024").mkdir(parents=True)
-    for name in ("007.txt", "2024/b.md", "scan.pdf", ".DS_Store"):
+    for name in ("007.txt", "2024/b.md", "a.png", ".DS_Store", "~$a.docx"):
         write_text(f"notes/{name}", f"\ufeffin {name}")
-    with pytest.warns(UserWarning, match=r"leaves out 1, such as scan\.pdf"):
+    with pytest.warns(UserWarning, match=r"leaves out 1, such as a\.png"):
         assert read("notes")[1:] == [
             ["007.txt", ".", "in 007.txt"],
             ["2024/b.md", "2024", "in 2024/b.md"],
@@ -118,18 +84,38 @@ def test_empty_margins_change_nothing(name):
     "title",
     [[["Survey"]], [["Survey", "", ""], ["", "", ""]], [["Exported", "2024"], []]],
 )
-def test_a_title_names_the_option(name, title):
+def test_a_title_is_skipped(name, title):
     write(name, title + ROWS + ROWS[1:2] * 5)
-    with pytest.raises(ValueError, match=f"pass --skip-rows {len(title)}"):
-        read(name)
-    assert read(name, "--skip-rows", str(len(title)))[:4] == ROWS
+    assert read(name)[:4] == read(name, "--skip-rows", str(len(title)))[:4] == ROWS
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_names_the_option(encoding):
-    with pytest.raises(ValueError, match=f"--encoding {encoding}"):
-        read(write("a.csv", encoding=encoding))
-    assert read("a.csv", "--encoding", encoding) == ROWS
+@pytest.mark.parametrize(
+    ("encodings", "texts"),
+    [
+        ("cp1252 mac_roman", "Zürich|Köln|Málaga|café|don’t|“ok”|£20|a – b"),
+        ("cp1252 mac_roman", "Le colis a été livré très tard, à côté de la boîte"),
+        ("cp1250", "Przesyłka dotarła za późno, a jakość była zła"),
+        ("cp1251", "Посылка пришла поздно, качество плохое"),
+        ("cp932", "荷物が遅れて届きました"),
+        ("utf-16 utf-16-le utf-16-be utf-8", "plain|Zürich 😀"),
+        ("utf-8", "\x1b[31mcafé\x1b[0m|café\0"),
+    ],
+)
+def test_the_encoding_is_found(encodings, texts):
+    for encoding, text in product(encodings.split(), texts.split("|")):
+        rows = [["place", "text"], *[[text, "The parcel came late and was wet"]] * 20]
+        assert read(write("a.csv", rows, encoding=encoding)) == rows
+
+
+def test_the_encoding_is_named_and_can_be_given(capsys):
+    assert read(write("a.csv", encoding="cp1252")) == ROWS
+    assert "Windows-1252 (if 'café' is misspelt" in capsys.readouterr().err
+    assert read(write("a.csv", encoding="cp850"), "--encoding", "cp850") == ROWS
+    with pytest.raises(ValueError, match="is not utf-8 text"):
+        read("a.csv", "--encoding", "utf-8")
+    Path("a.csv").write_bytes("text\nété\ndéjà\n".encode() + b"caf\xe9\n")
+    with pytest.raises(ValueError, match=r"Line 4 .* not UTF-8"):
+        read("a.csv")
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -263,8 +249,9 @@ def test_the_column_of_texts(survey):
 )
 def test_ambiguous_dates_name_the_option(cell, form):
     column = pd.Series([cell, "", cell], name="day", dtype=object)
-    with pytest.raises(ValueError, match=f"'day', 0: .*--date-format .*{form}"):
+    with pytest.raises(ValueError, match=cell) as error:
         as_dates(column, None)
+    assert re.search(f"'day', 0: .*--date-format .*{form}", in_options(error.value))
     day = pd.Timestamp("2024-02-01")
     assert as_dates(column, form).tolist() == [day, pd.NaT, day]
 
@@ -306,11 +293,10 @@ def test_headers_of_no_row_and_of_several():
     body = [["1", "slow"], ["2", "dear"]]
     assert read(write("a.csv", body), "--header-rows", "0") == [["1", "2"], *body]
     write("a.csv", [["id", "Q1"], ["Id", "Why?"], ['{"ImportId":"a"}'] * 2, *body])
-    with pytest.raises(ValueError, match="--header-rows 3"):
-        read("a.csv")
-    assert read("a.csv", "--header-rows", "3") == [["id", "Q1"], *body]
+    assert read("a.csv") == read("a.csv", "--header-rows", "3") == [["id", "Q1"], *body]
     with pytest.warns(UserWarning, match="--skip-rows 2"):
         read(write_text("a.csv", "Survey\n\nanswer\nslow"))
+    assert read("a.csv", "--text", "answer") == [["answer"], ["slow"]]
     assert read(write_text("a.csv", "sep=;\na,b;c\n1,2;3")) == [
         ["a,b", "c"],
         ["1,2", "3"],
@@ -372,3 +358,50 @@ def test_a_sheet_and_a_separator_can_be_named():
         assert read("a.xlsx") == ROWS
     assert read("a.xlsx", "--sheet", "Later") == [["text"], ["slow"]]
     assert read(write("a.csv", separator="^"), "--separator", "^") == ROWS
+
+
+@pytest.mark.parametrize(
+    ("labels", "groups"),
+    [
+        ("North|North.|Ｎｏｒｔｈ|North|South", ["North", "South"]),
+        ("1|1.0|1|1.5", ["1", "1.5"]),
+        (r"North|NA|\N|NULL|#N/A|None", ["None", "North"]),
+        ("YES|NO|NA", ["NO", "YES"]),
+        (r"EU|NA|APAC|\N", ["APAC", "EU", "NA"]),
+    ],
+)
+def test_spellings_and_markers_make_no_groups(labels, groups):
+    with pytest.warns(UserWarning, match="one group|in no group"):
+        found = columns.as_groups(pd.Series(labels.split("|"), dtype=object))
+    assert found.cat.categories.tolist() == groups
+
+
+def test_markers_are_no_author_and_no_text():
+    column = pd.Series(["ann", "NA", "NA", r"\N", r"\N", "ann"], dtype=object)
+    assert columns.as_sources(column).nunique() == 5
+    assert columns.as_texts(column).tolist() == ["ann", "", "", "", "", "ann"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "form"),
+    [
+        ("24-02-2015 23.35|25-02-2015 01.05.00", None),
+        ("24-02-2015 23.35|25-02-2015 01.05", "%d-%m-%Y %H.%M"),
+        ("23:35 24.02.15|01:05 25.02.15", "%H:%M %d.%m.%y"),
+        ("2015-02-24 23:35|25/02/2015 01:05", None),
+        ("2015-02-24 23:35 -0500|2015-02-25 01:05 +0900", None),
+        ("2015-02-24 23:35 -0500|2015-02-25 01:05 +0900", "%Y-%m-%d %H:%M %z"),
+        ("23:35 -0500 24 Feb 2015|01:05 +0900 25 Feb 2015", "%H:%M %z %d %b %Y"),
+    ],
+)
+def test_times_are_local_with_a_format_or_without(cells, form):
+    dates = as_dates(pd.Series(cells.split("|"), dtype=object), form)
+    assert dates.tolist() == [
+        datetime(2015, 2, 24, 23, 35),
+        datetime(2015, 2, 25, 1, 5),
+    ]
+
+
+def test_a_space_after_each_separator():
+    text = 'id, text\n1, ok\n2, "slow, dear"'
+    assert read(write_text("a.csv", text))[1:] == [["1", "ok"], ["2", "slow, dear"]]

@@ -11,8 +11,10 @@ import chardet
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
-    *("gb18030", "big5hkscs"),
+    *("ascii", "gb18030", "big5hkscs"),
 ]
+#: Control codes, as in logs, make chardet give no name.
+_NAMES = dict.fromkeys([None, "ascii", "UTF-8-SIG"], "UTF-8")
 #: Usual accents and marks. Each Western encoding turns the other's into rare signs.
 _USUAL = re.compile(
     r"[ß-öø-ÿ\u2018\u2019“”…€£°™•]|(?<![a-z])[À-Ö]|[\u2013\u2014](?![a-z]\b)"
@@ -47,8 +49,7 @@ def _likeliest(data: bytes) -> str:
     )
     # English with a few foreign names fits Windows and Mac equally well.
     best = [
-        # Control codes, as in logs, make it give no name.
-        re.sub("(?i)^utf(-8)?(-sig)?", r"UTF\1", guess["encoding"] or "utf-8")
+        _NAMES.get(name := guess["encoding"], name or "").replace("utf", "UTF")
         for guess in guesses
         if guess["confidence"] == guesses[0]["confidence"]
     ]

@@ -9,7 +9,8 @@ from io import StringIO
 from itertools import pairwise, zip_longest
 from typing import Any
 
-import clevercsv
+from clevercsv.detect_pattern import pattern_score
+from clevercsv.dialect import SimpleDialect
 
 from sktopic._cli.files.cells import Rows, kinds
 from sktopic._cli.files.layout import Layout
@@ -236,13 +237,15 @@ class Delimited:
 
 def _find_separator(sample: str) -> str:
     """Return the separator. A single column gets one that leaves its lines whole."""
-    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
-    separator = (dialect and dialect.delimiter) or ","
+    separator = max(
+        _SEPARATORS,
+        key=lambda mark: pattern_score(sample, SimpleDialect(mark, '"', "")),
+    )
     rows = list(filter(None, csv.reader(StringIO(sample), delimiter=separator)))
     if not rows or len(rows[0]) > 1:
         return separator
     # The first line is a title, or else the marks below it are those of prose.
     widths = Counter(
-        len(row) for row in rows if len(row) > 2 or row[1:] and row[1][:1] != " "
+        len(row) for row in rows if len(row) > 2 or (row[1:] and row[1][:1] != " ")
     )
     return separator if 2 * max(widths.values(), default=0) >= len(rows) else "\x1f"

@@ -6,35 +6,15 @@ from argparse import Namespace
 from collections import Counter
 from itertools import pairwise, takewhile
 
-import numpy as np
 import pandas as pd
 
-from sktopic._cli.files.cells import (
-    ALIASES,
-    MISSING,
-    Merged,
-    Rows,
-    filled_rows,
-    is_filled,
-    kinds,
-)
+from sktopic._cli.files.cells import ALIASES, Rows, filled_rows, is_filled
+from sktopic._cli.files.profile import MOST_ABOVE, NO_NAME, Profile, is_name
 
-#: How many rows show what the columns hold, and how many can stand above them.
-_SAMPLE, _MOST_ABOVE = 200, 30
+#: How many rows show what the columns hold.
+_SAMPLE = 200
 #: How many more rows a header can have, and how many can stand below the table.
 _MOST_MORE, _MOST_BELOW = 2, 6
-#: A value that a column has so often is a label.
-_REPEATS = 3
-#: What SurveyMonkey writes below a question that has a single box.
-_NO_NAME = "Response", "Open-Ended Response"
-_NUMBER = re.compile(r"[\W_]*+\d[\W\d_]*+")
-_TOTAL = re.compile(
-    r"(?i)\W*+(?:(?:grand|sub|overall)[ -]?)?(?:totals?|totale|totaal|totalt|sum|summe"
-    r"|suma|soma|somme|gesamt(?:summe|ergebnis)?|insgesamt|razem|итого|всего|合計|合计"
-    r"|总计|average|mean|count)"
-    r"(?:\W++(?:n|responses|respondents|answers|rows|count|général|general|geral))?"
-    r"[\W\d]*+"
-)
 
 
 class Layout:
@@ -60,14 +40,14 @@ class Layout:
         filled = [n for n in filled_rows(rows) if n >= (options.skip_rows or 0)]
         if len(filled) < 2:
             return
-        self._columns = _Columns([rows[n] for n in filled[:_SAMPLE]])
+        self._columns = Profile([rows[n] for n in filled[:_SAMPLE]])
         top = filled[0]
         if options.header_rows is not None:
             start = top + options.header_rows
             self.header = list(range(top, min(start, len(rows))))
         else:
             if options.skip_rows is None:
-                top = self._find_header(filled, options.text or [])
+                top = self._find_header(filled, _folded(options.text or []))
             self.header = [top, *self._more_of_header(top, filled)]
             start = self.header[-1] + 1
             self._skip("the title", [n for n in filled if n < top])
@@ -97,18 +77,25 @@ class Layout:
         table.attrs[ALIASES] = [aliases[n] for n in kept]
         return table
 
-    def _find_header(self, filled: list[int], wanted: list[str]) -> int:
-        """Return the first row that is no title."""
+    def _find_header(self, filled: list[int], wanted: set[str]) -> int:
+        """Return the first row that is no title. ``wanted`` has columns' names."""
         rows, columns, first = self.rows, self._columns, filled[0]
         if columns.is_single:
             return self._find_lone_header(filled, wanted)
-        later = filled[1:-1][:_MOST_ABOVE]
-        above = [first, *takewhile(lambda n: not columns.is_data(rows[n]), later)]
+
+        def can_stand_above(number: int) -> bool:
+            # "Exported, 2024-01-31" may well look like data.
+            row = rows[number]
+            return len(columns.of(row)) <= 2 or not columns.is_data(row)
+
+        above = [first, *takewhile(can_stand_above, filled[1:-1][:MOST_ABOVE])]
+        headers = [n for n in above if not columns.is_data(rows[n])]
         for top in above:
-            if not any(self._is_title(top, n) for n in above if n > top):
+            if not any(self._is_title(top, n, wanted) for n in headers if n > top):
                 break
         if not columns.are_named(rows[top]):
-            rivals = [n for n in above if n > top and columns.are_named(rows[n])]
+            rivals = [n for n in headers if n > top and columns.are_named(rows[n])]
+            rivals = [n for n in rivals[:1] if columns.is_header(rows[n])]
             if rivals and not self._more_of_header(top, filled):
                 raise ValueError(
                     f"Row {top + 1}, {self._start(top)}, does not name every column. "
@@ -118,11 +105,10 @@ class Layout:
                 )
         return top
 
-    def _find_lone_header(self, filled: list[int], wanted: list[str]) -> int:
+    def _find_lone_header(self, filled: list[int], wanted: set[str]) -> int:
         """In a single column, only ``--text`` can tell a title from the header."""
-        names = {name.strip().casefold() for name in wanted}
-        for number in filled[:_MOST_ABOVE]:
-            if "".join(self.rows[number]).strip().casefold() in names:
+        for number in filled[:MOST_ABOVE]:
+            if wanted & _folded(self.rows[number]):
                 return number
         if filled[1] > filled[0] + 1:
             warnings.warn(
@@ -132,20 +118,30 @@ class Layout:
             )
         return filled[0]
 
-    def _is_title(self, number: int, later: int) -> bool:
+    def _is_title(self, number: int, later: int, wanted: set[str]) -> bool:
         """Tell whether a later row is a better header than this one."""
         columns, row, rival = self._columns, self.rows[number], self.rows[later]
-        n_own, n_rival = len(columns.of(row)), len(columns.of(rival))
-        stands_apart = not all(map(columns.of, self.rows[number:later]))
-        is_header = columns.n_words_for_numbers(rival) > 0 == columns.n_usual(rival)
-        if n_own >= n_rival:
-            return stands_apart and is_header and columns.are_named(rival)
-        if columns.are_named(row) and n_own > 1:
-            return is_header and columns.are_named(rival) and n_own < n_rival - 1
-        if n_own == 1:
+        own, others = columns.of(row), columns.of(rival)
+        stands_apart = len(filled_rows(self.rows[number:later])) < later - number
+        is_header, is_brief = columns.is_header(rival), all(map(is_name, rival))
+        if columns.are_named(rival) and wanted & _folded(rival) - _folded(row):
+            return True
+        if wanted & _folded(row) - _folded(rival):
+            return False
+        if len(own) >= len(others):
+            is_detail = any(re.search(r"\d{4}\W\d|\d\W\d{4}|:$", cell) for cell in row)
+            is_better = is_brief and columns.are_named(rival)
+            return stands_apart and is_better and (is_header or is_detail)
+        if len(own) == 1 and not is_header and columns.are_rare(others - own):
+            # The rival can be an answer with a remark beside it.
+            return is_brief and len(filled_rows(self.rows[:later])) <= _MOST_MORE
+        if len(own) == 1:
             # pandas and R write the rows' numbers first, under no name.
-            return stands_apart or is_header or 0 in columns.of(row) or n_rival > 2
-        return stands_apart or (is_header and columns.of(row) <= columns.of(rival))
+            return is_header or 0 in own or len(others) > 2
+        if stands_apart:
+            return is_header or is_brief
+        # Unlike the first row of SurveyMonkey's header, a title leaves nothing unnamed.
+        return is_header and own <= others and not columns.are_named(row)
 
     def _more_of_header(self, top: int, filled: list[int]) -> list[int]:
         """Return the rows of questions, units or codes below the header's first."""
@@ -155,8 +151,16 @@ class Layout:
             if any('"ImportId"' in cell for cell in self.rows[number]):
                 return later[:place]
         header = self.rows[top]
-        continues = self._columns.continues
-        return list(takewhile(lambda n: continues(header, self.rows[n]), later))
+        more = list(
+            takewhile(lambda n: self._columns.doubts(header, self.rows[n]) > 1, later)
+        )
+        if later and not more and self._columns.is_header(self.rows[later[0]]):
+            warnings.warn(
+                f"Row {later[0] + 1}, {self._start(later[0])}, is read as a document. "
+                "If it is part of the header, pass --header-rows 2.",
+                stacklevel=1,
+            )
+        return more
 
     def _find_body(self, start: int, filled: list[int], *, trust: bool) -> None:
         rows, width = self.rows, len(self.rows[self.top])
@@ -173,7 +177,7 @@ class Layout:
             self.body = [
                 n
                 for n in range(start, last + 1)
-                if not any(isinstance(cell, Merged) for cell in rows[n])
+                if any(map(is_filled, rows[n])) or not "".join(rows[n]).strip()
             ]
             return
         if self.header and not trust:  # Files that were joined repeat their header.
@@ -208,126 +212,8 @@ class Layout:
         return repr(next(filter(is_filled, self.rows[number]), "").strip()[:40])
 
 
-class _Columns:
-    """What the columns of a sheet's first rows hold, to judge single rows by."""
-
-    def __init__(self, rows: Rows) -> None:
-        width = max(map(len, rows))
-        padded = [[*row, *[""] * (width - len(row))] for row in rows]
-        self._counts = Counter(kind for row in rows for kind in kinds(row))
-        has_value = np.array([[bool(c.strip()) for c in row] for row in padded])
-        self.is_single = bool(has_value.any(axis=0).sum() == 1)
-        self._used = _places(has_value.mean(axis=0) > 0.5)
-
-        # The first few rows may be anything but data.
-        first = min(len(rows) // 2, _MOST_ABOVE)
-        cells = [
-            [cell for cell in column if cell.strip() and not MISSING.fullmatch(cell)]
-            for column in zip(*padded[first:], strict=True)
-        ]
-        self._always = _places(has_value[first:-1].all(axis=0))
-        self._numeric = {
-            n
-            for n, own in enumerate(cells)
-            if sum(map(_has_number, own)) > 0.8 * len(own)
-        }
-        self._labelled = {
-            n
-            for n, own in enumerate(cells)
-            if own and all(self._is_usual(n, cell) for cell in own[:-1])
-        } - self._numeric
-        lengths = [sum(len(cell.split()) - 1 for cell in set(own)) for own in cells]
-        self._prose = max(
-            set(range(width)) - self._numeric, key=lengths.__getitem__, default=None
-        )
-
-    @staticmethod
-    def of(row: list[str]) -> set[int]:
-        """Return the columns that a row fills."""
-        return {n for n, c in enumerate(row) if is_filled(c) and c not in _NO_NAME}
-
-    def are_named(self, row: list[str]) -> bool:
-        """Tell whether a row has a name for each column that most rows fill."""
-        return (self._used - {0} or self._used) <= self.of(row)
-
-    def n_usual(self, row: list[str]) -> int:
-        """Count the numbers in columns of numbers, and the labels that recur."""
-        return sum(self._is_usual(n, row[n]) for n in self.of(row))
-
-    def n_words_for_numbers(self, row: list[str]) -> int:
-        """Count the cells that hold no number or date in a column of those."""
-        cells = (row[n] for n in self.of(row) & self._numeric)
-        return sum(not (_has_number(c) or MISSING.fullmatch(c)) for c in cells)
-
-    def is_data(self, row: list[str]) -> bool:
-        """Tell a row that is like the others from a title or a header."""
-        return self.n_usual(row) > self.n_words_for_numbers(row)
-
-    def continues(self, header: list[str], row: list[str]) -> bool:
-        """Tell whether a row is part of the header. No single oddity makes it so."""
-        pairs = list(zip(header, row, strict=False))
-        if any(isinstance(c, Merged) and c and c == name for name, c in pairs):
-            return not self.is_data(row)
-        if any(cell in _NO_NAME[1:] for cell in row):
-            return True
-        if self.n_usual(row):
-            return False
-        own = self.of(row)
-        asked = [name for name, cell in pairs if re.search(r"[?:]\s*$|\? - ", cell)]
-        signs = [
-            self.n_words_for_numbers(row),
-            bool(self._always & self._numeric - own),
-            bool(own - self.of(header) - {0}),
-            any(cell in _NO_NAME for cell in row),
-            any(re.match(r"Q(?:ID)?\d", name) for name in asked),
-        ]
-        # A rare label or a question is common in data, and only adds to another sign.
-        return any(signs) and sum(signs) + bool(own & self._labelled or asked) > 1
-
-    def is_total(self, row: list[str], above: Rows) -> bool:
-        """Tell whether a row sums up the others, and is no answer such as "Average"."""
-        own = self.of(row)
-        words = [n for n in own if not _NUMBER.fullmatch(row[n])]
-        if not all(_TOTAL.fullmatch(row[n]) for n in words):
-            return False
-        if any(cells[n : n + 1] == [row[n]] for n in words for cells in above):
-            return False
-        if any(n in self._numeric for n in words):
-            return True
-        if self.is_single:
-            return bool(words and re.search(r"(?i)total\W+\d+\W*$", row[words[0]]))
-        has_gap = bool(self._always - own)
-        is_misplaced = bool(words) and self._prose in own - {*words}
-        is_sum = any(_is_sum(row[n], n, above) for n in own - {*words})
-        is_label = any(n != self._prose for n in words)
-        return is_misplaced or bool(words) + is_label + has_gap + is_sum > 1
-
-    def is_note(self, row: list[str]) -> bool:
-        """Tell whether a row has only words, in a first column that holds no texts."""
-        first = min(self._used, default=0)
-        is_alone = self.of(row) == {first} != {self._prose} and len(self._always) > 1
-        return is_alone and not self._is_usual(first, row[first])
-
-    def _is_usual(self, column: int, cell: str) -> bool:
-        if column in self._numeric and _NUMBER.fullmatch(cell):
-            return True
-        return self._counts[column, kinds([cell])[0][1]] >= _REPEATS
-
-
-def _places(mask: np.ndarray) -> set[int]:
-    return set(np.flatnonzero(mask).tolist())
-
-
-def _has_number(cell: str) -> bool:
-    """Tell a number, a date or an id from words."""
-    return bool(re.search(r"\d", cell)) and len(re.findall(r"\b[^\W\d]+\b", cell)) < 3
-
-
-def _is_sum(cell: str, column: int, rows: Rows) -> bool:
-    cells = [cell, *(row[column] for row in rows if column < len(row))]
-    numbers = pd.to_numeric(pd.Series(cells), errors="coerce")
-    total, parts = numbers[0], numbers[1:]
-    return bool((parts > 0).sum() >= _REPEATS and np.isclose(total, parts.sum()))
+def _folded(names: list[str]) -> set[str]:
+    return {name.strip().casefold() for name in names}
 
 
 def _names(header: Rows, chief: int, width: int) -> tuple[list[str], list[list[str]]]:
@@ -337,7 +223,7 @@ def _names(header: Rows, chief: int, width: int) -> tuple[list[str], list[list[s
     names, aliases, group = [], [], ""
     for cells in zip(*header, strict=True):
         parts = [c if is_filled(c) and '"ImportId"' not in c else "" for c in cells]
-        parts[1:] = ["" if part in _NO_NAME else part for part in parts[1:]]
+        parts[1:] = ["" if part in NO_NAME else part for part in parts[1:]]
         # A question stands once, above the first of its boxes.
         group, own = parts[0] or group, list(filter(None, parts))
         whole = " - ".join(dict.fromkeys(filter(None, [group, *own])))

@@ -63,6 +63,7 @@ def read_table(path: Path, options: Namespace) -> pd.DataFrame:
     said = [f"Read as {encoding}."] if encoding else []
     if layout and layout.skipped:
         said.append(f"Skipped {'; '.join(layout.skipped)}.")
+        said.append("--header-rows and --trust-rows keep such rows.")
     if said:
         tell(" ".join(said))
     return table
