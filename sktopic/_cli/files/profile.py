@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sktopic._cli.files.cells import MISSING, Merged, Rows, is_filled, kinds
 
@@ -163,7 +164,7 @@ class Profile:
         return self._counts[column, kinds([cell])[0][1]] >= _REPEATS
 
 
-def _places(mask: np.ndarray) -> set[int]:
+def _places(mask: ArrayLike) -> set[int]:
     return set(np.flatnonzero(mask).tolist())
 
 

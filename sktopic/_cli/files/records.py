@@ -14,7 +14,8 @@ from sktopic._utils.extras import import_extra
 
 def read_json(path: Path, text: str) -> pd.DataFrame:
     """Return the objects of a list, or of the lines."""
-    is_list, records = text.lstrip().startswith("["), []
+    is_list = text.lstrip().startswith("[")
+    records: list[dict[str, str]] = []
     for number, line in enumerate([text] if is_list else text.split("\n"), 1):
         try:
             if line.strip():
