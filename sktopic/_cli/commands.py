@@ -17,11 +17,11 @@ from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS,
 from sktopic._cli.spreadsheets import write_table
 from sktopic._data.dates import as_periods
 from sktopic._text.cleaning import encodable
-from sktopic.inspection._map import FEWEST_DOCUMENTS
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import N_TOP_WORDS, shorten
 from sktopic.inspection._report.report import write_report
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._tables import describe_documents, describe_topics
-from sktopic.inspection._topics import N_TOP_WORDS, shorten
+from sktopic.inspection._views.map import FEWEST_DOCUMENTS
+from sktopic.inspection._views.tables import describe_documents, describe_topics
 
 _MASKED = {"e-mail": "e-mail addresses", "number": "phone and other long numbers"}
 _DECIMALS = 4
@@ -40,17 +40,17 @@ def fit(options: Namespace) -> None:
         tell("Finding topics ...")
         mixtures = model.fit_transform(texts)
         tell_of_sample(model)
-        reading = Shareable(model, texts, mixtures, mask=options.mask)
-        topics = describe_topics(reading, N_TOP_WORDS)
-        documents = describe_documents(reading)
-        _tell_of_masks(reading)
+        analysis = Shareable(model, texts, mixtures, mask=options.mask)
+        topics = describe_topics(analysis, N_TOP_WORDS)
+        documents = describe_documents(analysis)
+        _tell_of_masks(analysis)
 
         tell("Writing the report ...")
-        title = options.title or reading.mask(
+        title = options.title or analysis.mask(
             f"Topics in {options.input.resolve().name}"
         )
         write_report(
-            reading,
+            analysis,
             draft / REPORT,
             title=encodable(title),
             excerpt_length=options.excerpt_length,
@@ -103,9 +103,9 @@ def _read(
     return table, texts.str.cat(more, sep="\n\n") if more else texts, names
 
 
-def _tell_of_masks(reading: Shareable) -> None:
-    counts = reading.count_details()
-    counts["rare word"] = int(np.sum(~reading.topics.is_shown))
+def _tell_of_masks(analysis: Shareable) -> None:
+    counts = analysis.count_details()
+    counts["rare word"] = int(np.sum(~analysis.topics.is_shown))
     found = [
         f"{_MASKED.get(kind, f'{kind}s')} ({n:,})" for kind, n in (+counts).items()
     ]

@@ -1,17 +1,17 @@
 """Read a fitted topic model."""
 
-from sktopic.inspection._alignment import align_topics
-from sktopic.inspection._chat import ChatNamer
 from sktopic.inspection._edits import EditedTopics
-from sktopic.inspection._effects import topic_effects
-from sktopic.inspection._explain import explain
-from sktopic.inspection._naming import name_topics
-from sktopic.inspection._prevalence import topic_prevalence
-from sktopic.inspection._pyldavis import pyldavis_arguments
+from sktopic.inspection._llm.chat import ChatNamer
+from sktopic.inspection._llm.prompts import name_topics
 from sktopic.inspection._report.report import topic_report
-from sktopic.inspection._tables import document_table, top_documents, topic_table
-from sktopic.inspection._top_words import top_words
-from sktopic.inspection._tree import topic_tree
+from sktopic.inspection._statistics.effects import topic_effects
+from sktopic.inspection._statistics.prevalence import topic_prevalence
+from sktopic.inspection._statistics.tree import topic_tree
+from sktopic.inspection._views.alignment import align_topics
+from sktopic.inspection._views.explain import explain
+from sktopic.inspection._views.pyldavis import pyldavis_arguments
+from sktopic.inspection._views.tables import document_table, top_documents, topic_table
+from sktopic.inspection._views.top_words import top_words
 
 __all__ = [
     "ChatNamer",

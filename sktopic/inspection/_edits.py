@@ -13,9 +13,9 @@ import numpy as np
 from sklearn.utils import check_scalar
 
 from sktopic._utils.files import write_atomically
-from sktopic.inspection._reading import Reading, infer_shares
-from sktopic.inspection._topics import Edits, Floats, Topics
-from sktopic.inspection._tree import joined_positions, link_documents
+from sktopic.inspection._analysis.analysis import Analysis, infer_shares
+from sktopic.inspection._analysis.topics import Edits, Floats, Topics
+from sktopic.inspection._statistics.tree import joined_positions, link_documents
 from sktopic.metrics._topic_step import TopicStep
 
 _FORMAT = "sktopic.EditedTopics"
@@ -118,10 +118,10 @@ class EditedTopics:
         edited : EditedTopics
             The model, with the topics under each of ``n_topics`` parents merged.
         """
-        reading = Reading(estimator, X, mixtures)
-        topics, linkage = reading.topics, link_documents(reading)
+        analysis = Analysis(estimator, X, mixtures)
+        topics, linkage = analysis.topics, link_documents(analysis)
         check_scalar(n_topics, "n_topics", Integral, min_val=1, max_val=len(topics))
-        topics.sizes, n_joins = reading.sizes, len(topics) - n_topics
+        topics.sizes, n_joins = analysis.sizes, len(topics) - n_topics
         nodes = joined_positions(linkage)[: len(topics) + n_joins]
         tops = sorted({*range(len(nodes))} - {*linkage[:n_joins, :2].flat})
         groups = sorted(sorted(topics.members_at(nodes[node])) for node in tops)
@@ -138,7 +138,7 @@ class EditedTopics:
         edited.descriptions = {
             n: described[n] for n in described if members[n] in groups
         }
-        edited._sizes = reading.sizes
+        edited._sizes = analysis.sizes
         return edited
 
     def transform(self, X: Any, *, mixtures: Any = None) -> Floats:

@@ -10,8 +10,8 @@ from sklearn.utils import _safe_indexing
 
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.seeds import draw_seeds
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import Topics
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Topics
 from sktopic.metrics._overlap import match_greedily, rank_biased_overlap, shared_words
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import encode_topics
@@ -108,7 +108,7 @@ def topic_stability(
 
     own = TopicStep.find(fitted).top_features(n_words)
     figures = [_agreement(own, run) for run in run_all(_refit, calls, n_jobs, verbose)]
-    table = Reading(estimator, X).names.to_frame()
+    table = Analysis(estimator, X).names.to_frame()
     means = np.mean(figures, axis=0)
     merged = [means[group].mean(axis=0) for group in topics.members.values()]
     table[["stability", "recurrence"]] = np.array(merged)

@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from sktopic.inspection._alignment import WordLists, matched_first
-from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Topics, captions
+from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
+from sktopic.inspection._analysis.topics import Topics, captions
+from sktopic.inspection._views.alignment import WordLists, matched_first
 from sktopic.metrics import alignment_matrix
 from sktopic.metrics._overlap import match_greedily
 from sktopic.plotting._axes import heat_map
@@ -108,15 +108,15 @@ class AlignmentDisplay:
                 f"{type(model).__name__} has no topic vectors. Pass a TopicVec, or "
                 "compare two models with from_estimators."
             )
-        reading = Reading(estimator, X)
-        rows = np.flatnonzero(reading.top != UNASSIGNED)
+        analysis = Analysis(estimator, X)
+        rows = np.flatnonzero(analysis.top != UNASSIGNED)
         values = alignment_matrix(
             topics.average(model.topic_vectors_),
-            np.asarray(model.embed(topics.step.model_input(reading.X)))[rows],
-            reading.top[rows],
+            np.asarray(model.embed(topics.step.model_input(analysis.X)))[rows],
+            analysis.top[rows],
             statistic=statistic,
         )
-        labels = captions(reading.names)
+        labels = captions(analysis.names)
         table = pd.DataFrame(values, labels, labels)
         table = table.rename_axis(index="Vector of topic", columns="Documents of topic")
         return cls(table, label=f"Cosine ({statistic})").plot(ax)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._colors import topic_colors
-from sktopic.inspection._topics import captions, shorten
+from sktopic.inspection._analysis.topics import captions, shorten
+from sktopic.inspection._views.colors import topic_colors
 
 #: For users' words: matplotlib would read anything between dollar signs as a formula.
 PLAIN = {"parse_math": False, "usetex": False}

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
 
-from sktopic.inspection._groups import group_labels, read_groups
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import Topics, captions, shorten
-from sktopic.inspection._tree import joined_positions, link, parent_names
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.groups import group_labels, read_groups
+from sktopic.inspection._analysis.topics import Topics, captions, shorten
+from sktopic.inspection._statistics.tree import joined_positions, link, parent_names
 from sktopic.plotting._axes import FONT_SIZE, LINE, MARGIN, PLAIN, one_axes, open_frame
 from sktopic.plotting._fonts import add_fonts
 
@@ -108,10 +108,10 @@ class DendrogramDisplay:
                 "Pass both X and labels for a tree of labels, or the estimator alone "
                 "for a tree of topics. from_tree draws topic_tree(estimator, X)."
             )
-        reading = Reading(estimator, X, mixtures)
-        groups = group_labels(read_groups(reading, labels, None, "labels"))
-        groups = groups[reading.is_filled[groups.index]]
-        shares = pd.DataFrame(reading.shares[groups.index], index=groups)
+        analysis = Analysis(estimator, X, mixtures)
+        groups = group_labels(read_groups(analysis, labels, None, "labels"))
+        groups = groups[analysis.is_filled[groups.index]]
+        shares = pd.DataFrame(analysis.shares[groups.index], index=groups)
         shares = shares.groupby(level=0, observed=True).mean()
         return cls.from_vectors(shares, shares.index, ax=ax)
 

@@ -5,14 +5,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from sktopic.inspection._colors import topic_colors
-from sktopic.inspection._map import (
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import captions
+from sktopic.inspection._views.colors import topic_colors
+from sktopic.inspection._views.map import (
     MAX_DOCUMENTS,
     densest_points,
     map_documents,
 )
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import captions
 from sktopic.plotting._axes import FONT_SIZE, PLAIN, names_in, one_axes
 from sktopic.plotting._fonts import add_fonts
 
@@ -90,9 +90,9 @@ class DocumentMapDisplay:
         display : DocumentMapDisplay
             The drawn display.
         """
-        reading = Reading(estimator, X, mixtures)
-        table = map_documents(reading, max_documents, random_state)
-        return cls(table.set_axis(reading.index[table.index])).plot(ax)
+        analysis = Analysis(estimator, X, mixtures)
+        table = map_documents(analysis, max_documents, random_state)
+        return cls(table.set_axis(analysis.index[table.index])).plot(ax)
 
     def plot(self, ax: Any = None, **kwargs: Any) -> Self:
         """Draw the points and their labels.

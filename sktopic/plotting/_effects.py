@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_scalar
 
-from sktopic.inspection._colors import topic_colors
-from sktopic.inspection._design import is_spline
-from sktopic.inspection._effects import Regression
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import shorten
+from sktopic.inspection._statistics.design import is_spline
+from sktopic.inspection._statistics.effects import Regression
+from sktopic.inspection._views.colors import topic_colors
 from sktopic.plotting._axes import (
     FONT_SIZE,
     LINE,
@@ -121,7 +121,7 @@ class EffectsDisplay:
         """
         limits: Any = {"min_val": 0, "max_val": 1, "include_boundaries": "neither"}
         check_scalar(confidence, "confidence", Real, **limits)
-        regression = Regression(Reading(estimator, X, mixtures), formula, data, groups)
+        regression = Regression(Analysis(estimator, X, mixtures), formula, data, groups)
         design = regression.design
         is_smooth = all(map(is_spline, set(design.families) - {"Intercept"}))
         if over is None and (is_smooth or by is not None or difference):

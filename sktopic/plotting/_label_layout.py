@@ -8,7 +8,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.text import Annotation
 from matplotlib.transforms import IdentityTransform
 
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.topics import Floats
 
 #: In points: a label's frame, and a gap.
 _PADDING = 6

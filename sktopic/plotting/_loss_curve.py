@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from sktopic.inspection._topics import Topics
+from sktopic.inspection._analysis.topics import Topics
 from sktopic.plotting._axes import FONT_SIZE, PLAIN, open_frame, panels
 
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 import pandas as pd
 
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._colors import topic_colors
+from sktopic.inspection._views.colors import topic_colors
 from sktopic.model_selection import compare_models
 from sktopic.model_selection._compare import SETTINGS
 from sktopic.plotting._axes import LINE, PLAIN, add_legend, one_axes, open_frame

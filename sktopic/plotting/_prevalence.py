@@ -8,10 +8,10 @@ import pandas as pd
 
 from sktopic._utils.extras import import_extra
 from sktopic.inspection import topic_prevalence
-from sktopic.inspection._colors import topic_colors
-from sktopic.inspection._groups import group_labels, show_group
-from sktopic.inspection._prevalence import is_timeline, time_axis
-from sktopic.inspection._topics import captions, shorten
+from sktopic.inspection._analysis.groups import group_labels, show_group
+from sktopic.inspection._analysis.topics import captions, shorten
+from sktopic.inspection._statistics.prevalence import is_timeline, time_axis
+from sktopic.inspection._views.colors import topic_colors
 from sktopic.plotting._axes import (
     FONT_SIZE,
     LINE,

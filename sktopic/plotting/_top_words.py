@@ -6,8 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from sktopic.inspection._colors import topic_colors
-from sktopic.inspection._topics import Topics, captions, shorten
+from sktopic.inspection._analysis.topics import Topics, captions, shorten
+from sktopic.inspection._views.colors import topic_colors
 from sktopic.plotting._axes import (
     FONT_SIZE,
     LINE,

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from sktopic.inspection import topic_prevalence
-from sktopic.inspection._groups import show_group
+from sktopic.inspection._analysis.groups import show_group
 from tests.inspection.known import model_of
 
 

@@ -27,6 +27,6 @@ def nmf_pipeline(n_components=4, **params):
 def map_by_pca(monkeypatch):
     """Spare a test the minute that UMAP takes to compile on a new machine."""
     monkeypatch.setattr(
-        "sktopic.inspection._map._umap",
+        "sktopic.inspection._views.map._umap",
         lambda vectors, seed: PCA(2, random_state=0).fit_transform(vectors),
     )

@@ -20,7 +20,7 @@ from sktopic.inspection import (
     topic_report,
     topic_table,
 )
-from sktopic.inspection._chat import _is_local
+from sktopic.inspection._llm.chat import _is_local
 from tests.inspection.known import true_model
 
 

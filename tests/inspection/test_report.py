@@ -18,7 +18,7 @@ from sktopic.inspection import (
     topic_report,
     topic_table,
 )
-from sktopic.inspection._colors import topic_colors
+from sktopic.inspection._views.colors import topic_colors
 from tests.inspection.known import model_of, true_model
 
 

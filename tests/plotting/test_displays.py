@@ -172,14 +172,14 @@ assert not {"matplotlib", "umap", "jinja2", "torch"} & set(sys.modules)
 
 from sklearn.metrics import silhouette_score
 from sktopic.datasets import make_topic_corpus
-from sktopic.inspection._map import map_documents
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._views.map import map_documents
+from sktopic.inspection._analysis.analysis import Analysis
 from tests.inspection.known import true_model
 
 import umap
 warnings.simplefilter("error")
 corpus = make_topic_corpus(36, 3, concentration=0.1, random_state=0)
-points = map_documents(Reading(true_model(corpus), corpus.data), 36, 0)
+points = map_documents(Analysis(true_model(corpus), corpus.data), 36, 0)
 print(silhouette_score(points[["x", "y"]], corpus.target))
 """
     # On so few documents, interpreting UMAP is far quicker than compiling it.

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from sktopic.inspection._colors import topic_colors
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._tables import describe_topics
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._views.colors import topic_colors
+from sktopic.inspection._views.tables import describe_topics
 
 
-def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
+def describe_cards(analysis: Analysis, n_words: int) -> dict[int, dict[str, Any]]:
     """Return the rows of ``topic_table`` and more, by number and from the largest."""
-    table, topics = describe_topics(reading, n_words), reading.topics
+    table, topics = describe_topics(analysis, n_words), analysis.topics
     words = topics.vocabulary()
     # The page calls topics by their names alone, so those must differ.
     names = table["name"].where(
@@ -21,14 +21,14 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
         unstable=table.get("unstable", False),
         description=[topics.descriptions.get(number, "") for number in table.index],
         prevalence=table["prevalence"].fillna(0),
-        n_parts=reading.parts.count(reading.parts.top),
+        n_parts=analysis.parts.count(analysis.parts.top),
         # NMF gives most words a weight of zero, and those are not the topic's.
         words=[
             [words[c] for c in topics.shown_columns(weights, n_words) if weights[c]]
             for weights in topics.components
         ],
-        name_words=[_name_words(reading, number) for number in table.index],
-        is_phrase=[name.is_phrase for name in reading.automatic_names.values()],
+        name_words=[_name_words(analysis, number) for number in table.index],
+        is_phrase=[name.is_phrase for name in analysis.automatic_names.values()],
         members=list(topics.members.values()),
         color=topic_colors(table.index),
     )
@@ -36,8 +36,8 @@ def describe_cards(reading: Reading, n_words: int) -> dict[int, dict[str, Any]]:
     return cards.to_dict("index")
 
 
-def _name_words(reading: Reading, number: int) -> list[tuple[str, float]]:
+def _name_words(analysis: Analysis, number: int) -> list[tuple[str, float]]:
     """Return the words of the automatic name, and the share of texts that hold each."""
-    name = reading.automatic_names[number]
-    shares = name.shares(reading.topics.members[number])
+    name = analysis.automatic_names[number]
+    shares = name.shares(analysis.topics.members[number])
     return list(zip(name.words, shares, strict=True))

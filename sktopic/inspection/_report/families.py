@@ -5,9 +5,9 @@ from math import ceil, sqrt
 
 import pandas as pd
 
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import Topics
-from sktopic.inspection._tree import describe_tree
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Topics
+from sktopic.inspection._statistics.tree import describe_tree
 
 #: So many topics are read at a glance, and need no level between them and their family.
 _FEW = 4
@@ -28,12 +28,12 @@ class Branch:
 class Families:
     """The topics in nested families, and each one's place among them."""
 
-    def __init__(self, reading: Reading) -> None:
-        self._tree = tree = describe_tree(reading)
+    def __init__(self, analysis: Analysis) -> None:
+        self._tree = tree = describe_tree(analysis)
         self._children = tree.groupby("parent").groups
         #: The families that each topic belongs to, the widest first.
         self.above: dict[int, list[Branch]] = {}
-        self._broad = self._find_broad(reading.topics)
+        self._broad = self._find_broad(analysis.topics)
         self.branches = self._branches(tree.index[0], [])
 
     def closest(self, topic: int) -> list[int]:

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic.inspection._groups import group_labels, show_group
-from sktopic.inspection._prevalence import shares_by_group
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._report.gaps import find_gaps
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.groups import group_labels, show_group
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import shorten
+from sktopic.inspection._statistics.gaps import find_gaps
+from sktopic.inspection._statistics.prevalence import shares_by_group
 
 Records = list[dict[str, Any]]
 
@@ -31,28 +31,28 @@ class Groups:
 
     def __init__(
         self,
-        reading: Shareable,
+        analysis: Shareable,
         values: pd.DataFrame,
         clusters: NDArray[np.intp],
         times: pd.Series | None,
         random_state: Any,
     ) -> None:
         """Take the documents' groups, and the ``times`` that could explain a gap."""
-        self.title = reading.mask(" and ".join(c for c in values if _is_named(c)))
-        self.n_missing = len(reading) - len(values)
+        self.title = analysis.mask(" and ".join(c for c in values if _is_named(c)))
+        self.n_missing = len(analysis) - len(values)
         codes = group_codes(values)
         labels = group_labels(values).astype(object).groupby(codes).first()
         sizes, self.n_groups = codes.value_counts(), len(labels)
 
         #: A row for each listed group, by its code.
         self.listed = pd.DataFrame(index=np.sort(sizes.index[:_MOST_LISTED]))
-        self.listed["label"] = _show_labels(reading, labels[self.listed.index])
-        is_read = codes.isin(self.listed.index) & reading.is_filled[codes.index]
-        table = shares_by_group(reading, values[is_read], clusters, random_state)
+        self.listed["label"] = _show_labels(analysis, labels[self.listed.index])
+        is_read = codes.isin(self.listed.index) & analysis.is_filled[codes.index]
+        table = shares_by_group(analysis, values[is_read], clusters, random_state)
         #: A row for each topic in each listed group that has a known word. It lacks the
         #: columns of ``values``, whose names could be those of its own.
         self.cells = table.loc[:, :"thin"].assign(
-            code=np.repeat(np.unique(codes[is_read]), len(reading.topics)), sign=0
+            code=np.repeat(np.unique(codes[is_read]), len(analysis.topics)), sign=0
         )
         firsts = self.cells.drop_duplicates("code").set_index("code")
         counts = firsts["n_documents"].reindex(self.listed.index, fill_value=0)
@@ -60,12 +60,12 @@ class Groups:
         self.listed["thin"] = firsts["thin"].reindex(counts.index, fill_value=True)
         self.in_table = counts[counts > 0].nlargest(_MOST_IN_TABLE).index.sort_values()
 
-        counted = codes[reading.is_counted[codes.index]]
+        counted = codes[analysis.is_counted[codes.index]]
         testable = counts[~self.listed["thin"]]
         self.tested = testable.nlargest(_MOST_TESTED).index.sort_values()
         self.is_tested = counted.nunique() > 1 and len(self.tested) > 0
         if self.is_tested:
-            self._compare(reading, counted, clusters, times)
+            self._compare(analysis, counted, clusters, times)
 
     def findings(self) -> Records:
         """Return the widest gaps of different topics, with the excesses first."""
@@ -100,7 +100,7 @@ class Groups:
 
     def _compare(
         self,
-        reading: Reading,
+        analysis: Analysis,
         codes: pd.Series,
         clusters: NDArray[np.intp],
         times: pd.Series | None,
@@ -114,7 +114,7 @@ class Groups:
             ([own], [other for other in range(sets.max() + 1) if other != own])
             for own in range(len(tested))
         ]
-        gaps = find_gaps(reading, sets, comparisons, clusters, times)
+        gaps = find_gaps(analysis, sets, comparisons, clusters, times)
         rows = self.cells["code"].isin(tested)
         self.cells.loc[rows, "sign"] = gaps.sign.ravel()
         self.cells.loc[rows, "baseline"] = gaps.baseline.ravel()
@@ -122,11 +122,11 @@ class Groups:
         self.cells.loc[rows, "is_confounded"] = gaps.is_confounded.ravel()
 
 
-def _show_labels(reading: Shareable, labels: pd.Series) -> list[str]:
+def _show_labels(analysis: Shareable, labels: pd.Series) -> list[str]:
     """Return the groups' names. Those that are masked get a number, to differ."""
     return [
         shorten(
-            masked if (masked := reading.mask(text)) == text else f"{masked} {n}", 60
+            masked if (masked := analysis.mask(text)) == text else f"{masked} {n}", 60
         )
         for n, text in enumerate(map(show_group, labels), 1)
     ]

@@ -6,12 +6,17 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import minmax_scale
 
-from sktopic.inspection._map import MAX_DOCUMENTS, densest_points, map_documents, tsne
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._report.page import as_json
 from sktopic.inspection._report.quotes import show_label
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._views.map import (
+    MAX_DOCUMENTS,
+    densest_points,
+    map_documents,
+    tsne,
+)
 
 _INDEX_BYTES, _MAP_BYTES = 600_000, 1_400_000
 _TOPICS_PER_WORD = 6
@@ -19,9 +24,9 @@ _TOPICS_PER_WORD = 6
 _N_SAFE_WORDS, _SAFE_HOLDERS = 100, 5
 
 
-def word_index(reading: Reading, *, is_private: bool) -> list[list[Any]]:
+def word_index(analysis: Analysis, *, is_private: bool) -> list[list[Any]]:
     """Return the words, the commonest first, each with its topics and their counts."""
-    topics, holdings = reading.topics, reading.holdings
+    topics, holdings = analysis.topics, analysis.holdings
     counts = sparse.csc_array(
         np.array([holdings.counts(holdings.led_by(g)) for g in topics.members.values()])
     )
@@ -41,15 +46,15 @@ def word_index(reading: Reading, *, is_private: bool) -> list[list[Any]]:
     return index
 
 
-def map_points(reading: Shareable, length: int, random_state: Any) -> dict[str, Any]:
+def map_points(analysis: Shareable, length: int, random_state: Any) -> dict[str, Any]:
     """Return a sample of documents or passages on a plane, and the topics' centres."""
-    parts = reading.parts
+    parts = analysis.parts
     points = map_documents(parts, MAX_DOCUMENTS, random_state, layout=tsne)
     points[["x", "y"]] = minmax_scale(points[["x", "y"]].astype(float)).round(4)
     columns = points[["x", "y", "topic"]].to_dict("list")
     if length and parts.texts:
-        labels = [show_label(reading, row) for row in points.index]
-        texts = [shorten(reading.quote_part(row), length) for row in points.index]
+        labels = [show_label(analysis, row) for row in points.index]
+        texts = [shorten(analysis.quote_part(row), length) for row in points.index]
         while _size([labels, texts]) > _MAP_BYTES and length > 20:
             length = min(length, max(map(len, texts))) * 4 // 5
             texts = [shorten(text, length) for text in texts]

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sktopic._data.dates import as_periods
-from sktopic.inspection._groups import read_groups
-from sktopic.inspection._prevalence import THIN
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.groups import read_groups
+from sktopic.inspection._statistics.prevalence import THIN
 
 _CALENDAR_UNITS = "h", "D", "W-SUN", "M", "Q-DEC", "Y-DEC"
 _FREQUENCIES = *_CALENDAR_UNITS, "5Y", "10Y", "25Y", "100Y"
@@ -47,16 +47,16 @@ class Periods:
     """The period of each document that has a known word, or its place on a scale."""
 
     def __init__(
-        self, reading: Reading, dates: Any, freq: str | None, name: str
+        self, analysis: Analysis, dates: Any, freq: str | None, name: str
     ) -> None:
         """Read the argument of this ``name``. Only ``by`` can be a scale."""
-        given = read_groups(reading, dates, freq, name).iloc[:, 0]
-        self.n_missing, self.n_stray = len(reading) - len(given), 0
+        given = read_groups(analysis, dates, freq, name).iloc[:, 0]
+        self.n_missing, self.n_stray = len(analysis) - len(given), 0
         self.is_dated = name == "dates" or is_time(given)
         self.title = given.name if isinstance(given.name, str) else "the scale"
         if self.is_dated:
-            exact = read_groups(reading, dates, "s", name).iloc[:, 0]
-            exact = exact[reading.is_filled[exact.index]]
+            exact = read_groups(analysis, dates, "s", name).iloc[:, 0]
+            exact = exact[analysis.is_filled[exact.index]]
             # Periods that came in a unit such as fiscal years keep it.
             if isinstance(given.dtype, pd.PeriodDtype):
                 own = given.iloc[0].freqstr
@@ -67,7 +67,7 @@ class Periods:
                 freq = _choose_frequency(exact)
             self._exact, self.values = exact, as_periods(exact, freq)
         else:
-            self._exact = self.values = given[reading.is_filled[given.index]]
+            self._exact = self.values = given[analysis.is_filled[given.index]]
         if (n_periods := self.values.nunique()) > _MOST_SHOWN:
             raise ValueError(
                 f"There are {n_periods} points in time, but a report shows at most "

@@ -9,10 +9,10 @@ import regex
 
 from sktopic._text.cleaning import UNSPACED
 from sktopic._text.forms import are_forms
-from sktopic.inspection._examples import representatives
-from sktopic.inspection._explain import telling_words
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import shorten
+from sktopic.inspection._views.examples import representatives
+from sktopic.inspection._views.explain import telling_words
 
 _MOST_MARKED_WORDS = 8
 #: An excerpt is chosen from this many characters, which bounds the time for a book.
@@ -31,50 +31,50 @@ class Quote(NamedTuple):
 
 
 def quote_examples(
-    reading: Shareable, n: int, length: int
+    analysis: Shareable, n: int, length: int
 ) -> dict[int, dict[str, list[Quote]]]:
     """Return each topic's typical and best quotes. No text is both."""
-    parts, examples = reading.parts, {}
+    parts, examples = analysis.parts, {}
     texts = parts.texts or []
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for place, (number, name) in enumerate(reading.automatic_names.items()):
+    for place, (number, name) in enumerate(analysis.automatic_names.items()):
         named = [name.text, *name.words] if name.is_phrase else name.words
         shown = {texts[row] for row in typical[place]}
         rest = [row for row in best[place] if texts[row] not in shown][:n]
         examples[number] = {
-            "typical": [_quote(reading, row, named, length) for row in typical[place]],
-            "best": [_quote(reading, row, named, length) for row in rest],
+            "typical": [_quote(analysis, row, named, length) for row in typical[place]],
+            "best": [_quote(analysis, row, named, length) for row in rest],
         }
     return examples
 
 
-def quote_unassigned(reading: Shareable, n: int, length: int) -> list[tuple[str, int]]:
+def quote_unassigned(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
     """Return the commonest unassigned texts and as many others, with their numbers."""
-    rows = np.flatnonzero(~reading.is_counted).tolist()
-    counts = Counter(filter(None, (reading.quote(row).strip() for row in rows)))
+    rows = np.flatnonzero(~analysis.is_counted).tolist()
+    counts = Counter(filter(None, (analysis.quote(row).strip() for row in rows)))
     common = [text for text, count in counts.most_common(n) if count > 1]
     others = [text for text in counts if text not in common]
     spread = others[:: max(len(others) // n, 1)][:n]
     return [(shorten(text, length), counts[text]) for text in common + spread]
 
 
-def show_label(reading: Shareable, row: int) -> str:
+def show_label(analysis: Shareable, row: int) -> str:
     """Return what a reader can call the document of this part."""
-    (label,) = reading.labels(np.array([row]))
+    (label,) = analysis.labels(np.array([row]))
     label = label if isinstance(label, str) else f"Document {label}"
-    return shorten(label if _POSITION.fullmatch(label) else reading.mask(label), 60)
+    return shorten(label if _POSITION.fullmatch(label) else analysis.mask(label), 60)
 
 
-def _quote(reading: Shareable, row: int, named: list[str], length: int) -> Quote:
-    parts, vocabulary = reading.parts, reading.topics.vocabulary()
+def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quote:
+    parts, vocabulary = analysis.parts, analysis.topics.vocabulary()
     topic = parts.top[row]
     columns = telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]
     words = list(dict.fromkeys([*named, *(vocabulary[column] for column in columns)]))
-    text = shorten(reading.quote_part(row), _SEARCHED)
+    text = shorten(analysis.quote_part(row), _SEARCHED)
     excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
     pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
-    return Quote(show_label(reading, row), parts.shares[row, topic], pieces)
+    return Quote(show_label(analysis, row), parts.shares[row, topic], pieces)
 
 
 def _find(words: list[str], text: str) -> list[tuple[int, int]]:

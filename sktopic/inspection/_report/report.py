@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 import sktopic
 from sktopic._utils.constraints import SIZE, Interval, validate_params
 from sktopic._utils.files import check_target, write_atomically
-from sktopic.inspection._groups import group_labels, read_clusters, read_groups
-from sktopic.inspection._map import MAX_DOCUMENTS
-from sktopic.inspection._reading import UNASSIGNED
+from sktopic.inspection._analysis.analysis import UNASSIGNED
+from sktopic.inspection._analysis.groups import group_labels, read_clusters, read_groups
+from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._report.cards import describe_cards
 from sktopic.inspection._report.families import Families
 from sktopic.inspection._report.groups import Groups, group_codes
@@ -22,7 +22,7 @@ from sktopic.inspection._report.page import render
 from sktopic.inspection._report.periods import Periods, is_scale, is_time
 from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
 from sktopic.inspection._report.timeline import Timeline
-from sktopic.inspection._shareable import Shareable
+from sktopic.inspection._views.map import MAX_DOCUMENTS
 
 
 @validate_params(
@@ -141,7 +141,7 @@ def topic_report(
 
 
 def write_report(
-    reading: Shareable,
+    analysis: Shareable,
     path: Path,
     *,
     title: str,
@@ -156,56 +156,56 @@ def write_report(
     random_state: Any = 0,
 ) -> None:
     """Write the file of :func:`topic_report`."""
-    length = excerpt_length if reading.texts else 0
-    copies = reading.copies
+    length = excerpt_length if analysis.texts else 0
+    copies = analysis.copies
     has_sources = groups is not None and not (by is None and dates is None)
-    clusters = read_clusters(reading, groups) if has_sources else copies
-    by_group, timeline = _compare(reading, by, dates, freq, clusters, random_state)
+    clusters = read_clusters(analysis, groups) if has_sources else copies
+    by_group, timeline = _compare(analysis, by, dates, freq, clusters, random_state)
 
-    cards, examples, unassigned = describe_cards(reading, n_words), {}, []
+    cards, examples, unassigned = describe_cards(analysis, n_words), {}, []
     if length and n_examples:
-        examples = quote_examples(reading, n_examples, length)
-        unassigned = quote_unassigned(reading, n_examples, length)
+        examples = quote_examples(analysis, n_examples, length)
+        unassigned = quote_unassigned(analysis, n_examples, length)
     # Where nothing is quoted, a rare word could still give away a name.
     is_private = not (excerpt_length and (n_examples or document_map))
     data = {
-        "unit": "document" if reading.cut is None else "passage",
+        "unit": "document" if analysis.cut is None else "passage",
         "topics": {
             n: {k: cards[n][k] for k in ("name", "color", "members")} for n in cards
         },
-        "words": word_index(reading, is_private=is_private),
+        "words": word_index(analysis, is_private=is_private),
         "timeline": timeline and timeline.for_script(),
-        "map": map_points(reading, length, random_state) if document_map else None,
+        "map": map_points(analysis, length, random_state) if document_map else None,
     }
     html = render(
         data,
         title=title,
         version=sktopic.__version__,
-        model=type(reading.topics.step.model).__name__,
+        model=type(analysis.topics.step.model).__name__,
         unit=data["unit"],
         is_private=is_private,
-        is_masked=reading.is_masked,
-        n_documents=len(reading),
-        n_counted=reading.is_counted.sum(),
-        n_empty=(~reading.is_filled).sum(),
-        n_copies=len(reading) - len(np.unique(copies)),
-        n_sources=has_sources and len(np.unique(clusters[reading.is_counted])),
-        n_hidden=(~reading.topics.is_visible).sum(),
+        is_masked=analysis.is_masked,
+        n_documents=len(analysis),
+        n_counted=analysis.is_counted.sum(),
+        n_empty=(~analysis.is_filled).sum(),
+        n_copies=len(analysis) - len(np.unique(copies)),
+        n_sources=has_sources and len(np.unique(clusters[analysis.is_counted])),
+        n_hidden=(~analysis.topics.is_visible).sum(),
         topics=cards,
         examples=examples,
         unassigned=unassigned,
-        families=Families(reading) if reading.parts.is_counted.any() else None,
+        families=Families(analysis) if analysis.parts.is_counted.any() else None,
         groups=by_group,
         timeline=timeline,
         map=data["map"],
-        is_sample=np.sum(reading.parts.top != UNASSIGNED) > MAX_DOCUMENTS,
+        is_sample=np.sum(analysis.parts.top != UNASSIGNED) > MAX_DOCUMENTS,
     )
     # Scraped text can hold lone surrogates, which UTF-8 has no bytes for.
     write_atomically(path, html.encode(errors="replace"))
 
 
 def _compare(
-    reading: Shareable,
+    analysis: Shareable,
     by: Any,
     dates: Any,
     freq: str | None,
@@ -215,18 +215,20 @@ def _compare(
     """Return the comparisons of groups and of times, each with the other in mind."""
     values = periods = by_group = timeline = None
     if by is not None:
-        values = read_groups(reading, by, freq if dates is None else None)
+        values = read_groups(analysis, by, freq if dates is None else None)
     if dates is not None:
-        periods = Periods(reading, reading.column(dates, "dates").array, freq, "dates")
+        periods = Periods(
+            analysis, analysis.column(dates, "dates").array, freq, "dates"
+        )
     elif values is not None:
         labels = group_labels(values)
         if is_time(labels) or is_scale(labels):
-            values, periods = None, Periods(reading, by, freq, "by")
+            values, periods = None, Periods(analysis, by, freq, "by")
 
-    if periods and reading.is_counted[periods.values.index].any():
+    if periods and analysis.is_counted[periods.values.index].any():
         codes = None if values is None else group_codes(values)
-        timeline = Timeline(reading, periods, clusters, codes, random_state)
-    if values is not None and reading.is_counted[values.index].any():
+        timeline = Timeline(analysis, periods, clusters, codes, random_state)
+    if values is not None and analysis.is_counted[values.index].any():
         times = timeline.codes if timeline else None
-        by_group = Groups(reading, values, clusters, times, random_state)
+        by_group = Groups(analysis, values, clusters, times, random_state)
     return by_group, timeline

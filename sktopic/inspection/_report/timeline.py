@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic.inspection._prevalence import THIN, are_thin, shares_by_group
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._report.gaps import LEAST_RATIO, Gaps, find_gaps
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._report.periods import Periods
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._statistics.gaps import LEAST_RATIO, Gaps, find_gaps
+from sktopic.inspection._statistics.prevalence import THIN, are_thin, shares_by_group
 
 #: In cutting time into thirds, a period of this many documents counts in full.
 _FULL_PERIOD = 30
@@ -24,7 +24,7 @@ class Timeline:
 
     def __init__(
         self,
-        reading: Reading,
+        analysis: Analysis,
         periods: Periods,
         clusters: NDArray[np.intp],
         groups: pd.Series | None,
@@ -33,12 +33,12 @@ class Timeline:
         """Take the documents' periods, and the ``groups`` that could explain a gap."""
         self.periods = periods
         table = shares_by_group(
-            reading, periods.values.to_frame(), clusters, random_state
+            analysis, periods.values.to_frame(), clusters, random_state
         )
         self._table = table.dropna(subset="share").astype({"group": object})
         self._labels = periods.labels(periods.values)
 
-        counted = periods.values[reading.is_counted[periods.values.index]]
+        counted = periods.values[analysis.is_counted[periods.values.index]]
         sizes = counted.value_counts().sort_index()
         weights = sizes.clip(upper=_FULL_PERIOD)
         thirds = 3 * (weights.cumsum() - weights / 2) // weights.sum()
@@ -49,7 +49,7 @@ class Timeline:
         self.era_labels = list(periods.labels(eras).values())
         self.era_sizes = np.bincount(eras).tolist()
         shares = pd.DataFrame(
-            reading.shares[eras.index], eras.index, reading.topics.numbers
+            analysis.shares[eras.index], eras.index, analysis.topics.numbers
         )
         self._overall = shares.mean()
         #: A row for each topic, and a column for each era.
@@ -65,7 +65,7 @@ class Timeline:
             # The last era against the first, and then each against the one before.
             pairs = [([len(is_enough) - 1], [0])]
             pairs += [([1], [0]), ([2], [1])] if is_enough.sum() == 3 else []
-            self._describe(find_gaps(reading, eras, pairs, clusters, groups))
+            self._describe(find_gaps(analysis, eras, pairs, clusters, groups))
 
     def findings(self) -> list[int]:
         """Return the topics that changed most, with those that grew first."""

@@ -1,4 +1,4 @@
-"""A reading for other people's eyes: without personal details, or rare words."""
+"""An analysis for other people's eyes: without personal details, or rare words."""
 
 from collections import Counter
 from typing import Any
@@ -8,15 +8,15 @@ from scipy import sparse
 
 from sktopic._text import masking
 from sktopic._text.tokens import Tokens
-from sktopic.inspection._names import Flags
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._naming.words import Flags
 from sktopic.metrics._reference import read_reference
 
 #: A word of fewer different documents could give one of their authors away.
 _FEWEST_DOCUMENTS = 3
 
 
-class Shareable(Reading):
+class Shareable(Analysis):
     """Its names, words and quotes are masked. The shares and scores are unchanged."""
 
     def __init__(self, estimator: Any, X: Any, mixtures: Any, *, mask: bool) -> None:

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sktopic._data.validation import are_counts, fingerprints
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.topics import Floats
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 

@@ -14,7 +14,13 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
 from sktopic._text.cleaning import encodable
-from sktopic.inspection._names import Flags, Holdings, Name, first_different, listed
+from sktopic.inspection._naming.words import (
+    Flags,
+    Holdings,
+    Name,
+    first_different,
+    listed,
+)
 from sktopic.metrics._topic_step import TopicStep
 from sktopic.metrics._topics import top_columns
 

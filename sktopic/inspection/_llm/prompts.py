@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from sktopic._utils.constraints import SIZE, validate_params
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import N_TOP_WORDS, shorten
 from sktopic.inspection._edits import EditedTopics
-from sktopic.inspection._examples import representatives
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._tables import frequent_words
-from sktopic.inspection._topics import N_TOP_WORDS, shorten
+from sktopic.inspection._views.examples import representatives
+from sktopic.inspection._views.tables import frequent_words
 
 # The documents stand in one line of JSON, which none of them can end or leave.
 _PROMPT = """\
@@ -112,8 +112,8 @@ def name_topics(
     >>> name_topics(model, texts, namer).names
     {0: 'Pets', 1: 'Traffic'}
     """
-    reading = Shareable(estimator, X, mixtures, mask=mask)
-    topics, prompts = reading.topics, _prompts(reading, n_examples, excerpt_length)
+    analysis = Shareable(estimator, X, mixtures, mask=mask)
+    topics, prompts = analysis.topics, _prompts(analysis, n_examples, excerpt_length)
     kept = {n for n, group in topics.members.items() if topics.given_name(group)}
     names, descriptions, problems = {}, {}, {}
     n_errors = 0
@@ -139,12 +139,12 @@ def name_topics(
     _warn_of(problems)
 
     names = {number: name for number, name in names.items() if number not in kept}
-    uses = Counter(map(str.casefold, [*names.values(), *reading.names[list(kept)]]))
+    uses = Counter(map(str.casefold, [*names.values(), *analysis.names[list(kept)]]))
     edited = EditedTopics(
         topics.estimator,
         names=topics.edits.names
         | {
-            n: name if uses[name.casefold()] == 1 else f"{name}: {reading.names[n]}"
+            n: name if uses[name.casefold()] == 1 else f"{name}: {analysis.names[n]}"
             for n, name in names.items()
         },
         merged=[group for group in topics.edits.members.values() if len(group) > 1],
@@ -160,20 +160,20 @@ class UnusableReplyError(ValueError):
     """The server answered, but with nothing that could be a name."""
 
 
-def _prompts(reading: Shareable, n_examples: int, length: int) -> list[str | None]:
-    topics, parts = reading.topics, reading.parts
+def _prompts(analysis: Shareable, n_examples: int, length: int) -> list[str | None]:
+    topics, parts = analysis.topics, analysis.parts
     excerpts: list[list[str]] = [[] for _ in topics.members]
     if n_examples and length and parts.texts:
         chosen = representatives(parts, n_examples, "typical")
         excerpts = [
-            [shorten(reading.quote_part(row), length) for row in rows]
+            [shorten(analysis.quote_part(row), length) for row in rows]
             for rows in chosen
         ]
     prompts: list[str | None] = []
     for name, top, frequent, quoted in zip(
-        reading.automatic_names.values(),
+        analysis.automatic_names.values(),
         topics.top_words(N_TOP_WORDS),
-        frequent_words(reading, N_TOP_WORDS),
+        frequent_words(analysis, N_TOP_WORDS),
         excerpts,
         strict=True,
     ):

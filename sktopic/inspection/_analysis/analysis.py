@@ -21,18 +21,18 @@ from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.tables import as_pandas
 from sktopic._text.tokens import Tokens
 from sktopic._text.unknown import count_unknown
-from sktopic.inspection._assignment import (
+from sktopic.inspection._analysis.assignment import (
     Assignment,
     Words,
     are_foreign,
     are_short,
     lie_near,
 )
-from sktopic.inspection._fine_assignment import revise
-from sktopic.inspection._names import Holdings, Name, without_strays
-from sktopic.inspection._phrase_names import PhraseNames, tell_apart, words_in
-from sktopic.inspection._topics import N_TOP_WORDS, Floats, Topics
-from sktopic.inspection._wording import Wording
+from sktopic.inspection._analysis.fine_assignment import revise
+from sktopic.inspection._analysis.topics import N_TOP_WORDS, Floats, Topics
+from sktopic.inspection._naming.phrases import PhraseNames, tell_apart, words_in
+from sktopic.inspection._naming.wording import Wording
+from sktopic.inspection._naming.words import Holdings, Name, without_strays
 from sktopic.metrics._reference import in_columns, read_all_words
 from sktopic.metrics._topic_step import TopicStep
 
@@ -43,7 +43,7 @@ _WORDS_OF_A_COPY = 3
 _LONG = 1000
 
 
-class Reading:
+class Analysis:
     """The words and the shares of ``X``, computed once for all tables and plots."""
 
     def __init__(self, estimator: Any, X: Any, mixtures: Any = None) -> None:
@@ -65,7 +65,7 @@ class Reading:
         self.cut: Cut | None = None
         if step.to_passages and not sparse.issparse(X):
             self.cut = cut = step.cut(self.X)
-            self._passages = Reading(self.topics.of_passages(), cut.X)
+            self._passages = Analysis(self.topics.of_passages(), cut.X)
             mixtures = cut.means(self.parts.mixtures) if mixtures is None else mixtures
         #: Of the model's own topics, before any edits.
         self.mixtures: Floats = infer_shares(step, self.X, mixtures, len(self))
@@ -101,7 +101,7 @@ class Reading:
         return len(self.index)
 
     @property
-    def parts(self) -> "Reading":
+    def parts(self) -> "Analysis":
         """The texts of a size that the model was fitted on: passages, or documents."""
         return self if self.cut is None else self._passages
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.topics import Floats
 
 #: Tableau's ten, with which matplotlib's plots start too.
 _FIRST = "1f77b4 ff7f0e 2ca02c d62728 9467bd 8c564b e377c2 7f7f7f bcbd22 17becf"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sktopic.inspection._topics import Topics
+from sktopic.inspection._analysis.topics import Topics
 from sktopic.metrics._ranked_words import ranked_words
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_scalar
 
+from sktopic.inspection._analysis.topics import Floats, Topics
 from sktopic.inspection._edits import EditedTopics
-from sktopic.inspection._topics import Floats, Topics
 from sktopic.metrics._overlap import match_greedily, rank_biased_overlap
 from sktopic.metrics._topics import encode_topics
 

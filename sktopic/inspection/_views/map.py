@@ -12,8 +12,8 @@ from sklearn.utils import check_scalar
 
 from sktopic._utils.extras import import_extra
 from sktopic._utils.seeds import draw_seeds
-from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
+from sktopic.inspection._analysis.topics import Floats
 
 MAX_DOCUMENTS = 5000
 _N_NEIGHBORS = 30
@@ -21,7 +21,7 @@ FEWEST_DOCUMENTS = 4
 
 
 def map_documents(
-    reading: Reading,
+    analysis: Analysis,
     max_documents: int,
     random_state: int | np.random.RandomState | None,
     layout: Callable[[Floats, int], Floats] | None = None,
@@ -32,8 +32,8 @@ def map_documents(
     """
     check_scalar(max_documents, "max_documents", Integral, min_val=FEWEST_DOCUMENTS)
     (seed,) = draw_seeds(random_state, 1)
-    is_enough = np.count_nonzero(reading.top != UNASSIGNED) >= FEWEST_DOCUMENTS
-    top = reading.top if is_enough else reading.nearest
+    is_enough = np.count_nonzero(analysis.top != UNASSIGNED) >= FEWEST_DOCUMENTS
+    top = analysis.top if is_enough else analysis.nearest
     rows = np.flatnonzero(top != UNASSIGNED)
     if len(rows) < FEWEST_DOCUMENTS:
         raise ValueError(
@@ -43,11 +43,11 @@ def map_documents(
     generator = np.random.default_rng(seed)
     rows = np.sort(generator.permutation(rows)[:max_documents])
     # Between the roots of shares, the Euclidean distance is Hellinger's.
-    roots = np.sqrt(reading.mixtures[rows])
+    roots = np.sqrt(analysis.mixtures[rows])
     # Without this noise, documents with the same shares would tie as neighbours.
     roots += generator.normal(scale=1e-3, size=roots.shape)
     points = pd.DataFrame((layout or _umap)(roots, seed), rows, columns=["x", "y"])
-    names = reading.names.iloc[top[rows]]
+    names = analysis.names.iloc[top[rows]]
     return points.assign(topic=names.index, name=names.array)
 
 

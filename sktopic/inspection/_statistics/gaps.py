@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
-from sktopic.inspection._names import Flags
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._robust import ClusteredErrors
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Floats
+from sktopic.inspection._naming.words import Flags
+from sktopic.inspection._statistics.robust import ClusteredErrors
 
 _FALSE_DISCOVERY_RATE = 0.05
 _LEAST_OF_A_KIND = 5
@@ -32,7 +32,7 @@ class Gaps(NamedTuple):
 
 
 def find_gaps(
-    reading: Reading,
+    analysis: Analysis,
     sets: pd.Series,
     comparisons: list[tuple[list[int], list[int]]],
     clusters: NDArray[np.intp],
@@ -43,7 +43,7 @@ def find_gaps(
     ``sets`` numbers the counted documents from 0, and is indexed by their positions. So
     is ``other``, a second way to divide them that could be the true cause of a gap.
     """
-    shares, codes = reading.shares[sets.index], sets.to_numpy()
+    shares, codes = analysis.shares[sets.index], sets.to_numpy()
     sizes = np.bincount(codes)
     design = np.eye(len(sizes))[codes]
     averaging = design.T / sizes[:, None]

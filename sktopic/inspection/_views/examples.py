@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sktopic._text.tokens import Tokens
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._analysis.analysis import Analysis
 
 _ENOUGH_WORDS = 20
 # Copies have over 80% of their words in common. Or one is cut from the other, or quotes
@@ -18,23 +18,23 @@ _N_SUSPECTS = 5
 
 
 def representatives(
-    reading: Reading, n: int, kind: str = "best", min_words: int | str = "auto"
+    analysis: Analysis, n: int, kind: str = "best", min_words: int | str = "auto"
 ) -> list[NDArray[np.intp]]:
     """Return, for each topic, the positions of its best or its typical documents."""
     least = 0 if isinstance(min_words, str) else min_words
     chosen = []
-    for column in range(len(reading.topics)):
-        rows = np.flatnonzero(reading.top == column)
-        shares, n_words = reading.shares[rows, column], reading.n_words[rows]
+    for column in range(len(analysis.topics)):
+        rows = np.flatnonzero(analysis.top == column)
+        shares, n_words = analysis.shares[rows, column], analysis.n_words[rows]
         if kind == "typical" and len(rows):
             usual, distance = n_words, np.abs(shares - np.median(shares))
         else:
-            usual, distance = reading.n_words[reading.is_filled], -shares
+            usual, distance = analysis.n_words[analysis.is_filled], -shares
         is_auto = isinstance(min_words, str)
         enough = min(int(np.median(usual)), _ENOUGH_WORDS) if is_auto else least
         order = np.lexsort((distance, np.maximum(enough - n_words, 0)))
         chosen.append(
-            _first_different(reading, rows[order][n_words[order] >= least], n)
+            _first_different(analysis, rows[order][n_words[order] >= least], n)
         )
     return chosen
 
@@ -44,8 +44,8 @@ class _Text(NamedTuple):
     runs: set[tuple[int, ...]]
 
     @classmethod
-    def of(cls, reading: Reading, row: int) -> Self:
-        matrix, tokens = reading.matrix, reading.encoded
+    def of(cls, analysis: Analysis, row: int) -> Self:
+        matrix, tokens = analysis.matrix, analysis.encoded
         words = matrix.indices[slice(*matrix.indptr[row : row + 2])].tolist()
         if not isinstance(tokens, Tokens):
             return cls(set(words), set())
@@ -62,14 +62,14 @@ class _Text(NamedTuple):
 
 
 def _first_different(
-    reading: Reading, rows: NDArray[np.intp], n: int
+    analysis: Analysis, rows: NDArray[np.intp], n: int
 ) -> NDArray[np.intp]:
     """Return the first rows, skipping near copies of an earlier one."""
     chosen: dict[int, _Text] = {}
     # The last few chosen holders of each word and run. The limit keeps time linear.
     holders: dict[Any, deque[int]] = defaultdict(lambda: deque(maxlen=_N_SUSPECTS))
     for row in rows.tolist():
-        text = _Text.of(reading, row)
+        text = _Text.of(analysis, row)
         keys = [*text.words, *text.runs, frozenset(text.words)]
         votes = Counter(other for key in keys for other in holders.get(key, ()))
         suspects = [other for other, _ in votes.most_common(_N_SUSPECTS)]

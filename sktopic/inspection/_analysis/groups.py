@@ -10,31 +10,31 @@ from numpy.typing import NDArray
 from sktopic._data.categories import tidy_labels
 from sktopic._data.dates import DATE_KINDS, as_periods, looks_like_date, show_period
 from sktopic._text.tables import as_pandas
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._analysis.analysis import Analysis
 
 _YEAR = r"\d{4}(\.0)?"
 
 
 def read_groups(
-    reading: Reading, by: Any, freq: str | None, name: str = "by"
+    analysis: Analysis, by: Any, freq: str | None, name: str = "by"
 ) -> pd.DataFrame:
     """Return the values of each document that has them all, indexed by its position."""
-    if _names_columns(reading, by):
-        by = reading.frame[list(by)].set_axis(reading.index)
+    if _names_columns(analysis, by):
+        by = analysis.frame[list(by)].set_axis(analysis.index)
     elif isinstance(by, list | tuple) and by and all(map(_is_column, by)):
-        columns = [reading.column(values, name) for values in by]
+        columns = [analysis.column(values, name) for values in by]
         names = [column.name for column in columns]
         if None in names or len(set(names)) < len(names):
             names = [f"by_{position}" for position in range(len(names))]
         by = {n: column.array for n, column in zip(names, columns, strict=True)}
     is_dict = isinstance(by, dict) and all(map(_is_column, by.values()))
     if is_dict or getattr(as_pandas(by), "ndim", 1) == 2:
-        table = reading.table(by, name)
+        table = analysis.table(by, name)
         table = pd.DataFrame({c: tidy_labels(table[c]) for c in table}).dropna()
     else:
-        values = reading.column(["all"] * len(reading) if by is None else by, name)
+        values = analysis.column(["all"] * len(analysis) if by is None else by, name)
         table = values.dropna().to_frame()
-    if not reading.is_filled[table.index].any():
+    if not analysis.is_filled[table.index].any():
         raise ValueError(f"{name} is missing for every document. Pass some values.")
     dated = [c for c in table if pd.api.types.infer_dtype(table[c]) in DATE_KINDS]
     if freq is not None and not dated:
@@ -63,19 +63,21 @@ def show_group(group: Any) -> str:
     return show_period(group) if isinstance(group, pd.Period) else str(group)
 
 
-def read_clusters(reading: Reading, groups: Any, data: Any = None) -> NDArray[np.intp]:
+def read_clusters(
+    analysis: Analysis, groups: Any, data: Any = None
+) -> NDArray[np.intp]:
     """Return the number of each document's source. With None, each has its own."""
     if groups is None:
-        return np.arange(len(reading))
+        return np.arange(len(analysis))
     if isinstance(groups, str) and data is not None:
-        if groups not in [*data, *reading.frame]:
+        if groups not in [*data, *analysis.frame]:
             raise ValueError(
                 f"groups={groups!r} is not a column of data. Choose from its columns, "
                 f"which begin {data.columns[:10].tolist()}."
             )
         groups = data[groups].array if groups in data else groups
-    codes, _ = pd.factorize(reading.column(groups, "groups"))
-    if (n_missing := np.count_nonzero(codes[reading.is_counted] < 0)) > 0:
+    codes, _ = pd.factorize(analysis.column(groups, "groups"))
+    if (n_missing := np.count_nonzero(codes[analysis.is_counted] < 0)) > 0:
         raise ValueError(
             f"groups is missing for {n_missing} documents. Drop them, or give each a "
             "value of its own if they come from different sources."
@@ -83,10 +85,12 @@ def read_clusters(reading: Reading, groups: Any, data: Any = None) -> NDArray[np
     return codes
 
 
-def _names_columns(reading: Reading, by: Any) -> bool:
+def _names_columns(analysis: Analysis, by: Any) -> bool:
     is_names = isinstance(by, list | tuple) and all(isinstance(n, str) for n in by)
     return (
-        is_names and 0 < len(by) == len(set(by)) and all(n in reading.frame for n in by)
+        is_names
+        and 0 < len(by) == len(set(by))
+        and all(n in analysis.frame for n in by)
     )
 
 

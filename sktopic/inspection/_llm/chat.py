@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._naming import UnusableReplyError
+from sktopic.inspection._llm.prompts import UnusableReplyError
 
 _OPENAI = "https://api.openai.com/v1"
 _MOST_BYTES = 2**20

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from sktopic._data.cut import Cut
 from sktopic._text.tables import as_pandas
 from sktopic._utils.constraints import COUNT, Interval, validate_params
-from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Topics
+from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
+from sktopic.inspection._analysis.topics import Topics
 
 #: The length of a passage, for a model that does not know how long its texts were.
 _PASSAGE = 150
@@ -75,15 +75,15 @@ def explain(
         cut, topics = topics.step.cut(X), topics.of_passages()
     else:
         cut = _cut(topics, X)
-    reading, words = Reading(topics, cut.X), topics.vocabulary()
+    analysis, words = Analysis(topics, cut.X), topics.vocabulary()
 
-    rows, names, texts = [], topics.names(), reading.texts or []
-    for row in np.flatnonzero(reading.is_filled).tolist():
-        shares = reading.shares[row]
+    rows, names, texts = [], topics.names(), analysis.texts or []
+    for row in np.flatnonzero(analysis.is_filled).tolist():
+        shares = analysis.shares[row]
         for position in np.argsort(-shares, kind="stable"):
-            if shares[position] < min_share and position != reading.nearest[row]:
+            if shares[position] < min_share and position != analysis.nearest[row]:
                 break
-            own = telling_words(reading, row, position)[:n_words]
+            own = telling_words(analysis, row, position)[:n_words]
             rows.append(
                 (
                     row,
@@ -92,18 +92,18 @@ def explain(
                     names.iloc[position],
                     shares[position],
                     ", ".join(words[column] for column in own),
-                    reading.top[row] != UNASSIGNED,
+                    analysis.top[row] != UNASSIGNED,
                     texts[row],
                 )
             )
     return pd.DataFrame(rows, columns=[*_COLUMNS, "text"])
 
 
-def telling_words(reading: Reading, row: int, position: int) -> NDArray[np.intp]:
+def telling_words(analysis: Analysis, row: int, position: int) -> NDArray[np.intp]:
     """Return the columns of a document's words for a topic, the strongest first."""
-    topics, counts = reading.topics, reading.matrix[[row]]
+    topics, counts = analysis.topics, analysis.matrix[[row]]
     weights = topics.components[:, counts.indices]
-    is_claimed = (reading.shares[row][:, None] * weights).argmax(axis=0) == position
+    is_claimed = (analysis.shares[row][:, None] * weights).argmax(axis=0) == position
     # Hidden topics count toward the mean, or a lone visible one would have no words.
     means = topics.mean_weights[counts.indices] * (len(topics.is_visible) > 1)
     strengths = counts.data * (weights[position] - means) * is_claimed
@@ -136,7 +136,7 @@ def _cut(topics: Topics, X: Any) -> Cut:
     length = _PASSAGE
     if hasattr(model, "_plan_"):
         weighting = model._plan_.weighting
-        (known,) = weighting.lengths(Reading(topics, X).matrix)
+        (known,) = weighting.lengths(Analysis(topics, X).matrix)
         if known > (weighting.long_length or np.inf):
             length = weighting.piece_length(whole.table.at[0, "length"], known)
     return Cut.of(X, length, column)

@@ -11,7 +11,7 @@ import pandas as pd
 from sktopic._data.categories import tidy_labels, warn_of_numbers_in_text
 from sktopic._data.dates import DATE_KINDS, looks_like_date, read_dates
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.topics import Floats
 
 _MOST_LEVELS = 200
 #: A text column of more different dates than this is time, and not a few occasions.

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sktopic.inspection._names import LEAST_LEAD, Flags, Holdings, Name
-from sktopic.inspection._phrases import Phrasebook
-from sktopic.inspection._topics import Topics
-from sktopic.inspection._wording import NEGATIONS, Wording
+from sktopic.inspection._analysis.topics import Topics
+from sktopic.inspection._naming.phrasebook import Phrasebook
+from sktopic.inspection._naming.wording import NEGATIONS, Wording
+from sktopic.inspection._naming.words import LEAST_LEAD, Flags, Holdings, Name
 
 #: Some of the model's own topics.
 Group = tuple[int, ...]

@@ -11,14 +11,14 @@ from scipy import sparse, stats
 
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.seeds import draw_seeds
-from sktopic.inspection._groups import (
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.groups import (
     group_labels,
     read_clusters,
     read_groups,
     show_group,
 )
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.topics import Floats
 
 #: A share of fewer documents than this, or of half as many groups, is mostly chance.
 THIN = 10
@@ -113,11 +113,11 @@ def topic_prevalence(
     >>> table.groupby("group")["share"].max().round(1).tolist()
     [0.9, 0.9]
     """
-    reading = Reading(estimator, X, mixtures)
-    clusters = None if groups is None else read_clusters(reading, groups)
-    values = read_groups(reading, by, freq)
+    analysis = Analysis(estimator, X, mixtures)
+    clusters = None if groups is None else read_clusters(analysis, groups)
+    values = read_groups(analysis, by, freq)
     table = shares_by_group(
-        reading, values, clusters, random_state, confidence, n_resamples
+        analysis, values, clusters, random_state, confidence, n_resamples
     )
     if groups is not None:
         _warn_of_few_groups(table)
@@ -125,7 +125,7 @@ def topic_prevalence(
 
 
 def shares_by_group(
-    reading: Reading,
+    analysis: Analysis,
     values: pd.DataFrame,
     clusters: NDArray[np.intp] | None,
     random_state: int | np.random.RandomState | None,
@@ -136,11 +136,11 @@ def shares_by_group(
     generator = np.random.default_rng(draw_seeds(random_state, 1))
     firsts, sizes, figures = [], [], []
     for _, members in values.groupby(list(values), observed=True):
-        if not reading.is_filled[members.index].any():
+        if not analysis.is_filled[members.index].any():
             continue
-        rows = members.index[reading.is_counted[members.index]].to_numpy()
+        rows = members.index[analysis.is_counted[members.index]].to_numpy()
         sources = pd.factorize(rows if clusters is None else clusters[rows])[0]
-        shares, own = reading.shares[rows], np.full((3, len(reading.topics)), np.nan)
+        shares, own = analysis.shares[rows], np.full((3, len(analysis.topics)), np.nan)
         if len(rows):
             own[0] = shares.mean(axis=0)
         if sources.any():
@@ -149,7 +149,7 @@ def shares_by_group(
         sizes.append([len(rows), len(members) - len(rows), len(set(sources))])
         figures.append(own.T)
 
-    names = reading.names
+    names = analysis.names
     table = names.iloc[np.tile(range(len(names)), len(sizes))].reset_index()
     keys = values.loc[np.repeat(firsts, len(names))].reset_index(drop=True)
     table.insert(0, "group", group_labels(keys))

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from sktopic.inspection._assignment import Assignment, are_repeated, judge_copies
-from sktopic.inspection._grammar import NEGATION
-from sktopic.inspection._topics import Floats
-from sktopic.inspection._wording import Wording
+from sktopic.inspection._analysis.assignment import (
+    Assignment,
+    are_repeated,
+    judge_copies,
+)
+from sktopic.inspection._analysis.topics import Floats
+from sktopic.inspection._naming.grammar import NEGATION
+from sktopic.inspection._naming.wording import Wording
 
 #: The model is sure of a text from this top share on, or of copies by this lead.
 _SURE, _LEAD = 0.5, 2

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from sktopic.inspection._reading import Reading
+from sktopic.inspection._analysis.analysis import Analysis
 
 # pyLDAvis takes logarithms and ratios of the probabilities.
 _FLOOR = 1e-12
@@ -50,16 +50,16 @@ def pyldavis_arguments(
     >>> import pyLDAvis  # doctest: +SKIP
     >>> prepared = pyLDAvis.prepare(**arguments)  # doctest: +SKIP
     """
-    reading = Reading(estimator, X, mixtures)
-    topics, distributions = reading.topics, reading.topics.components
+    analysis = Analysis(estimator, X, mixtures)
+    topics, distributions = analysis.topics, analysis.topics.components
     if hasattr(topics.step.model, "topic_word_distribution_"):
         distributions = topics.average(topics.step.model.topic_word_distribution_)
-    visible_share = np.nansum(reading.shares, axis=1)
-    rows = np.flatnonzero((visible_share > _FLOOR) & (reading.n_words > 0))
-    counts = reading.matrix[rows]
+    visible_share = np.nansum(analysis.shares, axis=1)
+    rows = np.flatnonzero((visible_share > _FLOOR) & (analysis.n_words > 0))
+    counts = analysis.matrix[rows]
     return {
         "topic_term_dists": normalize(np.maximum(distributions, _FLOOR), norm="l1"),
-        "doc_topic_dists": normalize(reading.shares[rows], norm="l1"),
+        "doc_topic_dists": normalize(analysis.shares[rows], norm="l1"),
         "doc_lengths": counts.sum(axis=1),
         "vocab": topics.vocabulary(),
         "term_frequency": counts.sum(axis=0),

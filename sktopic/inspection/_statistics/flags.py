@@ -9,9 +9,9 @@ from scipy import sparse
 
 from sktopic._data.lengths import advise_passages
 from sktopic._topics.noise import is_noise
-from sktopic.inspection._names import LEAST_LEAD, Flags, Match
-from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import Floats, Topics, shorten
+from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
+from sktopic.inspection._analysis.topics import Floats, Topics, shorten
+from sktopic.inspection._naming.words import LEAST_LEAD, Flags, Match
 from sktopic.metrics._overlap import shared_words
 from sktopic.metrics._topics import TopicArray
 
@@ -29,13 +29,13 @@ _MANY_STOCK_ANSWERS = 0.1
 
 
 def find_originals(
-    reading: Reading, columns: TopicArray, prevalence: Floats
+    analysis: Analysis, columns: TopicArray, prevalence: Floats
 ) -> NDArray[np.intp]:
     """Return the position of the more prevalent topic that each repeats, or -1."""
     rank = np.argsort(np.argsort(-prevalence, kind="stable"))
     is_larger = rank < rank[:, None]
-    likeness = _likeness(reading) * is_larger
-    if reading.topics.are_fine:
+    likeness = _likeness(analysis) * is_larger
+    if analysis.topics.are_fine:
         is_same = likeness.max(axis=1) >= _SAME_FINE_DOCUMENTS
         return np.where(is_same, likeness.argmax(axis=1), -1)
     shared = shared_words(columns, columns) * is_larger
@@ -49,10 +49,10 @@ def find_originals(
     )
 
 
-def are_unused(reading: Reading) -> Flags:
+def are_unused(analysis: Analysis) -> Flags:
     """Mark the topics that lead hardly any document."""
-    even_share = reading.is_counted.sum() / len(reading.topics.is_visible)
-    return reading.count(reading.top) < _UNUSED_BELOW * even_share
+    even_share = analysis.is_counted.sum() / len(analysis.topics.is_visible)
+    return analysis.count(analysis.top) < _UNUSED_BELOW * even_share
 
 
 def are_unstable(topics: Topics) -> Flags:
@@ -80,12 +80,12 @@ def is_vague(name: Match) -> bool:
     return bool(name.f1 < _LEAST_F1 or name.coverage < LEAST_LEAD * name.elsewhere)
 
 
-def check_themes(reading: Reading) -> bool:
+def check_themes(analysis: Analysis) -> bool:
     """Warn if the documents are noise, or too long. Return whether they have themes."""
-    model = reading.topics.step.model
+    model = analysis.topics.step.model
     if not hasattr(model, "net_"):  # Our own models advise this at ``fit``.
-        advise_passages(reading.matrix)
-    matrix = reading.matrix[reading.n_words > 0]
+        advise_passages(analysis.matrix)
+    matrix = analysis.matrix[analysis.n_words > 0]
     if getattr(model, "embedding_size_", 0) or not is_noise(matrix, seed=0):
         return True
     warnings.warn(
@@ -97,14 +97,14 @@ def check_themes(reading: Reading) -> bool:
     return False
 
 
-def warn_of_stock_answers(reading: Reading) -> None:
+def warn_of_stock_answers(analysis: Analysis) -> None:
     """Warn if so many documents say nothing that their shares would swell a topic."""
-    rows = np.flatnonzero(reading.is_stock)
-    if len(rows) >= _MANY_STOCK_ANSWERS * len(reading):
-        texts = reading.texts
+    rows = np.flatnonzero(analysis.is_stock)
+    if len(rows) >= _MANY_STOCK_ANSWERS * len(analysis):
+        texts = analysis.texts
         example = f", such as {shorten(texts[rows[0]], 40)!r}" if texts else ""
         warnings.warn(
-            f"{len(rows)} of the {len(reading)} documents are stock answers{example}. "
+            f"{len(rows)} of the {len(analysis)} documents are stock answers{example}. "
             "They have shares and a top topic, and may be among its words, but do not "
             "belong to it. Count only the rows that document_table marks as assigned, "
             "and for cleaner topics fit again on those.",
@@ -112,13 +112,13 @@ def warn_of_stock_answers(reading: Reading) -> None:
         )
 
 
-def _likeness(reading: Reading) -> Floats:
+def _likeness(analysis: Analysis) -> Floats:
     """Return the cosines between the topics' mean documents, less the corpus's mean."""
-    rows = np.flatnonzero(reading.top != UNASSIGNED)
+    rows = np.flatnonzero(analysis.top != UNASSIGNED)
     if not len(rows):
-        return np.zeros((len(reading.topics),) * 2)
-    weights, sizes = reading.weights(rows), reading.count(reading.top)
-    members = sparse.eye_array(len(sizes), format="csr")[reading.top[rows]]
+        return np.zeros((len(analysis.topics),) * 2)
+    weights, sizes = analysis.weights(rows), analysis.count(analysis.top)
+    members = sparse.eye_array(len(sizes), format="csr")[analysis.top[rows]]
     sums = members.T @ weights
     products = (sums @ sums.T).toarray()
     # A document's product with itself would make a small topic seem unlike any other.

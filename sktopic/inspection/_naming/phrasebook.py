@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sktopic.inspection._grammar import is_phrase, weigh_edges
-from sktopic.inspection._names import FEWEST_DOCUMENTS
-from sktopic.inspection._wording import Wording
+from sktopic.inspection._naming.grammar import is_phrase, weigh_edges
+from sktopic.inspection._naming.wording import Wording
+from sktopic.inspection._naming.words import FEWEST_DOCUMENTS
 
 _LONGEST = 5
 

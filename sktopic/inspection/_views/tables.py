@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sktopic._utils.constraints import Interval, StrOptions, validate_params
-from sktopic.inspection._examples import representatives
-from sktopic.inspection._flags import (
+from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
+from sktopic.inspection._analysis.topics import N_TOP_WORDS
+from sktopic.inspection._statistics.flags import (
     are_unstable,
     are_unused,
     check_themes,
@@ -18,8 +19,7 @@ from sktopic.inspection._flags import (
     is_vague,
     warn_of_stock_answers,
 )
-from sktopic.inspection._reading import UNASSIGNED, Reading
-from sktopic.inspection._topics import N_TOP_WORDS
+from sktopic.inspection._views.examples import representatives
 from sktopic.metrics._reference import coherence_in
 from sktopic.metrics._topics import top_columns
 
@@ -95,55 +95,55 @@ def topic_table(
     >>> topic_table(model, texts)["prevalence"].round(1).tolist()
     [0.7, 0.3]
     """
-    return describe_topics(Reading(estimator, X, mixtures), n_words)
+    return describe_topics(Analysis(estimator, X, mixtures), n_words)
 
 
-def describe_topics(reading: Reading, n_words: int) -> pd.DataFrame:
+def describe_topics(analysis: Analysis, n_words: int) -> pd.DataFrame:
     """Return the table of :func:`topic_table`."""
-    topics, parts = reading.topics, reading.parts
+    topics, parts = analysis.topics, analysis.parts
     words, columns = topics.top_words(n_words), topics.top_columns(N_TOP_WORDS)
-    prevalence, leads = reading.prevalence(), reading.count(reading.top)
+    prevalence, leads = analysis.prevalence(), analysis.count(analysis.top)
     has_themes = check_themes(parts)
     matches = [
-        reading.automatic_names[number].match(group)
+        analysis.automatic_names[number].match(group)
         for number, group in topics.members.items()
     ]
     is_doubted = ~np.array([topics.are_fine and is_clear(match) for match in matches])
     table = pd.DataFrame(
         {
-            "name": reading.names,
+            "name": analysis.names,
             "words": list(map(", ".join, words)),
             "prevalence": prevalence,
             "n_documents": leads,
-            "npmi": coherence_in(reading.encoded, columns, "npmi", "auto"),
+            "npmi": coherence_in(analysis.encoded, columns, "npmi", "auto"),
             "duplicate_of": topics.numbers_at(
                 find_originals(parts, columns, prevalence)
             ),
             "unused": are_unused(parts),
             "narrow": is_doubted & [is_narrow(parts.matrix[:, own]) for own in columns],
-            "n_unassigned": reading.count(reading.nearest) - leads,
-            "frequent_words": list(map(", ".join, frequent_words(reading, n_words))),
+            "n_unassigned": analysis.count(analysis.nearest) - leads,
+            "frequent_words": list(map(", ".join, frequent_words(analysis, n_words))),
             "coverage": [match.coverage for match in matches],
             "vague": is_doubted & list(map(is_vague, matches)) | (not has_themes),
         }
     )
-    if reading.cut is not None:
+    if analysis.cut is not None:
         table["n_passages"] = parts.count(parts.top)
     if topics.descriptions:
         table["description"] = pd.Series(topics.descriptions)
     if topics.parents is not None:
         table["parent"] = topics.parents
-        table["parent_name"] = table["parent"].map(reading.parent_names)
+        table["parent_name"] = table["parent"].map(analysis.parent_names)
         table["unstable"] = are_unstable(topics)
-    table.attrs["n_unassigned"] = int(len(reading) - leads.sum())
+    table.attrs["n_unassigned"] = int(len(analysis) - leads.sum())
     return table
 
 
-def frequent_words(reading: Reading, n_words: int) -> list[list[str]]:
+def frequent_words(analysis: Analysis, n_words: int) -> list[list[str]]:
     """Return the words that most of each topic's documents hold."""
-    holdings, words, lists = reading.holdings, reading.topics.vocabulary(), []
-    for group in reading.topics.members.values():
-        counts = holdings.counts(holdings.led_by(group)) * reading.topics.is_shown
+    holdings, words, lists = analysis.holdings, analysis.topics.vocabulary(), []
+    for group in analysis.topics.members.values():
+        counts = holdings.counts(holdings.led_by(group)) * analysis.topics.is_shown
         (columns,) = top_columns(counts[None], n_words)
         lists.append([words[column] for column in columns if counts[column]])
     return lists
@@ -209,18 +209,18 @@ def top_documents(
     >>> best["topic"].tolist(), bool(best["share"].min() > 0.9)
     ([0, 0, 1, 1], True)
     """
-    reading = Reading(estimator, X, mixtures)
-    parts = reading.parts
+    analysis = Analysis(estimator, X, mixtures)
+    parts = analysis.parts
     rows = np.concatenate(representatives(parts, n, kind, min_words))
     columns = parts.top[rows]
-    table = reading.names.iloc[columns].reset_index()
-    table["document"] = reading.labels(rows).to_flat_index()
+    table = analysis.names.iloc[columns].reset_index()
+    table["document"] = analysis.labels(rows).to_flat_index()
     table["share"] = parts.shares[rows, columns]
     table["n_words"] = parts.n_words[rows]
     if parts.texts is not None:
         table["text"] = [parts.texts[row] for row in rows]
-    if reading.cut is not None:
-        table[["start", "end"]] = reading.cut.table.loc[rows, ["start", "end"]].values
+    if analysis.cut is not None:
+        table[["start", "end"]] = analysis.cut.table.loc[rows, ["start", "end"]].values
     return table
 
 
@@ -272,24 +272,24 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
     >>> table["topic"].notna().tolist(), table["assigned"].tolist()
     ([True, True, False], [True, False, False])
     """
-    return describe_documents(Reading(estimator, X, mixtures))
+    return describe_documents(Analysis(estimator, X, mixtures))
 
 
-def describe_documents(reading: Reading) -> pd.DataFrame:
+def describe_documents(analysis: Analysis) -> pd.DataFrame:
     """Return the table of :func:`document_table`."""
-    warn_of_stock_answers(reading)
-    topics, nearest = reading.topics, reading.nearest
+    warn_of_stock_answers(analysis)
+    topics, nearest = analysis.topics, analysis.nearest
     top = pd.DataFrame(
         {
             "topic": topics.numbers_at(nearest),
-            "name": reading.names.array.take(nearest, allow_fill=True),
+            "name": analysis.names.array.take(nearest, allow_fill=True),
             "share": np.where(
-                nearest != UNASSIGNED, reading.shares.max(axis=1), np.nan
+                nearest != UNASSIGNED, analysis.shares.max(axis=1), np.nan
             ),
         }
     )
-    shares = pd.DataFrame(reading.shares, columns=topics.numbers).add_prefix("topic_")
+    shares = pd.DataFrame(analysis.shares, columns=topics.numbers).add_prefix("topic_")
     table = pd.concat([top, shares], axis=1).assign(
-        n_words=reading.n_words, fit=reading.fits, assigned=reading.top != UNASSIGNED
+        n_words=analysis.n_words, fit=analysis.fits, assigned=analysis.top != UNASSIGNED
     )
-    return table.set_axis(reading.index)
+    return table.set_axis(analysis.index)

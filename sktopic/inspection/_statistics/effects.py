@@ -10,11 +10,11 @@ from scipy import stats
 
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._design import Design, is_spline
-from sktopic.inspection._groups import read_clusters
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._robust import ClusteredErrors
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.groups import read_clusters
+from sktopic.inspection._analysis.topics import Floats
+from sktopic.inspection._statistics.design import Design, is_spline
+from sktopic.inspection._statistics.robust import ClusteredErrors
 
 # Intervals from fewer groups, or with fewer degrees of freedom, are rough.
 _FEW_GROUPS, _LEAST_DF = 20, 8
@@ -101,22 +101,24 @@ def topic_effects(
     >>> table.query("q_value < 0.01")["term"].tolist()
     ['side[T.True]', 'side[T.True]']
     """
-    regression = Regression(Reading(estimator, X, mixtures), formula, data, groups)
+    regression = Regression(Analysis(estimator, X, mixtures), formula, data, groups)
     return regression.coefficients(confidence)
 
 
 class Regression:
     """Least squares of every visible topic's share on one design."""
 
-    def __init__(self, reading: Reading, formula: str, data: Any, groups: Any) -> None:
+    def __init__(
+        self, analysis: Analysis, formula: str, data: Any, groups: Any
+    ) -> None:
         api = import_extra("statsmodels.regression.linear_model", "stats")
-        self._reading, table = reading, reading.table(data, "data")
-        self.design = Design.of(formula, table[reading.is_counted])
+        self._analysis, table = analysis, analysis.table(data, "data")
+        self.design = Design.of(formula, table[analysis.is_counted])
         rows = self.design.data.index
-        clusters = read_clusters(reading, groups, table)
+        clusters = read_clusters(analysis, groups, table)
         self._clusters = pd.factorize(clusters[rows])[0]
         self._unit = "document" if groups is None else "group"
-        shares, matrix = reading.shares[rows], self.design.matrix
+        shares, matrix = analysis.shares[rows], self.design.matrix
         self._params = api.OLS(shares, matrix).fit(method="qr").params
         self._params = self._params.reshape(matrix.shape[1], -1)
         residuals = shares - matrix @ self._params
@@ -224,7 +226,7 @@ class Regression:
         margins = stats.t.ppf((1 + confidence) / 2, df) * errors
         # A share that never varies has no effect, and an error of rounding alone.
         t_values = estimates / np.maximum(errors, 1e-9 * np.abs(contrast).max())
-        return self._reading.names.reset_index().assign(
+        return self._analysis.names.reset_index().assign(
             estimate=estimates,
             low=estimates - margins,
             high=estimates + margins,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._analysis.topics import Floats
 
 #: A cluster with a leverage this near to 1 decides a coefficient all alone.
 _TOLERANCE = 1e-8

@@ -17,7 +17,7 @@ from sktopic._text.spelling import normalize, plain_apostrophes
 from sktopic._text.stop_words import language_codes
 from sktopic._text.tokens import Tokens
 from sktopic._text.vectorizer import TopicVectorizer
-from sktopic.inspection._grammar import (
+from sktopic.inspection._naming.grammar import (
     BREAK,
     CONTENT,
     FILLERS,

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.cluster import hierarchy
 from sklearn.metrics.pairwise import cosine_distances
 
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._topics import Floats, Namer, Topics
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Floats, Namer, Topics
 
 #: More than any cosine distance.
 _APART = 4
@@ -59,23 +59,23 @@ def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
     >>> tree["n_documents"].tolist()
     [400, 200, 100, 100, 200, 100, 100]
     """
-    return describe_tree(Reading(estimator, X, mixtures))
+    return describe_tree(Analysis(estimator, X, mixtures))
 
 
-def describe_tree(reading: Reading) -> pd.DataFrame:
+def describe_tree(analysis: Analysis) -> pd.DataFrame:
     """Return the table of :func:`topic_tree`."""
-    topics, linkage = reading.topics, link_documents(reading)
+    topics, linkage = analysis.topics, link_documents(analysis)
     groups = joined_positions(linkage)
-    broad = {tuple(topics.families[p]): n for p, n in reading.parent_names.items()}
-    topics.sizes = reading.sizes
-    names = [*reading.names, *parent_names(topics, linkage, reading.namer)]
+    broad = {tuple(topics.families[p]): n for p, n in analysis.parent_names.items()}
+    topics.sizes = analysis.sizes
+    names = [*analysis.names, *parent_names(topics, linkage, analysis.namer)]
     # A broad theme has its name in ``topic_table``, whatever the sizes in ``X``.
     for node in range(len(topics), len(groups)):
         names[node] = broad.get(
             tuple(sorted(topics.members_at(groups[node]))), names[node]
         )
     nodes = [*topics.numbers, *(len(topics.sizes) + np.arange(len(linkage)))]
-    prevalence, leads = reading.prevalence(), reading.count(reading.top)
+    prevalence, leads = analysis.prevalence(), analysis.count(analysis.top)
     table = pd.DataFrame(
         {
             "name": names,
@@ -99,16 +99,16 @@ def describe_tree(reading: Reading) -> pd.DataFrame:
     return table.iloc[order]
 
 
-def link_documents(reading: Reading) -> Floats:
+def link_documents(analysis: Analysis) -> Floats:
     """Return the linkage of the visible topics, from their documents' words."""
-    parents, reading = reading.topics.parents, reading.parts
-    rows = np.flatnonzero(reading.is_counted)
+    parents, analysis = analysis.topics.parents, analysis.parts
+    rows = np.flatnonzero(analysis.is_counted)
     if not len(rows):
         raise ValueError(
             "No document fits a topic. Pass documents like those that the model was "
             "fitted on. document_table shows how well each one fits."
         )
-    weights, shares = reading.weights(rows), reading.shares[rows]
+    weights, shares = analysis.weights(rows), analysis.shares[rows]
     means = (weights.T @ shares).T / (shares.sum(axis=0)[:, None] + 1e-12)
     # Roots keep a few frequent words from deciding all.
     return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))), parents)

@@ -1,0 +1,1 @@
+"""What a model makes of some documents, computed once. All else here reads that."""

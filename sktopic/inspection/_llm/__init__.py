@@ -1,0 +1,1 @@
+"""Name the topics with a language model."""

@@ -1,0 +1,1 @@
+"""Name the topics by the words and phrases of their documents."""

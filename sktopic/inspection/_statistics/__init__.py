@@ -1,0 +1,1 @@
+"""Shares by group, effects, flags and the tree, estimated from an analysis."""

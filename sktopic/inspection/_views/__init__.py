@@ -1,0 +1,1 @@
+"""Tables, examples and the map of an analysis."""
