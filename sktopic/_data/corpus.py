@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from sktopic._data.validation import fingerprints
+from sktopic._text.tokens import Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +23,15 @@ class Corpus:
     idf: NDArray[np.float64] | None = None
     #: Pretrained vectors for a model to start from, with NaN for words that lack one.
     word_vectors: NDArray[np.float32] | None = None
+    #: All the words as they were read, known or not. A selection of rows has none.
+    all_words: Tokens | None = None
 
     def __len__(self) -> int:
         return self.matrix.shape[0]
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
         side = {name: values[rows] for name, values in self.side.items()}
-        return replace(self, matrix=self.matrix[rows], side=side)
+        return replace(self, matrix=self.matrix[rows], side=side, all_words=None)
 
     def with_side(self, **side: Any) -> Self:
         """Return the corpus with further side inputs."""

@@ -35,7 +35,7 @@ def with_new_words(vectorizer: Any, documents: Documents, n_earlier: int) -> Any
             other.min_df = 2 if len(documents) < 500 else 3
     # Too few documents leave no word, which is no error here.
     with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-        other, counts = fit_vectorizer(other, documents)
+        other, (counts, _) = fit_vectorizer(other, documents)
     if counts is None:
         return vectorizer
     found = other.get_feature_names_out().tolist()

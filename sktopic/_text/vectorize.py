@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
@@ -39,14 +39,25 @@ _AFTER_ANALYSIS = {
 }
 
 
-def fit_vectorizer(vectorizer: Any, documents: Documents) -> tuple[Any, Any]:
-    """Return a fitted clone of the vectorizer, or of the default, and the matrix."""
+class Counted(NamedTuple):
+    """What a vectorizer makes of some documents."""
+
+    matrix: Any
+    #: All their words, known or not. Only a ``TopicVectorizer`` hands those on.
+    tokens: Tokens | None = None
+
+
+def fit_vectorizer(vectorizer: Any, documents: Documents) -> tuple[Any, Counted]:
+    """Return a fitted clone of the vectorizer, or of the default, and its counts."""
     vectorizer = TopicVectorizer() if vectorizer is None else clone(vectorizer)
+    if isinstance(vectorizer, TopicVectorizer):
+        tokens = vectorizer._fit_tokenize(documents)
+        return vectorizer, Counted(tokens.to_matrix(vectorizer.vocabulary_), tokens)
     if not _needs_bypass(vectorizer, documents):
-        return vectorizer, vectorizer.fit_transform(documents)
+        return vectorizer, Counted(vectorizer.fit_transform(documents))
     original = {name: getattr(vectorizer, name) for name in _BYPASS}
     matrix = vectorizer.set_params(**_BYPASS).fit_transform(documents)
-    return vectorizer.set_params(**original), matrix
+    return vectorizer.set_params(**original), Counted(matrix)
 
 
 def set_vocabulary(vectorizer: Any, words: Any, idf: Any) -> None:
@@ -59,11 +70,14 @@ def set_vocabulary(vectorizer: Any, words: Any, idf: Any) -> None:
     vectorizer.set_params(**original)
 
 
-def vectorize(vectorizer: Any, documents: Documents) -> Any:
-    """Return the matrix of the documents."""
+def vectorize(vectorizer: Any, documents: Documents) -> Counted:
+    """Count the documents' words with a fitted vectorizer."""
+    if isinstance(vectorizer, TopicVectorizer):
+        tokens = tokenize(vectorizer, documents, cache=False)
+        return Counted(tokens.to_matrix(vectorizer.vocabulary_), tokens)
     if _needs_bypass(vectorizer, documents):
         vectorizer = copy.copy(vectorizer).set_params(**_BYPASS)
-    return vectorizer.transform(documents)
+    return Counted(vectorizer.transform(documents))
 
 
 def columns_in_order(vectorizer: Any, documents: Documents) -> tuple[Any, Any] | None:

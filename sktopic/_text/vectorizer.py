@@ -182,8 +182,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         X : sparse matrix of shape (n_documents, n_words)
             The counts.
         """
-        with atomic_fit(self) as draft:
-            return draft._fit(require_documents(raw_documents, "raw_documents"))
+        return self._fit_tokenize(raw_documents).to_matrix(self.vocabulary_)
 
     def transform(self, raw_documents: Any) -> sparse.csr_matrix:
         """Count the words of the vocabulary in each document.
@@ -258,7 +257,12 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         rows = [(encodable(text), why, n) for (text, why), n in counts.most_common()]
         return pd.DataFrame(rows, columns=["text", "reason", "count"])
 
-    def _fit(self, documents: Documents) -> sparse.csr_matrix:
+    def _fit_tokenize(self, raw_documents: Any) -> Tokens:
+        """Fit, and return all the documents' words, in the vocabulary or not."""
+        with atomic_fit(self) as draft:
+            return draft._fit(require_documents(raw_documents, "raw_documents"))
+
+    def _fit(self, documents: Documents) -> Tokens:
         self._resolve_limits(len(documents))
         is_text, splitter = not is_tokenized(documents), self._build_splitter()
         self._analyzer_ = analyzer = Analyzer(splitter)
@@ -272,7 +276,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             skipped = (listed | self.stop_words_) - self._kept_
             analyzer.negation = Negation.of(own, splitter.languages, skipped)
 
-        tokens = (
+        tokens = written = (
             self._learn_from_text(documents) if is_text else analyzer.split(documents)
         )
         if self.lemmatize:
@@ -295,8 +299,11 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
         known = self.common_words_.union(words, *self.phrases_)
         analyzer.whole_words |= known
-        analyzer.lemmas = analyzer.lemmas and analyzer.lemmas.of_words(known)
-        return tokens.to_matrix(self.vocabulary_)
+        if analyzer.lemmas:
+            # This respells some unknown words, so ``transform`` would give others.
+            analyzer.lemmas = analyzer.lemmas.of_words(known)
+            tokens = join_phrases(analyzer.lemmatize(written), self.phrases_)
+        return tokens
 
     def _build_splitter(self) -> Splitter:
         splitter = Splitter(

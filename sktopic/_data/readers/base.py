@@ -8,6 +8,7 @@ from scipy import sparse
 from sktopic._data.corpus import Corpus
 from sktopic._data.schema import Schema
 from sktopic._text.documents import Documents
+from sktopic._text.tokens import Tokens
 
 
 class Given(NamedTuple):
@@ -27,6 +28,8 @@ class Source(NamedTuple):
     #: None if the words came as a matrix.
     documents: Documents | None
     matrix: sparse.csr_array
+    #: All the words, known or not, if the vectorizer hands them on.
+    tokens: Tokens | None = None
 
 
 class SideReader(metaclass=ABCMeta):

@@ -14,6 +14,9 @@ class SequenceReader(SideReader):
 
     def read(self, source: Source, schema: Schema, corpus: Corpus) -> Corpus:
         """Add the tokens."""
+        if source.tokens is not None:
+            ordered = source.tokens.in_columns(schema.vectorizer.vocabulary_)
+            return corpus.with_side(tokens=as_sequences(*ordered, schema.n_words))
         if source.documents:
             if tokens := columns_in_order(schema.vectorizer, source.documents):
                 sequences = as_sequences(*tokens, schema.n_words)

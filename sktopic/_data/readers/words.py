@@ -38,13 +38,14 @@ class Readers:
         given = given._replace(X=as_pandas(given.X))
         X = self.select_words(given.X)
         if documents := as_documents(X):
-            vectorizer, counts = fit_vectorizer(self.vectorizer, documents)
+            vectorizer, (counts, tokens) = fit_vectorizer(self.vectorizer, documents)
             matrix = as_matrix(counts)
             schema = Schema(matrix.shape[1], vectorizer)
         else:
-            matrix = as_matrix(X)
+            matrix, tokens = as_matrix(X), None
             schema = Schema(matrix.shape[1], feature_names=self._check_names(X))
-        source, corpus = Source(given, documents, matrix), Corpus(matrix)
+        source = Source(given, documents, matrix, tokens)
+        corpus = Corpus(matrix, all_words=tokens)
         for side in self.sides:
             schema, corpus = side.fit_read(source, schema, corpus, stream=stream)
         return schema, corpus
@@ -60,7 +61,7 @@ class Readers:
     def read(self, given: Given, schema: Schema) -> Corpus:
         """Read documents as those of ``fit`` were read."""
         source = self._read_words(given, schema)
-        corpus = Corpus(source.matrix)
+        corpus = Corpus(source.matrix, all_words=source.tokens)
         for side in self.sides:
             corpus = side.read(source, schema, corpus)
         return corpus
@@ -101,8 +102,8 @@ class Readers:
                 f"X is text, but this {self.model} was fitted on a matrix. Transform "
                 "the text with the vectorizer that made that matrix."
             )
-        matrix = as_matrix(vectorize(schema.vectorizer, documents))
-        return Source(given, documents, matrix)
+        counts, tokens = vectorize(schema.vectorizer, documents)
+        return Source(given, documents, as_matrix(counts), tokens)
 
     def _read_matrix(self, X: Any, schema: Schema) -> sparse.csr_array:
         # The names that differ say more than their number, so they come first.

@@ -216,7 +216,9 @@ class _Words:
         if text in self._columns:  # Token lists and columns keep their own spelling.
             return [self._columns[text]], [text]
         vectorizer = self.schema.vectorizer or CountVectorizer(vocabulary=self._columns)
-        columns = sparse.csr_array(vectorize(vectorizer, [text])).indices.tolist()
+        columns = sparse.csr_array(
+            vectorize(vectorizer, [text]).matrix
+        ).indices.tolist()
         if not hasattr(vectorizer, "build_analyzer"):
             return columns, []
         tokens = tokenize(vectorizer, [text], cache=False)

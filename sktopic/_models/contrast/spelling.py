@@ -19,7 +19,6 @@ from sktopic._data.readers.base import SideReader, Source
 from sktopic._data.schema import Schema
 from sktopic._models.contrast.clusters import Floats
 from sktopic._text.cleaning import encodable
-from sktopic._text.vectorize import tokenize
 from sktopic._text.vectorizer import TopicVectorizer
 
 _N_HASHES, _PIECE = 2**20, 4
@@ -49,10 +48,9 @@ class SpellingReader(SideReader):
         """Add the spellings. Those of a matrix lack the words that it has lost."""
         if not schema.is_spelled:
             return corpus
-        if source.documents is None:
+        if (tokens := source.tokens) is None:
             counts, words = corpus.matrix, schema.words()
         else:
-            tokens = tokenize(schema.vectorizer, source.documents, cache=False)
             counts, words = tokens.to_matrix(), tokens.words
         held = sparse.csr_array(counts, dtype=np.float32).sign()
         spellings = held @ spell(words, schema.vectorizer)
