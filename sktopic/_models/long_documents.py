@@ -37,6 +37,11 @@ def infer_mixtures(model: Any, given: Given, *, fit: bool = False) -> Floats:
     if isinstance(given.X, Iterator):
         given = given._replace(X=list(given.X))
     corpus = fit_from_start(model, given) if fit else model._read(given)
+    return mixtures_of(model, given, corpus)
+
+
+def mixtures_of(model: Any, given: Given, corpus: Corpus) -> Floats:
+    """Return the mixtures of ``given``, which the model has read as ``corpus``."""
     mixtures, weighting = model._infer(corpus), model._plan_.weighting
     lengths = weighting.lengths(corpus.matrix)
     rows = np.flatnonzero(lengths > (weighting.long_length or np.inf))

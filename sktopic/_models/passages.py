@@ -1,6 +1,6 @@
 """A topic model for long documents, fitted on their passages."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -18,6 +18,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from sktopic._data.cut import Cut
+from sktopic._data.reading import Reading
 from sktopic._text.tables import as_pandas
 from sktopic._utils.atomic import atomic_fit
 from sktopic._utils.constraints import COUNT, HasMethods
@@ -200,6 +201,13 @@ class Passages(
     @property
     def _n_features_out(self) -> int:
         return len(self.components_)
+
+    def _fit_reading(self, X: Any) -> Reading:
+        """Fit one of our models, and return what it has made of the passages."""
+        with atomic_fit(self) as draft:
+            draft.estimator_, draft.length_ = clone(self.estimator), int(self.length)
+            cut = draft._cut(X)
+            return replace(draft.estimator_._fit_reading(cut.X), cut=cut)
 
     def _cut(self, X: Any) -> Cut:
         check_is_fitted(self)
