@@ -13,7 +13,6 @@ from matplotlib import pyplot
 from sktopic.datasets import _fetchers
 from sktopic.datasets._download import load_local
 from tests import helpers
-from tests.inspection.known import map_by_pca
 
 matplotlib.use("agg")
 
@@ -59,15 +58,6 @@ def pytest_runtest_call() -> Generator[None, object, object]:
         if getattr(cause, "name", None) == "gensim" and not find_spec("gensim"):
             pytest.skip("gensim is not installed")
         raise
-
-
-@pytest.fixture(autouse=True)
-def _quick_map_in_docstrings(
-    request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch
-) -> None:
-    # Each process that uses UMAP first compiles it for a minute.
-    if isinstance(request.node, pytest.DoctestItem):
-        map_by_pca(monkeypatch)
 
 
 @pytest.fixture(autouse=True)

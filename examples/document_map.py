@@ -30,7 +30,7 @@ for ax, negative_sampling in zip(axes, (False, True), strict=True):
 plt.show()
 
 # %%
-# The gaps on a map change with UMAP's seed. So measure the separation in the mixtures
+# The gaps on a map change with its seed. So measure the separation in the mixtures
 # themselves.
 
 for negative_sampling, silhouette in silhouettes.items():

@@ -17,7 +17,6 @@ from tests.helpers import (
     real_speeches,
     run_python,
 )
-from tests.inspection.known import map_by_pca
 
 
 @pytest.fixture
@@ -31,7 +30,6 @@ def run(monkeypatch, tmp_path):
     monkeypatch.setattr("sktopic.datasets.fetch_20ng_raw", every_fifth_post)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr(pyplot, "show", lambda: pyplot.gcf().canvas.draw())
-    map_by_pca(monkeypatch)
     return lambda name: Bunch(
         **runpy.run_path(f"{ROOT}/examples/{name}.py", run_name="__main__")
     )

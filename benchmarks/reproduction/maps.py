@@ -1,10 +1,12 @@
-"""Adhya et al., Figure 6: UMAP maps of the documents of 20ng."""
+"""Adhya et al., Figure 6: UMAP maps of the documents of 20ng. Needs umap-learn."""
 
+import numpy as np
 from harness import Row, grid, record
 from sklearn.metrics import silhouette_score
+from umap import UMAP
 
 from reproduction import models, protocol
-from sktopic.plotting import DocumentMapDisplay
+from sktopic.inspection import document_table
 
 _N_DOCUMENTS = 2000
 
@@ -14,9 +16,10 @@ def map_documents(settings: str, model: str) -> list[Row]:
     X = models.documents("20ng", model)
     fitted = models.make(model, settings).set_params(n_components=20, random_state=0)
     mixtures = fitted.fit_transform(X)
-    table = DocumentMapDisplay.from_estimator(
-        fitted, X, mixtures=mixtures, max_documents=_N_DOCUMENTS, random_state=0
-    ).table
+    table = document_table(fitted, X, mixtures=mixtures).reset_index(drop=True)
+    table = table[table["assigned"]].sample(_N_DOCUMENTS, random_state=0).sort_index()
+    layout = UMAP(30, min_dist=0.4, n_epochs=200, random_state=0)
+    table[["x", "y"]] = layout.fit_transform(np.sqrt(mixtures[table.index]))
     # Of the mixtures, since a map exaggerates gaps.
     silhouette = silhouette_score(mixtures[table.index], table["topic"])
     points = table[["x", "y", "topic"]].astype({"x": float, "y": float}).round(2)

@@ -1,6 +1,7 @@
 """``sktopic fit`` and ``sktopic apply``."""
 
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS,
 from sktopic._cli.spreadsheets import write_table
 from sktopic._data.dates import as_periods
 from sktopic._text.cleaning import encodable
+from sktopic.inspection._analysis.analysis import UNASSIGNED, NoKnownWordError
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import N_TOP_WORDS, shorten
 from sktopic.inspection._report.report import write_report
@@ -31,34 +33,23 @@ _MOST_LINES = 30
 
 
 def fit(options: Namespace) -> None:
-    """Find topics, and write the report, the tables and the model."""
+    """Read a table, fit a model, analyse the texts by it, and write the results."""
     with writing(options.out, RESULTS, options.input, force=options.force) as draft:
         table, texts, text_columns = _read(options, options.text)
         comparisons = _comparisons(options, table)
-        model = build_model(options, texts)
 
+        model = build_model(options, texts)
         tell("Finding topics ...")
-        mixtures = model.fit_transform(texts)
+        reading = model._fit_reading(texts)
         tell_of_sample(model)
-        analysis = Shareable(model, texts, mixtures, mask=options.mask)
+
+        analysis = Shareable(model, texts, reading=reading, mask=options.mask)
         topics = describe_topics(analysis, N_TOP_WORDS)
         documents = describe_documents(analysis)
         _tell_of_masks(analysis)
 
-        tell("Writing the report ...")
-        title = options.title or analysis.mask(
-            f"Topics in {options.input.resolve().name}"
-        )
-        write_report(
-            analysis,
-            draft / REPORT,
-            title=encodable(title),
-            excerpt_length=options.excerpt_length,
-            document_map=bool(documents["topic"].count() >= FEWEST_DOCUMENTS),
-            **comparisons,
-        )
-        by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
-        write_table(by_size.round(_DECIMALS).reset_index(), draft / TOPICS)
+        _write_report(analysis, topics, comparisons, options, draft)
+        _write_topics(topics, draft)
         _write_documents(table, documents, draft)
         save_model(model, draft, text_columns, topics["name"])
     _print_topics(topics["name"], documents, topics["words"])
@@ -115,9 +106,8 @@ def _tell_of_masks(analysis: Shareable) -> None:
 
 def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:
     """Return ``document_table``, also for a batch in which the model knows no word."""
-    mixtures = named.transform(texts)
-    if np.ptp(mixtures, axis=1).max() > 1e-9:
-        return inspection.document_table(named, texts, mixtures=mixtures)
+    with suppress(NoKnownWordError):
+        return inspection.document_table(named, texts)
     tell("Note: The model knows no word of these documents. Check --text.")
     sample = inspection.document_table(
         named, [" ".join(inspection.top_words(named)[0])]
@@ -163,6 +153,33 @@ def _write_documents(
         tell(f"The input has a column {taken[0]!r}, so ours is {free(taken[0])!r}.")
     joined = pd.concat([table, results.rename(columns=free)], axis=1)
     write_table(joined, folder / DOCUMENTS)
+
+
+def _write_topics(topics: pd.DataFrame, folder: Path) -> None:
+    by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
+    write_table(by_size.round(_DECIMALS).reset_index(), folder / TOPICS)
+
+
+def _write_report(
+    analysis: Shareable,
+    topics: pd.DataFrame,
+    comparisons: dict[str, Any],
+    options: Namespace,
+    folder: Path,
+) -> None:
+    tell("Writing the report ...")
+    title = options.title or analysis.mask(f"Topics in {options.input.resolve().name}")
+    write_report(
+        analysis,
+        topics,
+        folder / REPORT,
+        title=encodable(title),
+        excerpt_length=options.excerpt_length,
+        document_map=bool(
+            np.sum(analysis.parts.nearest != UNASSIGNED) >= FEWEST_DOCUMENTS
+        ),
+        **comparisons,
+    )
 
 
 def _print_topics(

@@ -71,6 +71,11 @@ class Tokens:
         offsets = rows.indptr[self.offsets].astype(np.int64)
         return type(self)(rows.indices, offsets, parts.words)
 
+    def joined(self, owners: NDArray[np.intp]) -> Self:
+        """Join the documents of each owner. Those are numbered in order, from 0."""
+        starts = np.searchsorted(owners, np.arange(owners[-1] + 2))
+        return replace(self, offsets=self.offsets[starts])
+
     def keep(self, mask: NDArray[np.bool_]) -> Self:
         """Drop the tokens where ``mask`` is false."""
         offsets = np.searchsorted(np.flatnonzero(mask), self.offsets)

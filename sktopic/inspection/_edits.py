@@ -13,7 +13,8 @@ import numpy as np
 from sklearn.utils import check_scalar
 
 from sktopic._utils.files import write_atomically
-from sktopic.inspection._analysis.analysis import Analysis, infer_shares
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.reading import infer_shares
 from sktopic.inspection._analysis.topics import Edits, Floats, Topics
 from sktopic.inspection._statistics.tree import joined_positions, link_documents
 from sktopic.metrics._topic_step import TopicStep

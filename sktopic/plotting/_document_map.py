@@ -18,7 +18,7 @@ from sktopic.plotting._fonts import add_fonts
 
 
 class DocumentMapDisplay:
-    """A UMAP of the documents' mixtures, with each topic's name beside its documents.
+    """A map of the documents' mixtures, with each topic's name beside its documents.
 
     Near points have similar mixtures. The sizes of clusters, and the distances between
     them, mean little.

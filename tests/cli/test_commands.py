@@ -277,7 +277,7 @@ def test_a_gpus_fault_is_not_our_bug(run, survey, monkeypatch, error, is_ours):
     def fail(*args):
         raise error
 
-    monkeypatch.setattr(sktopic.ContrastTM, "fit_transform", fail)
+    monkeypatch.setattr(sktopic.ContrastTM, "_fit_reading", fail)
     survey.to_csv("in.csv", index=False)
     result = run("fit in.csv")
     assert result.status == 1
@@ -337,7 +337,7 @@ def test_it_needs_no_extra(survey, tmp_path):
     survey.to_excel(tmp_path / "in.xlsx", index=False)
     code = """
 import sys
-extras = "matplotlib umap statsmodels patsy openpyxl"
+extras = "matplotlib statsmodels patsy openpyxl"
 sys.modules.update(dict.fromkeys(extras.split()))
 from sktopic._cli.main import main
 sys.exit(main("fit in.xlsx --by region --date created --embedding-model none".split()))

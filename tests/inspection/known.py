@@ -1,7 +1,7 @@
 """Models whose topics and shares are known, for the tests of tables and plots."""
 
 import numpy as np
-from sklearn.decomposition import NMF, PCA
+from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 
@@ -22,11 +22,3 @@ def true_model(corpus):
 
 def nmf_pipeline(n_components=4, **params):
     return make_pipeline(TfidfVectorizer(), NMF(n_components, tol=1e-3, **params))
-
-
-def map_by_pca(monkeypatch):
-    """Spare a test the minute that UMAP takes to compile on a new machine."""
-    monkeypatch.setattr(
-        "sktopic.inspection._views.map._umap",
-        lambda vectors, seed: PCA(2, random_state=0).fit_transform(vectors),
-    )

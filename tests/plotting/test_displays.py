@@ -9,7 +9,8 @@ from matplotlib.text import Text
 from scipy.cluster.hierarchy import fcluster
 from sklearn.decomposition import NMF
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import adjusted_rand_score
+from sklearn.manifold import trustworthiness
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.model_selection import GridSearchCV
 
 from sktopic import ContrastTM, ProdLDA, TopicVec
@@ -27,7 +28,7 @@ from sktopic.plotting import (
     SearchHeatmapDisplay,
     TopWordsDisplay,
 )
-from tests.helpers import ROOT, run_python
+from tests.helpers import run_python
 from tests.inspection.known import model_of, nmf_pipeline, true_model
 
 FORMULA = r"_$\nosuch{$"
@@ -163,28 +164,27 @@ def test_map_is_a_sample_on_the_callers_index(planted):
         assert label.get_text().startswith(f"{under['topic'].iloc[0]}:")
 
 
+@pytest.mark.parametrize(("n_documents", "n_topics"), [(36, 3), (600, 12)])
+def test_the_map_keeps_neighbours_and_topics_together(n_documents, n_topics):
+    corpus = make_topic_corpus(n_documents, n_topics, concentration=0.1, random_state=0)
+    first, second = (
+        DocumentMapDisplay.from_estimator(
+            true_model(corpus), corpus.data, mixtures=corpus.mixtures, random_state=0
+        ).table
+        for _ in range(2)
+    )
+    assert first.equals(second)
+    points = first[["x", "y"]]
+    assert trustworthiness(np.sqrt(corpus.mixtures[first.index]), points) > 0.9
+    assert silhouette_score(points, corpus.target[first.index]) > 0.5 / n_topics**0.25
+
+
 @pytest.mark.slow
-def test_umap_keeps_topics_together_and_extras_load_late():
-    code = """
-import sys, warnings
-import sktopic.plotting
-assert not {"matplotlib", "umap", "jinja2", "torch"} & set(sys.modules)
-
-from sklearn.metrics import silhouette_score
-from sktopic.datasets import make_topic_corpus
-from sktopic.inspection._views.map import map_documents
-from sktopic.inspection._analysis.analysis import Analysis
-from tests.inspection.known import true_model
-
-import umap
-warnings.simplefilter("error")
-corpus = make_topic_corpus(36, 3, concentration=0.1, random_state=0)
-points = map_documents(Analysis(true_model(corpus), corpus.data), 36, 0)
-print(silhouette_score(points[["x", "y"]], corpus.target))
-"""
-    # On so few documents, interpreting UMAP is far quicker than compiling it.
-    result = run_python("-c", code, cwd=ROOT, NUMBA_DISABLE_JIT="1")
-    assert float(result.stdout) > 0.5
+def test_extras_load_late():
+    code = "import sys, sktopic.plotting; print(*sys.modules)"
+    modules = run_python("-c", code).stdout.split()
+    assert "sktopic.plotting" in modules
+    assert not {"matplotlib", "jinja2", "torch"} & set(modules)
 
 
 def test_prevalence(planted):

@@ -38,6 +38,8 @@ class Words(NamedTuple):
     matrix: sparse.csr_array
     #: Of each document. None if the documents came as a matrix, which does not tell.
     n_unknown: Floats | None
+    #: The position of the first of each document's copies.
+    copies: NDArray[np.intp]
 
 
 class Assignment(NamedTuple):
@@ -58,7 +60,7 @@ class Assignment(NamedTuple):
         means = matrix @ scores / np.where(lengths > 0, lengths, np.nan)
         fits = means / (_usual_rates(step, words) @ scores)
         least = _LEAST_FIT - _SPREAD / np.sqrt(np.maximum(n_words + n_unknown, 1))
-        is_stock, is_backed = judge_copies(matrix, top)
+        is_stock, is_backed = judge_repeats(matrix, top, words.copies)
         is_assigned = (fits >= least) & ~is_stock
 
         lone = np.flatnonzero(n_words == 1)
@@ -143,30 +145,29 @@ def _document_frequencies(step: TopicStep, n_words: int) -> Floats:
     return np.exp(-next(fitting, np.zeros(n_words)))
 
 
-def are_repeated(matrix: sparse.csr_array) -> Flags:
-    """Mark the documents whose words recur as often as a stock answer's."""
-    _, text_of, copies = np.unique(
-        fingerprints(matrix.sign()), return_inverse=True, return_counts=True
-    )
-    return copies[text_of] >= _COPIES
+def are_repeated(copies: NDArray[np.intp]) -> Flags:
+    """Mark the documents that have as many copies as a stock answer."""
+    return np.bincount(copies)[copies] >= _COPIES
 
 
-def judge_copies(
-    matrix: sparse.csr_array, top: NDArray[np.intp]
+def judge_repeats(
+    matrix: sparse.csr_array, top: NDArray[np.intp], copies: NDArray[np.intp]
 ) -> tuple[Flags, Flags]:
     """Mark two kinds of repeated texts: stock answers, and those that others back.
 
     A stock answer, such as "No comment", shares hardly a word with its topic's texts.
+    "I have no comment" cannot back it, so equal sets of words are judged as one.
     """
     held = matrix.sign()
-    _, rows, text_of, copies = np.unique(
+    _, rows, text_of, sizes = np.unique(
         fingerprints(held), return_index=True, return_inverse=True, return_counts=True
     )
     texts, topics = held[rows], top[rows]
+    is_repeated = np.bincount(text_of, are_repeated(copies)) > 0
     is_stock, is_backed = np.zeros((2, len(rows)), dtype=bool)
-    for topic in np.unique(topics[copies >= _COPIES]):
+    for topic in np.unique(topics[is_repeated]):
         own = np.flatnonzero(topics == topic)
-        repeated, n_others = own[copies[own] >= _COPIES], len(own) - 1
+        repeated, n_others = own[is_repeated[own]], len(own) - 1
         # How many other texts of the topic hold the commonest of a text's words.
         support = (texts[repeated] * (texts[own].sum(axis=0) - 1)).max(axis=1)
         support = support.toarray().ravel()
@@ -175,7 +176,7 @@ def judge_copies(
         is_backed[repeated] = support > _RARE * n_others
         is_stock[repeated] = (
             ~is_backed[repeated]
-            & (_COPIES * support < copies[repeated])
+            & (_COPIES * support < sizes[repeated])
             & (is_lone | (n_others >= _OTHERS))
         )
     return is_stock[text_of], is_backed[text_of]

@@ -1,11 +1,12 @@
 """Assign documents to fine themes, which rest on all words, known or not."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.assignment import (
     Assignment,
     are_repeated,
-    judge_copies,
+    judge_repeats,
 )
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._naming.grammar import NEGATION
@@ -22,16 +23,17 @@ def revise(
     wording: Wording,
     mixtures: Floats,
     n_unknown: Floats,
+    copies: NDArray[np.intp],
 ) -> Assignment:
     """Assign what the model is sure of too, unless it is an answer without content."""
     matrix, shares = wording.matrix, mixtures.max(axis=1)
-    is_repeated = are_repeated(matrix)
+    is_repeated = are_repeated(copies)
     is_denial = wording.count(wording.classes == NEGATION) > 0
     n_content = wording.count(wording.has_content)
     is_brief = wording.count(~wording.is_break) < _LEAST_WORDS
     says_nothing = (n_content == 0) & (is_denial | is_brief)
     # Copies of a complaint are a theme. Those of "Kein Kommentar" are not.
-    is_apart, _ = judge_copies(matrix, mixtures.argmax(axis=1))
+    is_apart, _ = judge_repeats(matrix, mixtures.argmax(axis=1), copies)
     is_stock = (says_nothing & is_repeated) | (is_apart & is_denial & (n_content == 1))
     # Strange texts can get high shares too. So the vectorizer must have met most of the
     # words, if only to ignore them, or have counted the text's copies as one.

@@ -11,6 +11,7 @@ from sktopic._data.categories import tidy_labels
 from sktopic._data.dates import DATE_KINDS, as_periods, looks_like_date, show_period
 from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.columns import read_column, read_table
 
 _YEAR = r"\d{4}(\.0)?"
 
@@ -22,17 +23,19 @@ def read_groups(
     if _names_columns(analysis, by):
         by = analysis.frame[list(by)].set_axis(analysis.index)
     elif isinstance(by, list | tuple) and by and all(map(_is_column, by)):
-        columns = [analysis.column(values, name) for values in by]
+        columns = [read_column(analysis, values, name) for values in by]
         names = [column.name for column in columns]
         if None in names or len(set(names)) < len(names):
             names = [f"by_{position}" for position in range(len(names))]
         by = {n: column.array for n, column in zip(names, columns, strict=True)}
     is_dict = isinstance(by, dict) and all(map(_is_column, by.values()))
     if is_dict or getattr(as_pandas(by), "ndim", 1) == 2:
-        table = analysis.table(by, name)
+        table = read_table(analysis, by, name)
         table = pd.DataFrame({c: tidy_labels(table[c]) for c in table}).dropna()
     else:
-        values = analysis.column(["all"] * len(analysis) if by is None else by, name)
+        values = read_column(
+            analysis, ["all"] * len(analysis) if by is None else by, name
+        )
         table = values.dropna().to_frame()
     if not analysis.is_filled[table.index].any():
         raise ValueError(f"{name} is missing for every document. Pass some values.")
@@ -76,7 +79,7 @@ def read_clusters(
                 f"which begin {data.columns[:10].tolist()}."
             )
         groups = data[groups].array if groups in data else groups
-    codes, _ = pd.factorize(analysis.column(groups, "groups"))
+    codes, _ = pd.factorize(read_column(analysis, groups, "groups"))
     if (n_missing := np.count_nonzero(codes[analysis.is_counted] < 0)) > 0:
         raise ValueError(
             f"groups is missing for {n_missing} documents. Drop them, or give each a "

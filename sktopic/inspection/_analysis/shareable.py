@@ -6,26 +6,29 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from sktopic._data.reading import Reading
 from sktopic._text import masking
 from sktopic._text.tokens import Tokens
 from sktopic.inspection._analysis.analysis import Analysis
-from sktopic.inspection._naming.words import Flags
+from sktopic.inspection._naming.words import FEWEST_DOCUMENTS, Flags
 from sktopic.metrics._reference import read_reference
-
-#: A word of fewer different documents could give one of their authors away.
-_FEWEST_DOCUMENTS = 3
 
 
 class Shareable(Analysis):
     """Its names, words and quotes are masked. The shares and scores are unchanged."""
 
-    def __init__(self, estimator: Any, X: Any, mixtures: Any, *, mask: bool) -> None:
-        super().__init__(estimator, X, mixtures)
+    def __init__(
+        self,
+        estimator: Any,
+        X: Any,
+        mixtures: Any = None,
+        *,
+        mask: bool,
+        reading: Reading | None = None,
+    ) -> None:
+        super().__init__(estimator, X, mixtures, reading=reading)
         self.is_masked = mask
-        texts = set(self.texts or ()) if mask else ()
-        self._details = {
-            text: found for text in texts if (found := masking.find_details(text))
-        }
+        self._details = self.details if mask else {}
         if mask:
             self.topics.withhold(self._safe_words(), masking.mask)
 
@@ -55,7 +58,7 @@ class Shareable(Analysis):
 
     def _safe_words(self) -> Flags:
         """Mark the words that enough different documents hold outside a detail."""
-        rows = np.unique(self.copies, return_index=True)[1]
+        rows = np.unique(self.voices)
         has_details = np.array(
             [bool(self.texts and self.texts[row] in self._details) for row in rows]
         )
@@ -67,4 +70,4 @@ class Shareable(Analysis):
             held = self.matrix[rows].multiply(sparse.csr_array(rest))
             n_documents = n_documents + held.sign().sum(axis=0)
         is_plain = [not masking.find_details(w) for w in self.topics.vocabulary()]
-        return (n_documents >= _FEWEST_DOCUMENTS) & is_plain
+        return (n_documents >= FEWEST_DOCUMENTS) & is_plain

@@ -171,7 +171,7 @@ def _prompts(analysis: Shareable, n_examples: int, length: int) -> list[str | No
         ]
     prompts: list[str | None] = []
     for name, top, frequent, quoted in zip(
-        analysis.automatic_names.values(),
+        analysis.naming.automatic.values(),
         topics.top_words(N_TOP_WORDS),
         frequent_words(analysis, N_TOP_WORDS),
         excerpts,

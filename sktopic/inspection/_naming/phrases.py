@@ -1,15 +1,17 @@
 """Name each fine theme by a phrase of its documents, and no two alike."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sktopic.inspection._analysis.topics import Topics
 from sktopic.inspection._naming.phrasebook import Phrasebook
 from sktopic.inspection._naming.wording import NEGATIONS, Wording
 from sktopic.inspection._naming.words import LEAST_LEAD, Flags, Holdings, Name
+
+if TYPE_CHECKING:
+    from sktopic.inspection._analysis.topics import Topics
 
 #: Some of the model's own topics.
 Group = tuple[int, ...]
@@ -39,8 +41,9 @@ class _Candidate(NamedTuple):
 class PhraseNames:
     """The phrases for groups of topics, from the documents that have a ``top`` topic.
 
-    ``top`` is -1 for the others. ``sources`` is as for :class:`Phrasebook`, and
-    ``holdings`` has the columns of ``wording``.
+    ``top`` is -1 for the others. ``sources`` is as for :class:`Phrasebook`.
+    ``copies`` has the first of each one's copies, and ``holdings`` the columns of
+    ``wording``.
     """
 
     def __init__(
@@ -48,14 +51,15 @@ class PhraseNames:
         wording: Wording,
         top: NDArray[np.intp],
         sources: NDArray[np.intp],
+        copies: NDArray[np.intp],
         holdings: Holdings,
     ) -> None:
         self._wording, self._top, self._holdings = wording, top, holdings
-        self._book = Phrasebook(wording, sources)
+        self._book, self._copies = Phrasebook(wording, sources), copies
         self._totals = (top >= 0) @ wording.matrix
         self._chosen: dict[Group, _Candidate | None] = {}
 
-    def choose_all(self, topics: Topics) -> None:
+    def choose_all(self, topics: "Topics") -> None:
         """Name the topics and their parents. An edit renames only what it changes."""
         parents = topics.step.model.parents_
         own = [(topic,) for topic in range(len(parents))]
@@ -140,7 +144,8 @@ class PhraseNames:
     ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """Return the phrases that these documents use, and how naturally they do."""
         book = self._book
-        texts, copies = np.unique(self._wording.text_of[is_own], return_counts=True)
+        firsts, copies = np.unique(self._copies[is_own], return_counts=True)
+        texts = self._wording.text_of[firsts]
         whole = book.whole[texts]
         is_whole = whole.sign()
         # One text is enough only for a theme that consists of its copies.

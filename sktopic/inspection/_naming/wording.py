@@ -1,7 +1,7 @@
 """All the words of the texts, in order: the stop words and the rare ones too."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from scipy import sparse
 
 from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub
 from sktopic._text.forms import stems
-from sktopic._text.masking import find_details
+from sktopic._text.masking import Detail
 from sktopic._text.spelling import normalize, plain_apostrophes
 from sktopic._text.stop_words import language_codes
 from sktopic._text.tokens import Tokens
@@ -38,14 +38,16 @@ _TOKEN = regex.compile(
 class Wording:
     """The texts as one run of tokens, with breaks between them.
 
-    Markup is a break too. Personal details and addresses become a placeholder.
+    Markup is a break too. The texts' ``details`` and addresses become a placeholder.
     """
 
-    def __init__(self, texts: Sequence[str], vectorizer: Any) -> None:
+    def __init__(
+        self, texts: Sequence[str], details: Mapping[str, list[Detail]], vectorizer: Any
+    ) -> None:
         codes, different = pd.factorize(np.array(texts, dtype=object))
         #: The number of each document's text. Equal texts are read once.
         self.text_of: NDArray[np.intp] = codes
-        chunks = Tokens.from_lists(map(_chunks, different))
+        chunks = Tokens.from_lists(_chunks(t, details.get(t, [])) for t in different)
         self._spelled = spelled = chunks.split(_split_chunk)
         lowered = [normalize(w, lowercase=True).rstrip("-") for w in spelled.words]
         ids, self.words = pd.factorize(np.array(lowered, dtype=object))
@@ -96,8 +98,8 @@ class Wording:
         return [w if keep else w.lower() for w, keep in zip(words, keeps, strict=True)]
 
 
-def _chunks(text: str) -> list[str]:
-    edges = [0, *(edge for detail in find_details(text) for edge in detail[:2]), None]
+def _chunks(text: str, details: list[Detail]) -> list[str]:
+    edges = [0, *(edge for detail in details for edge in detail[:2]), None]
     pieces = (
         text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
     )

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from sktopic._data.validation import fingerprints
 from sktopic._text.forms import are_forms
 
 Flags = NDArray[np.bool_]
@@ -42,12 +41,14 @@ class Match(NamedTuple):
 class Holdings:
     """Which words the assigned documents hold, and the top topic of each."""
 
-    def __init__(self, matrix: sparse.csr_array, top: NDArray[np.intp]) -> None:
+    def __init__(
+        self, matrix: sparse.csr_array, top: NDArray[np.intp], copies: NDArray[np.intp]
+    ) -> None:
         held = matrix.sign().astype(np.float64)
         self._by_word, self._top = held.tocsc(), top
         self._totals = held.sum(axis=0)
         self._is_first = np.zeros(len(top), dtype=bool)
-        self._is_first[np.unique(fingerprints(held), return_index=True)[1]] = True
+        self._is_first[np.unique(copies, return_index=True)[1]] = True
 
     def led_by(self, topics: list[int]) -> Flags:
         """Mark the documents whose top topic is one of these."""

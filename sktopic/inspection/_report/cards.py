@@ -2,15 +2,17 @@
 
 from typing import Any
 
+import pandas as pd
+
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._views.colors import topic_colors
-from sktopic.inspection._views.tables import describe_topics
 
 
-def describe_cards(analysis: Analysis, n_words: int) -> dict[int, dict[str, Any]]:
+def describe_cards(
+    analysis: Analysis, table: pd.DataFrame, n_words: int
+) -> dict[int, dict[str, Any]]:
     """Return the rows of ``topic_table`` and more, by number and from the largest."""
-    table, topics = describe_topics(analysis, n_words), analysis.topics
-    words = topics.vocabulary()
+    topics, words = analysis.topics, analysis.topics.vocabulary()
     # The page calls topics by their names alone, so those must differ.
     names = table["name"].where(
         ~table["name"].duplicated(keep=False),
@@ -28,7 +30,7 @@ def describe_cards(analysis: Analysis, n_words: int) -> dict[int, dict[str, Any]
             for weights in topics.components
         ],
         name_words=[_name_words(analysis, number) for number in table.index],
-        is_phrase=[name.is_phrase for name in analysis.automatic_names.values()],
+        is_phrase=[name.is_phrase for name in analysis.naming.automatic.values()],
         members=list(topics.members.values()),
         color=topic_colors(table.index),
     )
@@ -38,6 +40,6 @@ def describe_cards(analysis: Analysis, n_words: int) -> dict[int, dict[str, Any]
 
 def _name_words(analysis: Analysis, number: int) -> list[tuple[str, float]]:
     """Return the words of the automatic name, and the share of texts that hold each."""
-    name = analysis.automatic_names[number]
+    name = analysis.naming.automatic[number]
     shares = name.shares(analysis.topics.members[number])
     return list(zip(name.words, shares, strict=True))

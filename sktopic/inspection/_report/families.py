@@ -30,6 +30,7 @@ class Families:
 
     def __init__(self, analysis: Analysis) -> None:
         self._tree = tree = describe_tree(analysis)
+        self._name = analysis.naming.of_join
         self._children = tree.groupby("parent").groups
         #: The families that each topic belongs to, the widest first.
         self.above: dict[int, list[Branch]] = {}
@@ -55,7 +56,8 @@ class Families:
     def _branches(self, node: int, above: list[Branch]) -> list[Branch]:
         branches = []
         for part in self._divide(node):
-            branch = Branch(part, *self._tree.loc[part, ["name", "prevalence"]])
+            name = self._name(self._tree.at[part, "topics"])
+            branch = Branch(part, name, self._tree.at[part, "prevalence"])
             if part in self._children:
                 branch.children = self._branches(part, [*above, branch])
             else:

@@ -10,12 +10,11 @@ from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._report.page import as_json
-from sktopic.inspection._report.quotes import show_label
+from sktopic.inspection._report.quotes import show_labels
 from sktopic.inspection._views.map import (
     MAX_DOCUMENTS,
     densest_points,
     map_documents,
-    tsne,
 )
 
 _INDEX_BYTES, _MAP_BYTES = 600_000, 1_400_000
@@ -49,11 +48,11 @@ def word_index(analysis: Analysis, *, is_private: bool) -> list[list[Any]]:
 def map_points(analysis: Shareable, length: int, random_state: Any) -> dict[str, Any]:
     """Return a sample of documents or passages on a plane, and the topics' centres."""
     parts = analysis.parts
-    points = map_documents(parts, MAX_DOCUMENTS, random_state, layout=tsne)
+    points = map_documents(parts, MAX_DOCUMENTS, random_state)
     points[["x", "y"]] = minmax_scale(points[["x", "y"]].astype(float)).round(4)
     columns = points[["x", "y", "topic"]].to_dict("list")
     if length and parts.texts:
-        labels = [show_label(analysis, row) for row in points.index]
+        labels = show_labels(analysis, points.index.to_numpy())
         texts = [shorten(analysis.quote_part(row), length) for row in points.index]
         while _size([labels, texts]) > _MAP_BYTES and length > 20:
             length = min(length, max(map(len, texts))) * 4 // 5

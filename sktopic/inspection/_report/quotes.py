@@ -1,11 +1,13 @@
 """Excerpts of the documents, with the words marked that speak for their topic."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from sktopic._text.cleaning import UNSPACED
 from sktopic._text.forms import are_forms
@@ -19,7 +21,8 @@ _MOST_MARKED_WORDS = 8
 _SEARCHED = 20_000
 #: A label that counts rows, where a longer number would be an account's.
 _POSITION = regex.compile(r"(?:Row|Document) \d{1,7}")
-_SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
+#: The letters of scripts that set their words apart by spaces.
+_LETTERS = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]*")
 
 
 class Quote(NamedTuple):
@@ -37,7 +40,7 @@ def quote_examples(
     parts, examples = analysis.parts, {}
     texts = parts.texts or []
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for place, (number, name) in enumerate(analysis.automatic_names.items()):
+    for place, (number, name) in enumerate(analysis.naming.automatic.items()):
         named = [name.text, *name.words] if name.is_phrase else name.words
         shown = {texts[row] for row in typical[place]}
         rest = [row for row in best[place] if texts[row] not in shown][:n]
@@ -58,11 +61,16 @@ def quote_unassigned(analysis: Shareable, n: int, length: int) -> list[tuple[str
     return [(shorten(text, length), counts[text]) for text in common + spread]
 
 
-def show_label(analysis: Shareable, row: int) -> str:
-    """Return what a reader can call the document of this part."""
-    (label,) = analysis.labels(np.array([row]))
-    label = label if isinstance(label, str) else f"Document {label}"
-    return shorten(label if _POSITION.fullmatch(label) else analysis.mask(label), 60)
+def show_labels(analysis: Shareable, rows: NDArray[np.intp]) -> list[str]:
+    """Return what a reader can call the documents of these parts."""
+    labels = (
+        label if isinstance(label, str) else f"Document {label}"
+        for label in analysis.labels(rows)
+    )
+    return [
+        shorten(label if _POSITION.fullmatch(label) else analysis.mask(label), 60)
+        for label in labels
+    ]
 
 
 def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quote:
@@ -74,21 +82,28 @@ def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quot
     excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
     pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
-    return Quote(show_label(analysis, row), parts.shares[row, topic], pieces)
+    (label,) = show_labels(analysis, np.array([row]))
+    return Quote(label, parts.shares[row, topic], pieces)
 
 
 def _find(words: list[str], text: str) -> list[tuple[int, int]]:
     """Return where these words stand in a text, in any case and with any ending."""
-    spelled = (
-        r"[\W_]+".join(map(regex.escape, regex.split("[ _]", word)))
-        for word in sorted(filter(None, words), key=len, reverse=True)
-    )
-    pattern = rf"(?V1i)(?<!{_SPACED_LETTER})({'|'.join(spelled)})({_SPACED_LETTER}*)"
-    return [
-        match.span()
-        for match in regex.finditer(pattern, text)
-        if match[1] and (not match[2] or are_forms(match[0], match[1]))
-    ]
+    found = [m.span() for word in words for m in _pattern(word).finditer(text) if m[0]]
+    spans, reached = [], 0
+    for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
+        if start < reached or (start and _LETTERS.fullmatch(text[start - 1])):
+            continue
+        reached = _LETTERS.match(text, end).end()
+        if reached == end or are_forms(text[start:reached], text[start:end]):
+            spans.append((start, reached))
+    return spans
+
+
+@lru_cache(maxsize=4096)
+def _pattern(word: str) -> regex.Pattern:
+    # A pattern for each quote would take longer to compile than all else on the page.
+    parts = map(regex.escape, regex.split("[ _]", word))
+    return regex.compile("(?V1i)" + r"[\W_]+".join(parts))
 
 
 def _excerpt(text: str, marks: list[int], length: int) -> str:

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 import sktopic
 from sktopic._utils.constraints import SIZE, Interval, validate_params
 from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._analysis.analysis import UNASSIGNED
+from sktopic.inspection._analysis.columns import read_column
 from sktopic.inspection._analysis.groups import group_labels, read_clusters, read_groups
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._report.cards import describe_cards
@@ -23,6 +25,7 @@ from sktopic.inspection._report.periods import Periods, is_scale, is_time
 from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
 from sktopic.inspection._report.timeline import Timeline
 from sktopic.inspection._views.map import MAX_DOCUMENTS
+from sktopic.inspection._views.tables import describe_topics
 
 
 @validate_params(
@@ -123,8 +126,10 @@ def topic_report(
     True
     """
     check_target(path := Path(path))
+    analysis = Shareable(estimator, texts, mixtures, mask=mask)
     write_report(
-        Shareable(estimator, texts, mixtures, mask=mask),
+        analysis,
+        describe_topics(analysis, n_words),
         path,
         by=by,
         dates=dates,
@@ -142,6 +147,7 @@ def topic_report(
 
 def write_report(
     analysis: Shareable,
+    table: pd.DataFrame,
     path: Path,
     *,
     title: str,
@@ -155,14 +161,13 @@ def write_report(
     n_examples: int = 3,
     random_state: Any = 0,
 ) -> None:
-    """Write the file of :func:`topic_report`."""
+    """Write the file of :func:`topic_report`. ``table`` is that of the topics."""
     length = excerpt_length if analysis.texts else 0
-    copies = analysis.copies
     has_sources = groups is not None and not (by is None and dates is None)
-    clusters = read_clusters(analysis, groups) if has_sources else copies
+    clusters = read_clusters(analysis, groups) if has_sources else analysis.voices
     by_group, timeline = _compare(analysis, by, dates, freq, clusters, random_state)
 
-    cards, examples, unassigned = describe_cards(analysis, n_words), {}, []
+    cards, examples, unassigned = describe_cards(analysis, table, n_words), {}, []
     if length and n_examples:
         examples = quote_examples(analysis, n_examples, length)
         unassigned = quote_unassigned(analysis, n_examples, length)
@@ -188,7 +193,7 @@ def write_report(
         n_documents=len(analysis),
         n_counted=analysis.is_counted.sum(),
         n_empty=(~analysis.is_filled).sum(),
-        n_copies=len(analysis) - len(np.unique(copies)),
+        n_copies=len(analysis) - len(np.unique(analysis.voices)),
         n_sources=has_sources and len(np.unique(clusters[analysis.is_counted])),
         n_hidden=(~analysis.topics.is_visible).sum(),
         topics=cards,
@@ -218,7 +223,7 @@ def _compare(
         values = read_groups(analysis, by, freq if dates is None else None)
     if dates is not None:
         periods = Periods(
-            analysis, analysis.column(dates, "dates").array, freq, "dates"
+            analysis, read_column(analysis, dates, "dates").array, freq, "dates"
         )
     elif values is not None:
         labels = group_labels(values)

@@ -11,6 +11,7 @@ from scipy import stats
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.extras import import_extra
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.columns import read_table
 from sktopic.inspection._analysis.groups import read_clusters
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._statistics.design import Design, is_spline
@@ -112,7 +113,7 @@ class Regression:
         self, analysis: Analysis, formula: str, data: Any, groups: Any
     ) -> None:
         api = import_extra("statsmodels.regression.linear_model", "stats")
-        self._analysis, table = analysis, analysis.table(data, "data")
+        self._analysis, table = analysis, read_table(analysis, data, "data")
         self.design = Design.of(formula, table[analysis.is_counted])
         rows = self.design.data.index
         clusters = read_clusters(analysis, groups, table)

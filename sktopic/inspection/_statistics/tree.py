@@ -8,7 +8,7 @@ from scipy.cluster import hierarchy
 from sklearn.metrics.pairwise import cosine_distances
 
 from sktopic.inspection._analysis.analysis import Analysis
-from sktopic.inspection._analysis.topics import Floats, Namer, Topics
+from sktopic.inspection._analysis.topics import Floats, Topics
 
 #: More than any cosine distance.
 _APART = 4
@@ -59,43 +59,39 @@ def topic_tree(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFrame:
     >>> tree["n_documents"].tolist()
     [400, 200, 100, 100, 200, 100, 100]
     """
-    return describe_tree(Analysis(estimator, X, mixtures))
+    analysis = Analysis(estimator, X, mixtures)
+    table = describe_tree(analysis)
+    table.insert(0, "name", table["topics"].map(analysis.naming.of_join))
+    return table
 
 
 def describe_tree(analysis: Analysis) -> pd.DataFrame:
-    """Return the table of :func:`topic_tree`."""
+    """Return the table of :func:`topic_tree`, without the names."""
     topics, linkage = analysis.topics, link_documents(analysis)
     groups = joined_positions(linkage)
-    broad = {tuple(topics.families[p]): n for p, n in analysis.parent_names.items()}
-    topics.sizes = analysis.sizes
-    names = [*analysis.names, *parent_names(topics, linkage, analysis.namer)]
-    # A broad theme has its name in ``topic_table``, whatever the sizes in ``X``.
-    for node in range(len(topics), len(groups)):
-        names[node] = broad.get(
-            tuple(sorted(topics.members_at(groups[node]))), names[node]
-        )
     nodes = [*topics.numbers, *(len(topics.sizes) + np.arange(len(linkage)))]
     prevalence, leads = analysis.prevalence(), analysis.count(analysis.top)
+    sizes = [prevalence[group].sum() for group in groups]
+    parents: list[int | None] = [None] * len(nodes)
+    depths, order, waiting = [0] * len(nodes), [], [len(nodes) - 1]
+    while waiting:
+        order.append(row := waiting.pop())
+        if row >= len(topics):
+            children = linkage[row - len(topics), :2].astype(int)
+            for child in children:
+                parents[child], depths[child] = nodes[row], depths[row] + 1
+            waiting += sorted(children, key=sizes.__getitem__)
     table = pd.DataFrame(
         {
-            "name": names,
-            "parent": pd.array([None] * len(nodes), dtype="Int64"),
-            "depth": 0,
+            "parent": pd.array(parents, dtype="Int64"),
+            "depth": depths,
             "topics": [topics.numbers[group].tolist() for group in groups],
-            "prevalence": [prevalence[group].sum() for group in groups],
+            "prevalence": sizes,
             "n_documents": [leads[group].sum() for group in groups],
             "distance": np.append(np.zeros(len(topics)), linkage[:, 2]),
         },
         index=pd.Index(nodes, name="node"),
     )
-    order, waiting = [], [len(nodes) - 1]
-    while waiting:
-        order.append(row := waiting.pop())
-        if row >= len(topics):
-            children = linkage[row - len(topics), :2].astype(int)
-            below = [nodes[row], table["depth"].iloc[row] + 1]
-            table.loc[table.index[children], ["parent", "depth"]] = below
-            waiting += sorted(children, key=table["prevalence"].iloc.__getitem__)
     return table.iloc[order]
 
 
@@ -142,9 +138,7 @@ def joined_positions(linkage: Floats) -> list[list[int]]:
     return groups
 
 
-def parent_names(
-    topics: Topics, linkage: Floats, namer: Namer | None = None
-) -> list[str]:
+def parent_names(topics: Topics, linkage: Floats) -> list[str]:
     """Return the name of each row of a linkage of the visible topics."""
     groups = joined_positions(linkage)[len(topics) :]
-    return topics.names_of([topics.members_at(group) for group in groups], namer)
+    return topics.names_of([topics.members_at(group) for group in groups])

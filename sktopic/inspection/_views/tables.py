@@ -105,7 +105,7 @@ def describe_topics(analysis: Analysis, n_words: int) -> pd.DataFrame:
     prevalence, leads = analysis.prevalence(), analysis.count(analysis.top)
     has_themes = check_themes(parts)
     matches = [
-        analysis.automatic_names[number].match(group)
+        analysis.naming.automatic[number].match(group)
         for number, group in topics.members.items()
     ]
     is_doubted = ~np.array([topics.are_fine and is_clear(match) for match in matches])
@@ -133,7 +133,7 @@ def describe_topics(analysis: Analysis, n_words: int) -> pd.DataFrame:
         table["description"] = pd.Series(topics.descriptions)
     if topics.parents is not None:
         table["parent"] = topics.parents
-        table["parent_name"] = table["parent"].map(analysis.parent_names)
+        table["parent_name"] = table["parent"].map(analysis.naming.of_parents)
         table["unstable"] = are_unstable(topics)
     table.attrs["n_unassigned"] = int(len(analysis) - leads.sum())
     return table

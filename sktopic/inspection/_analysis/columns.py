@@ -1,0 +1,73 @@
+"""Read further columns about the documents, and line their rows up with those."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sktopic._data.categories import tidy_labels
+from sktopic._text.cleaning import encodable
+from sktopic._text.tables import as_pandas
+from sktopic.inspection._analysis.analysis import Analysis
+
+
+def read_column(analysis: Analysis, values: Any, name: str) -> pd.Series:
+    """Return one value for each document, given as such or as a column of ``X``."""
+    if isinstance(values, str):
+        if values not in analysis.frame:
+            raise ValueError(
+                f"{name}={values!r} is not a column of X. Pass one value for each "
+                f"document, such as frame[{values!r}]."
+            )
+        values = analysis.frame[values].set_axis(analysis.index)
+    is_labelled, values = isinstance(values, pd.Series), as_pandas(values)
+    if not pd.api.types.is_list_like(values) or getattr(values, "ndim", 1) != 1:
+        raise ValueError(f"{name} must hold one value for each document.")
+    if isinstance(values, list | tuple):  # pandas' strings refuse lone surrogates.
+        values = [encodable(v) if isinstance(v, str) else v for v in values]
+    return tidy_labels(
+        _aligned(analysis, pd.Series(values), name, is_labelled=is_labelled)
+    )
+
+
+def read_table(analysis: Analysis, values: Any, name: str) -> pd.DataFrame:
+    """Return a table with one row for each document, indexed by position."""
+    parts = values.values() if isinstance(values, dict) else [values]
+    is_labelled = any(isinstance(p, pd.DataFrame | pd.Series) for p in parts)
+    values = as_pandas(values)
+    if isinstance(values, dict):
+        values = {
+            key: part if isinstance(part, pd.Series) else _unlabelled(part)
+            for key, part in values.items()
+        }
+    is_table = isinstance(values, pd.DataFrame | pd.Series)
+    if not (is_table or isinstance(values, dict) or np.ndim(values) == 2):
+        raise ValueError(
+            f"{name} is of type {type(values).__name__}. Pass a DataFrame, or a "
+            "dict of columns, with one row for each document."
+        )
+    table = pd.DataFrame(values)
+    if table.columns.has_duplicates:
+        raise ValueError(f"{name} has two columns of one name. Keep one of them.")
+    return _aligned(analysis, table, name, is_labelled=is_labelled)
+
+
+def _aligned(analysis: Analysis, values: Any, name: str, *, is_labelled: bool) -> Any:
+    if len(values) != len(analysis):
+        raise ValueError(
+            f"There are {len(analysis)} documents, but {name} has {len(values)} "
+            "values. Pass one for each document, empty documents included."
+        )
+    has_index = isinstance(analysis.X, pd.Series | pd.DataFrame)
+    if has_index and is_labelled and not values.index.equals(analysis.index):
+        raise ValueError(
+            f"{name} has another index than the documents. Pass "
+            f"{name}.loc[X.index] to match by label, or {name}.set_axis(X.index) "
+            "to match by position."
+        )
+    return values.reset_index(drop=True)
+
+
+def _unlabelled(values: Any) -> Any:
+    values = as_pandas(values)
+    return values.array if isinstance(values, pd.Series) else values

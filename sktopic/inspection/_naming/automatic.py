@@ -1,0 +1,96 @@
+"""Give each group of topics its phrase, or else its words."""
+
+import copy
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from sktopic.inspection._naming.phrases import PhraseNames, tell_apart, words_in
+from sktopic.inspection._naming.words import Name, without_strays
+
+if TYPE_CHECKING:
+    from sktopic.inspection._analysis.analysis import Analysis
+    from sktopic.inspection._analysis.topics import Topics
+
+
+class Naming:
+    """The names that an analysis's documents give to topics, and to groups of them."""
+
+    def __init__(self, analysis: "Analysis") -> None:
+        self._analysis, self._topics = analysis, analysis.topics
+
+    @cached_property
+    def automatic(self) -> dict[int, Name]:
+        """The visible topics' automatic names, by number."""
+        members = self._topics.members
+        names = {n: self._name(self._topics, group) for n, group in members.items()}
+        return tell_apart(names) if self._phrases else names
+
+    @cached_property
+    def of_topics(self) -> pd.Series:
+        """The visible topics' names, given or automatic, by number."""
+        return self._topics.names(partial(self._text, self._topics))
+
+    @cached_property
+    def of_parents(self) -> dict[int, str]:
+        """The broad themes' names, by number."""
+        topics, families = self._topics, self._topics.families
+        names = topics.names_of(list(families.values()), partial(self._text, topics))
+        taken = set(map(words_in, self.of_topics)) if self._phrases else set()
+        return {
+            parent: f"{name} (broad theme)"
+            if words_in(name) in taken and group not in topics.members.values()
+            else name
+            for (parent, group), name in zip(families.items(), names, strict=True)
+        }
+
+    def of_join(self, numbers: list[int]) -> str:
+        """Return the name of these visible topics, taken together."""
+        if len(numbers) == 1:
+            return self.of_topics[numbers[0]]
+        group = [topic for number in numbers for topic in self._topics.members[number]]
+        for parent, family in self._topics.families.items():
+            if family == sorted(group):
+                return self.of_parents[parent]
+        # The sizes in these documents weigh them, as in ``EditedTopics.reduced``.
+        topics = copy.copy(self._topics)
+        topics.sizes = self._analysis.sizes
+        return topics.names_of([group], partial(self._text, topics))[0]
+
+    def _text(self, topics: "Topics", group: list[int]) -> str:
+        if topics.members.get(group[0]) == group:
+            return self.automatic[group[0]].text
+        return self._name(topics, group).text
+
+    def _name(self, topics: "Topics", group: list[int]) -> Name:
+        if self._phrases and (phrase := self._phrases.name(tuple(sorted(group)))):
+            return phrase
+        name = topics.name_by_words(group, self._analysis.holdings)
+        if not topics.are_fine:
+            return name
+        parts = self._analysis.parts
+        is_own = np.isin(parts.own_top, group) & parts.is_filled
+        name = without_strays(name, group, parts.matrix[is_own])
+        if name.words or not self._phrases:
+            return name
+        # A sibling's phrase says more than a bare number.
+        return self._phrases.name(tuple(sorted(group)), shared=True) or name
+
+    @cached_property
+    def _phrases(self) -> PhraseNames | None:
+        analysis, parts = self._analysis, self._analysis.parts
+        if (wording := parts.wording) is None:
+            return None
+        is_withheld = self._topics.is_withheld
+        sources = analysis.voices if is_withheld else np.arange(len(analysis))
+        phrases = PhraseNames(
+            wording,
+            np.where(parts.is_counted, parts.own_top, -1),
+            sources if analysis.cut is None else sources[analysis.cut.owners],
+            parts.copies,
+            analysis.holdings_of(wording.matrix),
+        )
+        phrases.choose_all(self._topics)
+        return phrases
