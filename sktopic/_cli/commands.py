@@ -2,10 +2,8 @@
 
 from argparse import Namespace
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sktopic import inspection
@@ -14,22 +12,14 @@ from sktopic._cli.dates import as_dates
 from sktopic._cli.files import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
 from sktopic._cli.models import build_model, load_model, save_model, tell_of_sample
-from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS, writing
-from sktopic._cli.spreadsheets import write_table
+from sktopic._cli.outputs import write_documents, write_report, write_topics
+from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, writing
+from sktopic._cli.summary import print_topics, tell_of_masks
 from sktopic._data.dates import as_periods
-from sktopic._text.cleaning import encodable
-from sktopic.inspection._analysis.analysis import UNASSIGNED, NoKnownWordError
+from sktopic.inspection._analysis.analysis import NoKnownWordError
 from sktopic.inspection._analysis.shareable import Shareable
-from sktopic.inspection._analysis.topics import N_TOP_WORDS, shorten
-from sktopic.inspection._report.report import write_report
-from sktopic.inspection._views.map import FEWEST_DOCUMENTS
+from sktopic.inspection._analysis.topics import N_TOP_WORDS
 from sktopic.inspection._views.tables import describe_documents, describe_topics
-
-_MASKED = {"e-mail": "e-mail addresses", "number": "phone and other long numbers"}
-_DECIMALS = 4
-_NAME_WIDTH, _LINE_WIDTH = 36, 98
-#: Any more lines, and the largest topics would scroll out of sight.
-_MOST_LINES = 30
 
 
 def fit(options: Namespace) -> None:
@@ -46,13 +36,13 @@ def fit(options: Namespace) -> None:
         analysis = Shareable(model, texts, reading=reading, mask=options.mask)
         topics = describe_topics(analysis, N_TOP_WORDS)
         documents = describe_documents(analysis)
-        _tell_of_masks(analysis)
+        tell_of_masks(analysis)
 
-        _write_report(analysis, topics, comparisons, options, draft)
-        _write_topics(topics, draft)
-        _write_documents(table, documents, draft)
+        write_report(analysis, topics, comparisons, options, draft)
+        write_topics(topics, draft)
+        write_documents(table, documents, draft)
         save_model(model, draft, text_columns, topics["name"])
-    _print_topics(topics["name"], documents, topics["words"])
+    print_topics(topics["name"], documents, topics["words"])
     print(f"Open {options.out / REPORT} in a browser. The tables are beside it.")
 
 
@@ -65,10 +55,10 @@ def apply(options: Namespace) -> None:
         table, texts, _ = _read(options, options.text or fitted_columns)
         tell("Reading their topics ...")
         documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
-        _write_documents(table, documents, draft)
+        write_documents(table, documents, draft)
     # A model that was saved from Python has no fixed names.
     found = documents.groupby("topic")["name"].first().to_dict()
-    _print_topics(pd.Series(names or found, dtype=object), documents)
+    print_topics(pd.Series(names or found, dtype=object), documents)
     print(f"Each document's topics are in {options.out / DOCUMENTS}.")
 
 
@@ -92,16 +82,6 @@ def _read(
     if options.header_rows is None and columns.is_sentence(names[0]):
         tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
     return table, texts.str.cat(more, sep="\n\n") if more else texts, names
-
-
-def _tell_of_masks(analysis: Shareable) -> None:
-    counts = analysis.count_details()
-    counts["rare word"] = int(np.sum(~analysis.topics.is_shown))
-    found = [
-        f"{_MASKED.get(kind, f'{kind}s')} ({n:,})" for kind, n in (+counts).items()
-    ]
-    if found:
-        tell(f"Masked for {REPORT} and {TOPICS}: {', '.join(found)}. See --no-mask.")
 
 
 def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:
@@ -134,80 +114,3 @@ def _comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
     if found and not options.source:
         tell("Each row counts as one voice. If authors have several, pass --source.")
     return found
-
-
-def _write_documents(
-    table: pd.DataFrame, documents: pd.DataFrame, folder: Path
-) -> None:
-    """Write the input's columns as they were, and then each row's topics."""
-    results = documents.round(_DECIMALS)
-    # Then a pivot table counts the same documents as topics.csv does.
-    main = ["topic", "name", "share"]
-    results[main] = results[main].where(results["assigned"])
-    results = results[list(dict.fromkeys([*main, "assigned", *results]))]
-
-    def free(name: str) -> str:
-        return free(f"sktopic_{name}") if name in table else name
-
-    if taken := [name for name in results if name in table]:
-        tell(f"The input has a column {taken[0]!r}, so ours is {free(taken[0])!r}.")
-    joined = pd.concat([table, results.rename(columns=free)], axis=1)
-    write_table(joined, folder / DOCUMENTS)
-
-
-def _write_topics(topics: pd.DataFrame, folder: Path) -> None:
-    by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
-    write_table(by_size.round(_DECIMALS).reset_index(), folder / TOPICS)
-
-
-def _write_report(
-    analysis: Shareable,
-    topics: pd.DataFrame,
-    comparisons: dict[str, Any],
-    options: Namespace,
-    folder: Path,
-) -> None:
-    tell("Writing the report ...")
-    title = options.title or analysis.mask(f"Topics in {options.input.resolve().name}")
-    write_report(
-        analysis,
-        topics,
-        folder / REPORT,
-        title=encodable(title),
-        excerpt_length=options.excerpt_length,
-        document_map=bool(
-            np.sum(analysis.parts.nearest != UNASSIGNED) >= FEWEST_DOCUMENTS
-        ),
-        **comparisons,
-    )
-
-
-def _print_topics(
-    names: pd.Series, documents: pd.DataFrame, words: pd.Series | None = None
-) -> None:
-    assigned = documents[documents["assigned"]]
-    shares = assigned[[f"topic_{n}" for n in names.index]].mean().set_axis(names.index)
-    counts = assigned["topic"].value_counts()
-    shares = shares.fillna(0).sort_values(ascending=False, kind="stable")
-    # A line that sums up one topic might as well show it.
-    n_shown = len(shares) if len(shares) <= _MOST_LINES else _MOST_LINES - 1
-    shown, others = shares.iloc[:n_shown], shares.iloc[n_shown:]
-    names = names[shown.index].map(lambda name: shorten(name, _NAME_WIDTH))
-    width = max(map(len, ["Topic", *names]))
-
-    def line(share: str, count: str, name: str, rest: str) -> None:
-        rest = "" if words is None else shorten(rest, _LINE_WIDTH - 21 - width)
-        print(f"{share:>6}  {count:>9}  {name:{width}}  {rest}".rstrip())
-
-    print()
-    line("Share", "Documents", "Topic", "Words")
-    # Whole percents would not tell many small topics apart.
-    percent = "{:.1%}" if len(others) or shown.min() < 0.02 else "{:.0%}"
-    for n, share in shown.items():
-        own = "" if words is None else words[n]
-        line(percent.format(share), f"{counts.get(n, 0):,}", names[n], own)
-    if len(others):
-        count = f"{counts.reindex(others.index, fill_value=0).sum():,}"
-        line(percent.format(others.sum()), count, f"{len(others)} smaller topics", "")
-    n_unassigned = len(documents) - len(assigned)
-    print(f"\nUnassigned: {n_unassigned:,} of {len(documents):,} documents.")

@@ -11,9 +11,9 @@ from sklearn.metrics import adjusted_rand_score
 
 import sktopic
 from sktopic._cli.arguments import build_parser
-from sktopic._cli.commands import _print_topics
 from sktopic._cli.main import main
 from sktopic._cli.models import build_model
+from sktopic._cli.summary import print_topics
 from sktopic._embeddings.choice import ENGLISH
 from tests.embeddings.pretend_hub import PretendHub
 from tests.helpers import downloaded, real_corpus, real_table, run_python, small_survey
@@ -290,7 +290,7 @@ def test_a_hundred_topics_fit_on_a_screen(capsys):
     documents = pd.DataFrame(np.eye(100)[topics]).add_prefix("topic_")
     documents = documents.assign(topic=topics, assigned=True)
     names = pd.Series([f"theme {n} of a very long name " * 3 for n in range(100)])
-    _print_topics(names, documents, pd.Series(["word, " * 30] * 100))
+    print_topics(names, documents, pd.Series(["word, " * 30] * 100))
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) == 34
     assert max(map(len, lines)) <= 98

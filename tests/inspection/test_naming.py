@@ -21,6 +21,7 @@ from sktopic.inspection import (
     topic_table,
 )
 from sktopic.inspection._llm.chat import _is_local
+from sktopic.inspection._llm.replies import parse_reply
 from tests.inspection.known import true_model
 
 
@@ -94,7 +95,7 @@ def test_names_and_descriptions_from_a_server(server, name, planted, tmp_path):
         "tiny",
         0,
     )
-    assert first.max_tokens == 1000
+    assert not {"max_tokens", "max_completion_tokens"} & set(first)
     assert "secret" not in first.key
     typical = top_documents(
         edited, planted.data, kind="typical", mixtures=planted.mixtures
@@ -166,6 +167,7 @@ def late():
     [
         (lambda: completion(""), "no name"),
         (lambda: completion(None), "no name"),
+        (lambda: completion("<think>Let me see"), "no name"),
         (lambda: completion("Name: On and", "length"), "endless"),
         (lambda: completion("and on " * 20), "endless"),
         (lambda: completion("Name: A\n" * 999), "endless"),
@@ -207,11 +209,57 @@ def test_retries_and_a_server_that_is_down(server, name):
         "1. Title: Space flight. Description: Rockets.",
         '```json\n{"name": "Space flight", "description": "Rockets."}\n```',
         "<think>Name: no</think>\nName:\nSpace flight\nDescription:\nRockets.",
+        "Titel: Space flight\nBeschreibung: Rockets.",
+        "**Nom du sujet :** Space flight\n**Résumé :** Rockets.",
+        "1. Nombre: Space flight\n2. Descripción: Rockets.",
+        "名前：Space flight\n説明：Rockets.",
+        "Name: Space flight\nОписание: Rockets.",
+        "Titel: Space flight\nRockets.",
+        '{"titel": "Space flight", "beschreibung": "Rockets."}',
     ],
 )
 def test_replies_in_many_forms(name, reply):
     edited = name(lambda p: reply if "Theme 2" in by_theme(p) else by_theme(p))
     assert (edited.names[2], edited.descriptions[2]) == ("Space flight", "Rockets.")
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["I Do Not Recommend", "I Can't Log In", "Sorry I Bought It", "Star Wars: Sequels"],
+)
+@pytest.mark.parametrize("form", ["{}", "Name: {}.\nDescription: Sorry, it broke."])
+def test_a_name_may_start_like_a_refusal_or_a_label(title, form):
+    assert parse_reply(form.format(title))[0] == title
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I refuse.",
+        "I cannot help",
+        "Name: I am unable to provide a name for these texts",
+        "Unfortunately, these texts share no subject",
+        "As an AI, no",
+    ],
+)
+def test_refusals(reply):
+    with pytest.raises(ValueError, match="refused"):
+        parse_reply(reply)
+
+
+def test_a_reply_in_parts(server, name):
+    thought = {"type": "thinking", "text": "Name: Not this\n"}
+    server.answer = lambda p: completion(
+        [thought, *({"type": "text", "text": t} for t in by_theme(p).partition("me"))]
+    )
+    assert name(ChatNamer("tiny", server.url)).names[3] == "Theme 3"
+
+
+def test_a_limit_that_reasoning_uses_up_ends_the_requests(server, name):
+    server.answer = lambda prompt: completion("", "length")
+    with pytest.warns(UserWarning, match=r"max_tokens is too low; \[3\]: not asked"):
+        name(ChatNamer("tiny", server.url, max_tokens=20))
+    assert [request.max_tokens for request in server.requests] == [20] * 3
 
 
 def test_documents_stay_data(name, planted):

@@ -8,10 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sktopic._data.categories import tidy_labels
-from sktopic._data.dates import DATE_KINDS, as_periods, looks_like_date, show_period
+from sktopic._data.dates import DATE_KINDS, looks_like_date, show_period
 from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.columns import read_column, read_table
+from sktopic.inspection._analysis.periods import in_periods
 
 _YEAR = r"\d{4}(\.0)?"
 
@@ -46,7 +47,7 @@ def read_groups(
         others = table.select_dtypes("number").columns
         dated = texts or years or [*table.columns, *others][-1:]
     for column in dated:
-        table[column] = as_periods(table[column], freq)
+        table[column] = in_periods(table[column], freq)
     return table
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from sktopic._utils.extras import import_extra
-from sktopic.inspection._llm.prompts import UnusableReplyError
+from sktopic.inspection._llm.replies import UnusableReplyError
 
 _OPENAI = "https://api.openai.com/v1"
 _MOST_BYTES = 2**20
@@ -46,9 +46,8 @@ class ChatNamer:
     max_retries : int, default=2
         How often to try again after a time-out or an error of the server.
     **options
-        Passed with each request, such as ``temperature=0``. ``max_tokens`` is 1,000
-        unless it or ``max_completion_tokens`` is among them. ``extra_headers`` gives
-        any server headers of your own.
+        Passed with each request, such as ``temperature=0`` or ``max_tokens=200``.
+        ``extra_headers`` gives any server headers of your own.
 
     Examples
     --------
@@ -98,10 +97,9 @@ class ChatNamer:
             max_retries=max_retries,
             http_client=openai.DefaultHttpxClient(**settings),
         )
-        # OpenAI's newer models refuse the older name, and some servers lack the newer.
-        limit = "max_completion_tokens" if is_openai else "max_tokens"
-        is_limited = options.keys() & {"max_tokens", "max_completion_tokens"}
-        self.options = options if is_limited else options | {limit: 1_000}
+        # No limit on tokens is added: servers differ in its name, and a model's
+        # reasoning would use it up. The time-out bounds a reply.
+        self.options = options
 
     def __repr__(self) -> str:
         return f"ChatNamer({self.model!r}, {self.base_url!r})"
@@ -128,8 +126,18 @@ class ChatNamer:
         if message.get("refusal") or reason == "content_filter":
             raise UnusableReplyError("the model refused")
         if reason == "length":
-            raise UnusableReplyError("the reply is endless, or max_tokens is too low")
-        return message.get("content") or ""
+            # This counts as an error, since it would recur for every topic.
+            raise ValueError("the reply is endless, or max_tokens is too low")
+        return _text_of(message.get("content") or "")
+
+
+def _text_of(content: Any) -> Any:
+    """Join the texts among a message's parts, which can also hold its reasoning."""
+    if not isinstance(content, list):
+        return content
+    parts = (p if isinstance(p, dict) else {"text": p} for p in content)
+    shown = (p for p in parts if p.get("type", "text") in ("text", "output_text"))
+    return "".join(p["text"] for p in shown if isinstance(p.get("text"), str))
 
 
 def _is_local(host: str) -> bool:

@@ -1,7 +1,6 @@
 """Let a language model name and describe the topics."""
 
 import json
-import re
 import warnings
 from collections import Counter
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from sktopic._utils.constraints import SIZE, validate_params
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import N_TOP_WORDS, shorten
 from sktopic.inspection._edits import EditedTopics
+from sktopic.inspection._llm.replies import UnusableReplyError, parse_reply
 from sktopic.inspection._views.examples import representatives
 from sktopic.inspection._views.tables import frequent_words
 
@@ -26,21 +26,8 @@ Answer with exactly two lines, in this form:
 Name: <a title of two to five words>
 Description: <one short sentence>"""
 
-_LONGEST_REPLY, _LONGEST_NAME, _LONGEST_DESCRIPTION = 2_000, 80, 300
 #: After this many errors in a row, the server is taken to be down.
 _PATIENCE = 3
-_THOUGHTS = re.compile(r"\A.*</think>", re.DOTALL)
-_LABEL = re.compile(
-    r"^[\W\d]*(?:topic )?(name|title|description)\W*?(?::|\W*$)", re.IGNORECASE
-)
-_LATER_LABEL = re.compile(r"(?i)[ \t](?=\W{0,9}description\W{0,9}:)")
-_REFUSAL = re.compile(
-    r"\W*(?:sorry(?:[,.!]| but| i\b)|unfortunately|as an ai\b|my apolog"
-    r"|(?:can.?t|cannot|unable to) (?:help|assist|comply)"
-    r"|i(?:.m| am)? (?:sorry|unable|afraid|not able|cannot|can.?t|won.t|will not"
-    r"|must decline|refuse|apologi|don.t|do not))",
-    re.IGNORECASE,
-)
 
 
 @validate_params(
@@ -133,7 +120,7 @@ def name_topics(
             n_errors += not isinstance(error, UnusableReplyError)
             continue
         try:
-            names[number], descriptions[number] = _parse(reply)
+            names[number], descriptions[number] = parse_reply(reply)
         except UnusableReplyError as error:
             problems[number] = str(error)
     _warn_of(problems)
@@ -154,10 +141,6 @@ def name_topics(
     )
     edited._sizes = getattr(estimator, "_sizes", None)
     return edited
-
-
-class UnusableReplyError(ValueError):
-    """The server answered, but with nothing that could be a name."""
 
 
 def _prompts(analysis: Shareable, n_examples: int, length: int) -> list[str | None]:
@@ -185,51 +168,6 @@ def _prompts(analysis: Shareable, n_examples: int, length: int) -> list[str | No
         line = line.replace("<", "\\u003c")
         prompts.append(_PROMPT.format(data=line) if words or quoted else None)
     return prompts
-
-
-def _parse(reply: Any) -> tuple[str, str]:
-    """Return the name and the description in two labelled or bare lines, or in JSON."""
-    if not isinstance(reply, str | None):
-        raise UnusableReplyError(f"the reply is a {type(reply).__name__}, not a text")
-    reply = _THOUGHTS.sub("", reply or "")
-    if len(reply) > _LONGEST_REPLY:
-        raise UnusableReplyError("the reply is endless")
-    try:
-        fields = json.loads(reply[reply.find("{") : reply.rfind("}") + 1])
-        lines = [
-            f"{key}: {text}" for key, text in fields.items() if isinstance(text, str)
-        ]
-    except (ValueError, RecursionError):
-        lines = _LATER_LABEL.sub("\n", reply).splitlines()
-    labelled: dict[str, str] = {}
-    bare = []
-    for line in lines:
-        if label := _LABEL.match(line):
-            kind = label[1].lower().replace("title", "name")
-            labelled.setdefault(kind, _plain(line[label.end() :]))
-        elif (
-            _plain(line)
-            and not line.startswith("```")
-            and not _plain(line).endswith(":")
-        ):
-            bare.append(_plain(line))
-    name = (labelled.get("name") or (bare.pop(0) if bare else "")).rstrip(".")
-    if _REFUSAL.match(name):
-        raise UnusableReplyError("the model refused")
-    if not any(map(str.isalnum, name)) or name.startswith(("<a title", "{")):
-        raise UnusableReplyError("the reply holds no name")
-    if len(name) > _LONGEST_NAME:
-        raise UnusableReplyError("the name is endless")
-    description = labelled.get("description") or (bare[0] if bare else "")
-    return name, shorten(description, _LONGEST_DESCRIPTION)
-
-
-def _plain(text: str) -> str:
-    """Return one line without Markdown's marks, quotes or control characters."""
-    printable = "".join(
-        c for c in " ".join(text.split()) if c.isprintable() or c == "\u200c"
-    )
-    return printable.lstrip("#- ").strip('*_`"\u201c\u201d ')
 
 
 def _warn_of(problems: dict[int, str]) -> None:

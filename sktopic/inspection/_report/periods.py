@@ -1,22 +1,16 @@
 """Divide the documents' dates into periods that a chart can show, and name them."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sktopic._data.dates import as_periods
+from sktopic._utils.advice import Advice
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.groups import read_groups
-from sktopic.inspection._statistics.prevalence import THIN
+from sktopic.inspection._analysis.periods import CALENDAR_UNITS, are_stray, in_periods
 
-_CALENDAR_UNITS = "h", "D", "W-SUN", "M", "Q-DEC", "Y-DEC"
-_FREQUENCIES = *_CALENDAR_UNITS, "5Y", "10Y", "25Y", "100Y"
-# How many periods are chosen, if possible, and how many a caller can ask for.
-_FEWEST, _MOST_CHOSEN, _MOST_SHOWN = 6, 50, 500
-# A stray date is over a year, and five times their span, from the middle 90% of them.
-_YEAR, _FAR, _TAIL = 366 * 24 * 3600, 5, 0.05
+_MOST_SHOWN = 500
 _YEARS = 1400, 2200
 #: Fewer different numbers than this are compared as groups.
 _MANY_NUMBERS = 20
@@ -60,19 +54,22 @@ class Periods:
             # Periods that came in a unit such as fiscal years keep it.
             if isinstance(given.dtype, pd.PeriodDtype):
                 own = given.iloc[0].freqstr
-                freq = freq if own in _CALENDAR_UNITS else own
+                freq = freq if own in CALENDAR_UNITS else own
             if freq in (None, "auto"):
-                is_stray = _are_stray(exact)
+                is_stray = are_stray(exact)
                 exact, self.n_stray = exact[~is_stray], is_stray.sum()
-                freq = _choose_frequency(exact)
-            self._exact, self.values = exact, as_periods(exact, freq)
+            self._exact, self.values = exact, in_periods(exact.dt.start_time, freq)
         else:
             self._exact = self.values = given[analysis.is_filled[given.index]]
         if (n_periods := self.values.nunique()) > _MOST_SHOWN:
             raise ValueError(
-                f"There are {n_periods} points in time, but a report shows at most "
-                f"{_MOST_SHOWN}. Pass a longer freq, round the numbers, or make them "
-                "strings if they are labels."
+                Advice(
+                    f"There are {n_periods} points in time, but a report shows at most "
+                    f"{_MOST_SHOWN}.",
+                    python="Pass a longer freq, round the numbers, or make them "
+                    "strings if they are labels.",
+                    command="Pass a longer --period.",
+                )
             )
 
     def labels(self, sets: pd.Series, *, start_only: bool = False) -> dict[Any, str]:
@@ -96,26 +93,3 @@ class Periods:
         period = moment.asfreq("D" if unit.rule_code.startswith("W") else unit)
         form = _FORMATS.get(period.freqstr)
         return form.format(period.start_time) if form else str(period)
-
-
-def _choose_frequency(moments: pd.Series) -> str:
-    """Return the shortest period that gives a steady line of at most 50 points."""
-    counts = {freq: as_periods(moments, freq).value_counts() for freq in _FREQUENCIES}
-    for freq, longer in pairwise(_FREQUENCIES):
-        own, n_longer = counts[freq], len(counts[longer])
-        span = (own.index.max().ordinal - own.index.min().ordinal) / own.index.freq.n
-        # Whole years would otherwise pass as so many first quarters.
-        is_finer = len(own) > n_longer
-        is_steady = own.median() >= THIN or n_longer < _FEWEST
-        if span < _MOST_CHOSEN and is_finer and is_steady:
-            return freq
-    return _FREQUENCIES[-1]
-
-
-def _are_stray(moments: pd.Series) -> pd.Series:
-    """Mark the few dates that lie far from all others, such as 1900 for "unknown"."""
-    seconds = moments.astype("int64")
-    low = seconds.quantile(_TAIL, interpolation="lower")
-    high = seconds.quantile(1 - _TAIL, interpolation="higher")
-    reach = max(_FAR * (high - low), _YEAR)
-    return ~seconds.between(low - reach, high + reach)

@@ -83,8 +83,7 @@ def topic_report(
         Each document's speaker or source, as for :func:`topic_prevalence`. With None,
         only the copies of a text count as one source.
     freq : str, default=None
-        The period by which to group dates, as for :func:`topic_prevalence`. "auto" and
-        None take one that gives at most 50 periods, of ten documents if they can.
+        The period by which to group dates, as for :func:`topic_prevalence`.
     title : str, default="Topics"
         The heading.
     n_words : int, default=10

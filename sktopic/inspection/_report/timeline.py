@@ -7,10 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.periods import THIN
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._report.periods import Periods
 from sktopic.inspection._statistics.gaps import LEAST_RATIO, Gaps, find_gaps
-from sktopic.inspection._statistics.prevalence import THIN, are_thin, shares_by_group
+from sktopic.inspection._statistics.prevalence import are_thin, shares_by_group
 
 #: In cutting time into thirds, a period of this many documents counts in full.
 _FULL_PERIOD = 30

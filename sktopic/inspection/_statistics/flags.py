@@ -9,6 +9,7 @@ from scipy import sparse
 
 from sktopic._data.lengths import advise_passages
 from sktopic._topics.noise import is_noise
+from sktopic._utils.advice import Advice
 from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
 from sktopic.inspection._analysis.topics import Floats, Topics, shorten
 from sktopic.inspection._naming.words import LEAST_LEAD, Flags, Match
@@ -89,9 +90,15 @@ def check_themes(analysis: Analysis) -> bool:
     if getattr(model, "embedding_size_", 0) or not is_noise(matrix, seed=0):
         return True
     warnings.warn(
-        "The documents are no more alike than they would be with their words shuffled, "
-        "so their division into topics is arbitrary, and every topic is flagged as "
-        "vague. Check the text and its vectorizer, or pass more or longer documents.",
+        Advice(
+            "The documents are no more alike than they would be with their words "
+            "shuffled, so their division into topics is arbitrary, and every topic is "
+            "flagged as vague.",
+            python="Check the text and its vectorizer, or pass more or longer "
+            "documents.",
+            command="Check the column and --language, or pass more or longer "
+            "documents.",
+        ),
         stacklevel=4,
     )
     return False
@@ -103,11 +110,18 @@ def warn_of_stock_answers(analysis: Analysis) -> None:
     if len(rows) >= _MANY_STOCK_ANSWERS * len(analysis):
         texts = analysis.texts
         example = f", such as {shorten(texts[rows[0]], 40)!r}" if texts else ""
+        remedy = (
+            "Count only the rows that {} marks as assigned, and for cleaner topics "
+            "fit again on those."
+        )
         warnings.warn(
-            f"{len(rows)} of the {len(analysis)} documents are stock answers{example}. "
-            "They have shares and a top topic, and may be among its words, but do not "
-            "belong to it. Count only the rows that document_table marks as assigned, "
-            "and for cleaner topics fit again on those.",
+            Advice(
+                f"{len(rows)} of the {len(analysis)} documents are stock answers"
+                f"{example}. They have shares and a top topic, and may be among its "
+                "words, but do not belong to it.",
+                python=remedy.format("document_table"),
+                command=remedy.format("documents.csv"),
+            ),
             stacklevel=4,
         )
 

@@ -18,10 +18,9 @@ from sktopic.inspection._analysis.groups import (
     read_groups,
     show_group,
 )
+from sktopic.inspection._analysis.periods import THIN
 from sktopic.inspection._analysis.topics import Floats
 
-#: A share of fewer documents than this, or of half as many groups, is mostly chance.
-THIN = 10
 #: From this many independent documents on, percentiles serve as an interval.
 _MANY = 50
 #: How many times as far as Student's interval one end may reach.
@@ -74,9 +73,10 @@ def topic_prevalence(
         are not.
     freq : str, default=None
         The period by which to group dates: "h", "D", "W", "M", "Q", "Y", or a multiple
-        such as "10Y". "auto" and None take the shortest that gives at most 50 periods.
-        Texts and numbers count as dates only if it is not None. Times count as local
-        ones, and a column that could be day-first or month-first is refused.
+        such as "10Y". "auto" and None take the shortest that gives at most 50 periods,
+        of ten documents if they can. Texts and numbers count as dates only if it is not
+        None. Times count as local ones, and a column that could be day-first or
+        month-first is refused.
     confidence : float, default=0.95
         The level of the intervals.
     n_resamples : int, default=1000
