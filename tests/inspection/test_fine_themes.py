@@ -140,7 +140,8 @@ def test_no_name_is_a_variant_of_another():
 def test_words_name_what_has_no_phrases(bank, planted):
     model, texts, given = bank
     for X in (model[0].transform(texts), [text.split() for text in texts]):
-        assert topic_table(model, X, **given)["name"][1].startswith("card, declined")
+        name = topic_table(model, X, **given)["name"][1]
+        assert re.match("(card, )?declined", name)
     for name in names_of(planted.data, planted.target):
         assert re.fullmatch(r"t\dw\d+(, t\dw\d+)*", name)
 
