@@ -10,6 +10,7 @@ from sktopic import inspection
 from sktopic._cli import columns
 from sktopic._cli.dates import as_dates
 from sktopic._cli.files import is_folder_of_texts, read_table
+from sktopic._cli.imports import importing
 from sktopic._cli.messages import tell
 from sktopic._cli.models import build_model, load_model, save_model, tell_of_sample
 from sktopic._cli.outputs import write_documents, write_report, write_topics
@@ -28,7 +29,8 @@ def fit(options: Namespace) -> None:
         table, texts, text_columns = _read(options, options.text)
         comparisons = _comparisons(options, table)
 
-        model = build_model(options, texts)
+        with importing():  # The model brings torch.
+            model = build_model(options, texts)
         tell("Finding topics ...")
         reading = model._fit_reading(texts)
         tell_of_sample(model)
@@ -51,7 +53,8 @@ def apply(options: Namespace) -> None:
     if (options.out / MODEL_FILE).exists():
         raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
     with writing(options.out, [DOCUMENTS], options.input, force=options.force) as draft:
-        model, fitted_columns, names = load_model(options.fitted, options.device)
+        with importing():
+            model, fitted_columns, names = load_model(options.fitted, options.device)
         table, texts, _ = _read(options, options.text or fitted_columns)
         tell("Reading their topics ...")
         documents = _new_documents(inspection.EditedTopics(model, names=names), texts)

@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from sktopic._cli.arguments import build_parser
+from sktopic._cli.imports import importing
 from sktopic._cli.messages import gpu_fault, in_options, tell
 
 _INTERRUPTED = 130
@@ -34,7 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = note
             # Imported only now, so that --help waits for no library.
-            getattr(import_module("sktopic._cli.commands"), options.command)(options)
+            with importing():
+                commands = import_module("sktopic._cli.commands")
+            getattr(commands, options.command)(options)
     except (ImportError, OSError, ValueError) as error:
         tell(f"Error: {in_options(error)}")
         return 1

@@ -1,6 +1,7 @@
 """Give each group of topics its phrase, or else its words."""
 
 import copy
+import weakref
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,8 @@ class Naming:
     """The names that an analysis's documents give to topics, and to groups of them."""
 
     def __init__(self, analysis: "Analysis") -> None:
-        self._analysis, self._topics = analysis, analysis.topics
+        # The analysis holds this, and a cycle would keep its arrays in memory.
+        self._analysis, self._topics = weakref.proxy(analysis), analysis.topics
 
     @cached_property
     def automatic(self) -> dict[int, Name]:

@@ -1,5 +1,9 @@
 """How the topics differ between groups."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from heapq import nlargest
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -66,6 +70,11 @@ class Groups:
         self.is_tested = counted.nunique() > 1 and len(self.tested) > 0
         if self.is_tested:
             self._compare(analysis, counted, clusters, times)
+        # The page asks for each topic and group, and a query of a table is slow.
+        self._of_topic, self._of_group = defaultdict(list), defaultdict(list)
+        for cell in self.cells.to_dict("records"):
+            self._of_topic[cell["topic"]].append(cell)
+            self._of_group[cell["code"]].append(cell)
 
     def findings(self) -> Records:
         """Return the widest gaps of different topics, with the excesses first."""
@@ -78,8 +87,7 @@ class Groups:
 
     def row_of(self, topic: int) -> Records:
         """Return a topic's cells of the table."""
-        own = self.cells[self.cells["topic"] == topic]
-        return own[own["code"].isin(self.in_table)].to_dict("records")
+        return [cell for cell in self._of_topic[topic] if cell["code"] in self.in_table]
 
     def largest_share(self) -> float:
         """Return the top of the table's scale, which a tiny group must not set."""
@@ -90,13 +98,11 @@ class Groups:
 
     def leading_groups(self, topic: int) -> Records:
         """Return the groups in which a topic is clearly commoner than in the others."""
-        own = self.cells[(self.cells["topic"] == topic) & (self.cells["sign"] > 0)]
-        return own.nlargest(3, "share").to_dict("records")
+        return _largest(cell for cell in self._of_topic[topic] if cell["sign"] > 0)
 
     def leading_topics(self, code: int) -> Records:
         """Return a group's largest topics."""
-        own = self.cells[(self.cells["code"] == code) & (self.cells["share"] > 0)]
-        return own.nlargest(3, "share").to_dict("records")
+        return _largest(cell for cell in self._of_group[code] if cell["share"] > 0)
 
     def _compare(
         self,
@@ -120,6 +126,10 @@ class Groups:
         self.cells.loc[rows, "baseline"] = gaps.baseline.ravel()
         self.cells.loc[rows, "gap"] = np.abs(gaps.share - gaps.baseline).ravel()
         self.cells.loc[rows, "is_confounded"] = gaps.is_confounded.ravel()
+
+
+def _largest(cells: Iterable[dict[str, Any]]) -> Records:
+    return nlargest(3, cells, key=itemgetter("share"))
 
 
 def _show_labels(analysis: Shareable, labels: pd.Series) -> list[str]:

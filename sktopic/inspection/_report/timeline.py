@@ -52,7 +52,8 @@ class Timeline:
         shares = pd.DataFrame(
             analysis.shares[eras.index], eras.index, analysis.topics.numbers
         )
-        self._overall = shares.mean()
+        #: Each topic's highest period, if that stands out from its usual share.
+        self.peaks = self._find_peaks(shares.mean())
         #: A row for each topic, and a column for each era.
         self.era_shares = shares.groupby(eras).mean().T
 
@@ -73,14 +74,6 @@ class Timeline:
         grown = [t for t, change in self.changes.items() if change["verb"] == "grew"]
         chosen = [*dict.fromkeys([*grown[:2], *self.changes])][:_N_FINDINGS]
         return sorted(chosen, key=lambda topic: topic not in grown)
-
-    def peak(self, topic: int) -> dict[str, Any] | None:
-        """Return a topic's highest period, if that stands out from its usual share."""
-        own = self._table[(self._table["topic"] == topic) & ~self._table["thin"]]
-        for row in own.nlargest(1, "share").to_dict("records"):
-            if row["low"] > LEAST_RATIO * self._overall[topic]:
-                return row | {"label": self._labels[row["group"]]}
-        return None
 
     def for_script(self) -> dict[str, Any]:
         """Return the periods, and each topic's share and interval in them."""
@@ -103,6 +96,15 @@ class Timeline:
                 int(topic): own.to_numpy().tolist()
                 for topic, own in figures.groupby(self._table["topic"])
             },
+        }
+
+    def _find_peaks(self, usual: pd.Series) -> dict[int, dict[str, Any]]:
+        steady = self._table[~self._table["thin"]]
+        highest = steady.loc[steady.groupby("topic")["share"].idxmax()]
+        return {
+            row["topic"]: row | {"label": self._labels[row["group"]]}
+            for row in highest.to_dict("records")
+            if row["low"] > LEAST_RATIO * usual[row["topic"]]
         }
 
     def _describe(self, gaps: Gaps) -> None:

@@ -101,13 +101,15 @@ def explain(
 
 def telling_words(analysis: Analysis, row: int, position: int) -> NDArray[np.intp]:
     """Return the columns of a document's words for a topic, the strongest first."""
-    topics, counts = analysis.topics, analysis.matrix[[row]]
-    weights = topics.components[:, counts.indices]
+    topics, matrix = analysis.topics, analysis.matrix
+    own = slice(*matrix.indptr[row : row + 2])
+    columns, counts = matrix.indices[own], matrix.data[own]
+    weights = topics.components[:, columns]
     is_claimed = (analysis.shares[row][:, None] * weights).argmax(axis=0) == position
     # Hidden topics count toward the mean, or a lone visible one would have no words.
-    means = topics.mean_weights[counts.indices] * (len(topics.is_visible) > 1)
-    strengths = counts.data * (weights[position] - means) * is_claimed
-    return counts.indices[np.argsort(-strengths, kind="stable")[: sum(strengths > 0)]]
+    means = topics.mean_weights[columns] * (len(topics.is_visible) > 1)
+    strengths = counts * (weights[position] - means) * is_claimed
+    return columns[np.argsort(-strengths, kind="stable")[: sum(strengths > 0)]]
 
 
 def _as_corpus(document: Any) -> Any:
