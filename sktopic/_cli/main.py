@@ -1,5 +1,7 @@
 """Run the command, and turn errors and warnings into messages."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -23,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console has every letter.
         sys.stdout.reconfigure(errors="replace")
+    atexit.register(gc.freeze)  # A last collection would take half a second.
     seen = set()
 
     def note(message: Any, *_: object, **__: object) -> None:

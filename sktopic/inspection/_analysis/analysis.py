@@ -175,7 +175,7 @@ class Analysis:
         """Return the labels of the documents that these parts belong to."""
         return self.index[rows if self.cut is None else self.cut.owners[rows]]
 
-    def weights(self, rows: NDArray[np.intp]) -> Any:
+    def tf_idf(self, rows: NDArray[np.intp]) -> Any:
         """Return the tf-idf of these documents, in rows of length 1."""
         # Fine themes can differ in words that the vocabulary lacks.
         matrix = (self.wording or self).matrix[rows]

@@ -1,7 +1,7 @@
 """Excerpts of the documents, with the words marked that speak for their topic."""
 
+import re
 from collections import Counter
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -99,11 +99,10 @@ def _find(words: list[str], text: str) -> list[tuple[int, int]]:
     return spans
 
 
-@lru_cache(maxsize=4096)
-def _pattern(word: str) -> regex.Pattern:
-    # A pattern for each quote would take longer to compile than all else on the page.
-    parts = map(regex.escape, regex.split("[ _]", word))
-    return regex.compile("(?V1i)" + r"[\W_]+".join(parts))
+def _pattern(word: str) -> re.Pattern[str]:
+    # A report has hundreds, which ``regex`` would take many times as long to compile.
+    parts = map(re.escape, re.split("[ _]", word))
+    return re.compile(r"[\W_]+".join(parts), re.IGNORECASE)
 
 
 def _excerpt(text: str, marks: list[int], length: int) -> str:

@@ -131,7 +131,7 @@ def _likeness(analysis: Analysis) -> Floats:
     rows = np.flatnonzero(analysis.top != UNASSIGNED)
     if not len(rows):
         return np.zeros((len(analysis.topics),) * 2)
-    weights, sizes = analysis.weights(rows), analysis.count(analysis.top)
+    weights, sizes = analysis.tf_idf(rows), analysis.count(analysis.top)
     members = sparse.eye_array(len(sizes), format="csr")[analysis.top[rows]]
     sums = members.T @ weights
     products = (sums @ sums.T).toarray()

@@ -104,7 +104,7 @@ def link_documents(analysis: Analysis) -> Floats:
             "No document fits a topic. Pass documents like those that the model was "
             "fitted on. document_table shows how well each one fits."
         )
-    weights, shares = analysis.weights(rows), analysis.shares[rows]
+    weights, shares = analysis.tf_idf(rows), analysis.shares[rows]
     means = (weights.T @ shares).T / (shares.sum(axis=0)[:, None] + 1e-12)
     # Roots keep a few frequent words from deciding all.
     return link(np.sqrt(means) - np.sqrt(np.ravel(weights.mean(axis=0))), parents)

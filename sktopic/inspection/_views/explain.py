@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from sktopic._data.cut import Cut
 from sktopic._text.tables import as_pandas
+from sktopic._text.tokens import Tokens
 from sktopic._utils.constraints import COUNT, Interval, validate_params
 from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
 from sktopic.inspection._analysis.topics import Topics
+from sktopic.metrics._reference import read_reference
 
 #: The length of a passage, for a model that does not know how long its texts were.
 _PASSAGE = 150
@@ -138,7 +141,9 @@ def _cut(topics: Topics, X: Any) -> Cut:
     length = _PASSAGE
     if hasattr(model, "_plan_"):
         weighting = model._plan_.weighting
-        (known,) = weighting.lengths(Analysis(topics, X).matrix)
+        words = read_reference(topics.step, X, "X")
+        counts = words.to_matrix() if isinstance(words, Tokens) else words
+        (known,) = weighting.lengths(sparse.csr_array(counts))
         if known > (weighting.long_length or np.inf):
             length = weighting.piece_length(whole.table.at[0, "length"], known)
     return Cut.of(X, length, column)
