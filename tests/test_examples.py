@@ -11,7 +11,6 @@ from sklearn.utils import Bunch
 import sktopic
 from sktopic.inspection import document_table
 from tests.helpers import MULTILINGUAL, ROOT, downloaded, gensim, real_corpus
-from tests.inspection.known import map_by_pca
 
 
 @pytest.fixture
@@ -25,7 +24,6 @@ def run(monkeypatch, tmp_path):
     monkeypatch.setattr("sktopic.datasets.fetch_20ng_raw", every_fifth_post)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.setattr(pyplot, "show", lambda: pyplot.gcf().canvas.draw())
-    map_by_pca(monkeypatch)
 
     def run(name, **defaults):
         for model, params in defaults.items():

@@ -1,63 +1,46 @@
 """``sktopic fit`` and ``sktopic apply``."""
 
 from argparse import Namespace
-from pathlib import Path
+from contextlib import suppress
 
-import numpy as np
 import pandas as pd
 
 from sktopic import inspection
+from sktopic._cli.imports import importing
 from sktopic._cli.messages import tell
 from sktopic._cli.models import build_model, load_model, save_model, tell_of_sample
+from sktopic._cli.outputs import write_documents, write_report, write_topics
 from sktopic._cli.reading import read_comparisons, read_texts
-from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, TOPICS, writing
-from sktopic._cli.spreadsheets import write_table
-from sktopic._text.cleaning import encodable
-from sktopic.inspection._map import FEWEST_DOCUMENTS
-from sktopic.inspection._report.report import write_report
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._tables import describe_documents, describe_topics
-from sktopic.inspection._topics import N_TOP_WORDS, shorten
-
-_MASKED = {"e-mail": "e-mail addresses", "number": "phone and other long numbers"}
-_DECIMALS = 4
-_NAME_WIDTH, _LINE_WIDTH = 36, 98
-#: Any more lines, and the largest topics would scroll out of sight.
-_MOST_LINES = 30
+from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, writing
+from sktopic._cli.summary import print_topics, tell_of_masks
+from sktopic.inspection._analysis.analysis import NoKnownWordError
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import N_TOP_WORDS
+from sktopic.inspection._views.tables import describe_documents, describe_topics
 
 
 def fit(options: Namespace) -> None:
-    """Find topics, and write the report, the tables and the model."""
+    """Read a table, fit a model, analyse the texts by it, and write the results."""
     with writing(options.out, RESULTS, options.input, force=options.force) as draft:
         table, texts, text_columns = read_texts(options, options.text)
         comparisons = read_comparisons(options, table)
-        model = build_model(options, texts)
 
+        with importing():  # The model brings torch.
+            model = build_model(options, texts)
         tell("Finding topics ...")
-        mixtures = model.fit_transform(texts)
+        reading = model._fit_reading(texts)
         tell_of_sample(model)
-        reading = Shareable(model, texts, mixtures, mask=options.mask)
-        topics = describe_topics(reading, N_TOP_WORDS)
-        documents = describe_documents(reading)
-        _tell_of_masks(reading)
 
-        tell("Writing the report ...")
-        title = options.title or reading.mask(
-            f"Topics in {options.input.resolve().name}"
-        )
-        write_report(
-            reading,
-            draft / REPORT,
-            title=encodable(title),
-            excerpt_length=options.excerpt_length,
-            document_map=bool(documents["topic"].count() >= FEWEST_DOCUMENTS),
-            **comparisons,
-        )
-        by_size = topics.sort_values("prevalence", ascending=False, kind="stable")
-        write_table(by_size.round(_DECIMALS).reset_index(), draft / TOPICS)
-        _write_documents(table, documents, draft)
+        analysis = Shareable(model, texts, reading=reading, mask=options.mask)
+        topics = describe_topics(analysis, N_TOP_WORDS)
+        documents = describe_documents(analysis)
+        tell_of_masks(analysis)
+
+        write_report(analysis, topics, comparisons, options, draft)
+        write_topics(topics, draft)
+        write_documents(table, documents, draft)
         save_model(model, draft, text_columns, topics["name"])
-    _print_topics(topics["name"], documents, topics["words"])
+    print_topics(topics["name"], documents, topics["words"])
     print(f"Open {options.out / REPORT} in a browser. The tables are beside it.")
 
 
@@ -66,84 +49,24 @@ def apply(options: Namespace) -> None:
     if (options.out / MODEL_FILE).exists():
         raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
     with writing(options.out, [DOCUMENTS], options.input, force=options.force) as draft:
-        model, fitted_columns, names = load_model(options.fitted, options.device)
+        with importing():
+            model, fitted_columns, names = load_model(options.fitted, options.device)
         table, texts, _ = read_texts(options, options.text or fitted_columns)
         tell("Reading their topics ...")
         documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
-        _write_documents(table, documents, draft)
+        write_documents(table, documents, draft)
     # A model that was saved from Python has no fixed names.
     found = documents.groupby("topic")["name"].first().to_dict()
-    _print_topics(pd.Series(names or found, dtype=object), documents)
+    print_topics(pd.Series(names or found, dtype=object), documents)
     print(f"Each document's topics are in {options.out / DOCUMENTS}.")
-
-
-def _tell_of_masks(reading: Shareable) -> None:
-    counts = reading.count_details()
-    counts["rare word"] = int(np.sum(~reading.topics.is_shown))
-    found = [
-        f"{_MASKED.get(kind, f'{kind}s')} ({n:,})" for kind, n in (+counts).items()
-    ]
-    if found:
-        tell(f"Masked for {REPORT} and {TOPICS}: {', '.join(found)}. See --no-mask.")
 
 
 def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:
     """Return ``document_table``, also for a batch in which the model knows no word."""
-    mixtures = named.transform(texts)
-    if np.ptp(mixtures, axis=1).max() > 1e-9:
-        return inspection.document_table(named, texts, mixtures=mixtures)
+    with suppress(NoKnownWordError):
+        return inspection.document_table(named, texts)
     tell("Note: The model knows no word of these documents. Check --text.")
     sample = inspection.document_table(
         named, [" ".join(inspection.top_words(named)[0])]
     )
     return sample.reindex(texts.index).assign(n_words=0, assigned=False)
-
-
-def _write_documents(
-    table: pd.DataFrame, documents: pd.DataFrame, folder: Path
-) -> None:
-    """Write the input's columns as they were, and then each row's topics."""
-    results = documents.round(_DECIMALS)
-    # Then a pivot table counts the same documents as topics.csv does.
-    main = ["topic", "name", "share"]
-    results[main] = results[main].where(results["assigned"])
-    results = results[list(dict.fromkeys([*main, "assigned", *results]))]
-
-    def free(name: str) -> str:
-        return free(f"sktopic_{name}") if name in table else name
-
-    if taken := [name for name in results if name in table]:
-        tell(f"The input has a column {taken[0]!r}, so ours is {free(taken[0])!r}.")
-    joined = pd.concat([table, results.rename(columns=free)], axis=1)
-    write_table(joined, folder / DOCUMENTS)
-
-
-def _print_topics(
-    names: pd.Series, documents: pd.DataFrame, words: pd.Series | None = None
-) -> None:
-    assigned = documents[documents["assigned"]]
-    shares = assigned[[f"topic_{n}" for n in names.index]].mean().set_axis(names.index)
-    counts = assigned["topic"].value_counts()
-    shares = shares.fillna(0).sort_values(ascending=False, kind="stable")
-    # A line that sums up one topic might as well show it.
-    n_shown = len(shares) if len(shares) <= _MOST_LINES else _MOST_LINES - 1
-    shown, others = shares.iloc[:n_shown], shares.iloc[n_shown:]
-    names = names[shown.index].map(lambda name: shorten(name, _NAME_WIDTH))
-    width = max(map(len, ["Topic", *names]))
-
-    def line(share: str, count: str, name: str, rest: str) -> None:
-        rest = "" if words is None else shorten(rest, _LINE_WIDTH - 21 - width)
-        print(f"{share:>6}  {count:>9}  {name:{width}}  {rest}".rstrip())
-
-    print()
-    line("Share", "Documents", "Topic", "Words")
-    # Whole percents would not tell many small topics apart.
-    percent = "{:.1%}" if len(others) or shown.min() < 0.02 else "{:.0%}"
-    for n, share in shown.items():
-        own = "" if words is None else words[n]
-        line(percent.format(share), f"{counts.get(n, 0):,}", names[n], own)
-    if len(others):
-        count = f"{counts.reindex(others.index, fill_value=0).sum():,}"
-        line(percent.format(others.sum()), count, f"{len(others)} smaller topics", "")
-    n_unassigned = len(documents) - len(assigned)
-    print(f"\nUnassigned: {n_unassigned:,} of {len(documents):,} documents.")

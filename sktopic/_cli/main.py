@@ -1,5 +1,7 @@
 """Run the command, and turn errors and warnings into messages."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -8,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 from sktopic._cli.arguments import build_parser
+from sktopic._cli.imports import importing
 from sktopic._cli.messages import gpu_fault, in_options, tell
 
 _INTERRUPTED = 130
@@ -22,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
     if isinstance(sys.stdout, io.TextIOWrapper):  # Not every console has every letter.
         sys.stdout.reconfigure(errors="replace")
+    atexit.register(gc.freeze)  # A last collection would take half a second.
     seen = set()
 
     def note(message: Any, *_: object, **__: object) -> None:
@@ -34,7 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = note
             # Imported only now, so that --help waits for no library.
-            getattr(import_module("sktopic._cli.commands"), options.command)(options)
+            with importing():
+                commands = import_module("sktopic._cli.commands")
+            getattr(commands, options.command)(options)
     except (ImportError, MemoryError, OSError, ValueError) as error:
         tell(f"Error: {in_options(error)}")
         return 1

@@ -15,8 +15,6 @@ DATE_KINDS = ("date", "datetime", "datetime64", "period")
 #: The most periods that a report shows.
 MOST_PERIODS = 500
 
-_AUTO_FREQUENCIES = ("h", "D", "W", "M", "Q", "Y")
-_AUTO_PERIODS = 50
 _LONGEST_DATE = 100
 _ZONE = re.compile(
     r"((?:\d:|T\d\d)\d\d(?::?\d\d(?:[.,]\d+)?)?(?: ?[AaPp][Mm])?)"
@@ -46,18 +44,12 @@ _FORMS = (
 )
 
 
-def as_periods(values: pd.Series, freq: str | None) -> pd.Series:
-    """Return each date's period. Without ``freq``, there are at most 50 of them."""
-    if isinstance(values.dtype, pd.PeriodDtype):
-        if freq in (None, "auto"):
-            return values
-        dates = values.dt.start_time
-    else:
-        dates = read_dates(values)
+def as_periods(values: pd.Series, freq: str) -> pd.Series:
+    """Return each date's period."""
+    is_period = isinstance(values.dtype, pd.PeriodDtype)
+    dates = values.dt.start_time if is_period else read_dates(values)
     try:
-        offset = pd.Period(
-            "2000", _auto(dates) if freq in (None, "auto") else freq
-        ).freq
+        offset = pd.Period("2000", freq).freq
     except ValueError as error:
         choices = "'h', 'D', 'W', 'M', 'Q' or 'Y', or a multiple such as '10Y'."
         raise ValueError(
@@ -238,12 +230,3 @@ def looks_like_date(value: Any) -> bool:
         return False
     with warnings.catch_warnings(action="ignore"):
         return pd.notna(pd.to_datetime(_ZONE.sub(r"\1", value), errors="coerce"))
-
-
-def _auto(dates: pd.Series) -> str:
-    has_hours = (dates != dates.dt.normalize()).any()
-    for freq in _AUTO_FREQUENCIES[0 if has_hours else 1 :]:
-        span = dates.max().to_period(freq) - dates.min().to_period(freq)
-        if span.n < _AUTO_PERIODS:
-            break
-    return freq

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from sktopic.inspection import topic_prevalence
-from sktopic.inspection._groups import show_group
+from sktopic.inspection._analysis.groups import show_group
 from tests.inspection.known import model_of
 
 
@@ -74,7 +74,7 @@ def test_years_with_a_gap(by):
         ("100Y", "1900-01-01 1999-12-31", ["1900–1999"] * 2),
         ("3M", "2024-02-01 2024-04-01", ["2024-01–2024-03", "2024-04–2024-06"]),
         ("2Q", "2024-06-30 2024-07-01", ["2024Q1–2024Q2", "2024Q3–2024Q4"]),
-        ("auto", "2020-01-01 2023-01-01", ["2020-01", "2023-01"]),
+        ("auto", "2020-01-01 2023-01-01", ["2020", "2023"]),
     ],
 )
 def test_periods_of_several_units(freq, days, expected):

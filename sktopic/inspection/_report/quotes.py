@@ -1,25 +1,28 @@
 """Excerpts of the documents, with the words marked that speak for their topic."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import regex
+from numpy.typing import NDArray
 
 from sktopic._text.cleaning import UNSPACED
 from sktopic._text.forms import are_forms
-from sktopic.inspection._examples import representatives
-from sktopic.inspection._explain import telling_words
-from sktopic.inspection._shareable import Shareable
-from sktopic.inspection._topics import shorten
+from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.topics import shorten
+from sktopic.inspection._views.examples import representatives
+from sktopic.inspection._views.explain import telling_words
 
 _MOST_MARKED_WORDS = 8
 #: An excerpt is chosen from this many characters, which bounds the time for a book.
 _SEARCHED = 20_000
 #: A label that counts rows, where a longer number would be an account's.
 _POSITION = regex.compile(r"(?:Row|Document) \d{1,7}")
-_SPACED_LETTER = rf"[\w--[{UNSPACED}]]"
+#: The letters of scripts that set their words apart by spaces.
+_LETTERS = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]*")
 
 
 class Quote(NamedTuple):
@@ -31,64 +34,75 @@ class Quote(NamedTuple):
 
 
 def quote_examples(
-    reading: Shareable, n: int, length: int
+    analysis: Shareable, n: int, length: int
 ) -> dict[int, dict[str, list[Quote]]]:
     """Return each topic's typical and best quotes. No text is both."""
-    parts, examples = reading.parts, {}
+    parts, examples = analysis.parts, {}
     texts = parts.texts or []
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for place, (number, name) in enumerate(reading.automatic_names.items()):
+    for place, (number, name) in enumerate(analysis.naming.automatic.items()):
         named = [name.text, *name.words] if name.is_phrase else name.words
         shown = {texts[row] for row in typical[place]}
         rest = [row for row in best[place] if texts[row] not in shown][:n]
         examples[number] = {
-            "typical": [_quote(reading, row, named, length) for row in typical[place]],
-            "best": [_quote(reading, row, named, length) for row in rest],
+            "typical": [_quote(analysis, row, named, length) for row in typical[place]],
+            "best": [_quote(analysis, row, named, length) for row in rest],
         }
     return examples
 
 
-def quote_unassigned(reading: Shareable, n: int, length: int) -> list[tuple[str, int]]:
+def quote_unassigned(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
     """Return the commonest unassigned texts and as many others, with their numbers."""
-    rows = np.flatnonzero(~reading.is_counted).tolist()
-    counts = Counter(filter(None, (reading.quote(row).strip() for row in rows)))
+    rows = np.flatnonzero(~analysis.is_counted).tolist()
+    counts = Counter(filter(None, (analysis.quote(row).strip() for row in rows)))
     common = [text for text, count in counts.most_common(n) if count > 1]
     others = [text for text in counts if text not in common]
     spread = others[:: max(len(others) // n, 1)][:n]
     return [(shorten(text, length), counts[text]) for text in common + spread]
 
 
-def show_label(reading: Shareable, row: int) -> str:
-    """Return what a reader can call the document of this part."""
-    (label,) = reading.labels(np.array([row]))
-    label = label if isinstance(label, str) else f"Document {label}"
-    return shorten(label if _POSITION.fullmatch(label) else reading.mask(label), 60)
+def show_labels(analysis: Shareable, rows: NDArray[np.intp]) -> list[str]:
+    """Return what a reader can call the documents of these parts."""
+    labels = (
+        label if isinstance(label, str) else f"Document {label}"
+        for label in analysis.labels(rows)
+    )
+    return [
+        shorten(label if _POSITION.fullmatch(label) else analysis.mask(label), 60)
+        for label in labels
+    ]
 
 
-def _quote(reading: Shareable, row: int, named: list[str], length: int) -> Quote:
-    parts, vocabulary = reading.parts, reading.topics.vocabulary()
+def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quote:
+    parts, vocabulary = analysis.parts, analysis.topics.vocabulary()
     topic = parts.top[row]
     columns = telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]
     words = list(dict.fromkeys([*named, *(vocabulary[column] for column in columns)]))
-    text = shorten(reading.quote_part(row), _SEARCHED)
+    text = shorten(analysis.quote_part(row), _SEARCHED)
     excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
     pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
-    return Quote(show_label(reading, row), parts.shares[row, topic], pieces)
+    (label,) = show_labels(analysis, np.array([row]))
+    return Quote(label, parts.shares[row, topic], pieces)
 
 
 def _find(words: list[str], text: str) -> list[tuple[int, int]]:
     """Return where these words stand in a text, in any case and with any ending."""
-    spelled = (
-        r"[\W_]+".join(map(regex.escape, regex.split("[ _]", word)))
-        for word in sorted(filter(None, words), key=len, reverse=True)
-    )
-    pattern = rf"(?V1i)(?<!{_SPACED_LETTER})({'|'.join(spelled)})({_SPACED_LETTER}*)"
-    return [
-        match.span()
-        for match in regex.finditer(pattern, text)
-        if match[1] and (not match[2] or are_forms(match[0], match[1]))
-    ]
+    found = [m.span() for word in words for m in _pattern(word).finditer(text) if m[0]]
+    spans, reached = [], 0
+    for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
+        if start < reached or (start and _LETTERS.fullmatch(text[start - 1])):
+            continue
+        reached = _LETTERS.match(text, end).end()
+        if reached == end or are_forms(text[start:reached], text[start:end]):
+            spans.append((start, reached))
+    return spans
+
+
+def _pattern(word: str) -> re.Pattern[str]:
+    # A report has hundreds, which ``regex`` would take many times as long to compile.
+    parts = map(re.escape, re.split("[ _]", word))
+    return re.compile(r"[\W_]+".join(parts), re.IGNORECASE)
 
 
 def _excerpt(text: str, marks: list[int], length: int) -> str:

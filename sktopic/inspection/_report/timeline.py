@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic.inspection._prevalence import THIN, are_thin, shares_by_group
-from sktopic.inspection._reading import Reading
-from sktopic.inspection._report.gaps import LEAST_RATIO, Gaps, find_gaps
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.periods import THIN
+from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._report.periods import Periods
-from sktopic.inspection._topics import Floats
+from sktopic.inspection._statistics.gaps import LEAST_RATIO, Gaps, find_gaps
+from sktopic.inspection._statistics.prevalence import are_thin, shares_by_group
 
 #: In cutting time into thirds, a period of this many documents counts in full.
 _FULL_PERIOD = 30
@@ -24,7 +25,7 @@ class Timeline:
 
     def __init__(
         self,
-        reading: Reading,
+        analysis: Analysis,
         periods: Periods,
         clusters: NDArray[np.intp],
         groups: pd.Series | None,
@@ -33,12 +34,12 @@ class Timeline:
         """Take the documents' periods, and the ``groups`` that could explain a gap."""
         self.periods = periods
         table = shares_by_group(
-            reading, periods.values.to_frame(), clusters, random_state
+            analysis, periods.values.to_frame(), clusters, random_state
         )
         self._table = table.dropna(subset="share").astype({"group": object})
         self._labels = periods.labels(periods.values)
 
-        counted = periods.values[reading.is_counted[periods.values.index]]
+        counted = periods.values[analysis.is_counted[periods.values.index]]
         sizes = counted.value_counts().sort_index()
         weights = sizes.clip(upper=_FULL_PERIOD)
         thirds = 3 * (weights.cumsum() - weights / 2) // weights.sum()
@@ -49,9 +50,10 @@ class Timeline:
         self.era_labels = list(periods.labels(eras).values())
         self.era_sizes = np.bincount(eras).tolist()
         shares = pd.DataFrame(
-            reading.shares[eras.index], eras.index, reading.topics.numbers
+            analysis.shares[eras.index], eras.index, analysis.topics.numbers
         )
-        self._overall = shares.mean()
+        #: Each topic's highest period, if that stands out from its usual share.
+        self.peaks = self._find_peaks(shares.mean())
         #: A row for each topic, and a column for each era.
         self.era_shares = shares.groupby(eras).mean().T
 
@@ -65,21 +67,13 @@ class Timeline:
             # The last era against the first, and then each against the one before.
             pairs = [([len(is_enough) - 1], [0])]
             pairs += [([1], [0]), ([2], [1])] if is_enough.sum() == 3 else []
-            self._describe(find_gaps(reading, eras, pairs, clusters, groups))
+            self._describe(find_gaps(analysis, eras, pairs, clusters, groups))
 
     def findings(self) -> list[int]:
         """Return the topics that changed most, with those that grew first."""
         grown = [t for t, change in self.changes.items() if change["verb"] == "grew"]
         chosen = [*dict.fromkeys([*grown[:2], *self.changes])][:_N_FINDINGS]
         return sorted(chosen, key=lambda topic: topic not in grown)
-
-    def peak(self, topic: int) -> dict[str, Any] | None:
-        """Return a topic's highest period, if that stands out from its usual share."""
-        own = self._table[(self._table["topic"] == topic) & ~self._table["thin"]]
-        for row in own.nlargest(1, "share").to_dict("records"):
-            if row["low"] > LEAST_RATIO * self._overall[topic]:
-                return row | {"label": self._labels[row["group"]]}
-        return None
 
     def for_script(self) -> dict[str, Any]:
         """Return the periods, and each topic's share and interval in them."""
@@ -102,6 +96,15 @@ class Timeline:
                 int(topic): own.to_numpy().tolist()
                 for topic, own in figures.groupby(self._table["topic"])
             },
+        }
+
+    def _find_peaks(self, usual: pd.Series) -> dict[int, dict[str, Any]]:
+        steady = self._table[~self._table["thin"]]
+        highest = steady.loc[steady.groupby("topic")["share"].idxmax()]
+        return {
+            row["topic"]: row | {"label": self._labels[row["group"]]}
+            for row in highest.to_dict("records")
+            if row["low"] > LEAST_RATIO * usual[row["topic"]]
         }
 
     def _describe(self, gaps: Gaps) -> None:

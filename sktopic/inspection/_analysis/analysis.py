@@ -1,0 +1,260 @@
+"""Documents as a topic model reads them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfTransformer
+
+from sktopic._data.cut import Cut
+from sktopic._data.reading import Reading
+from sktopic._data.validation import are_counts
+from sktopic._text.cleaning import encodable
+from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.masking import Detail, find_details
+from sktopic._text.tables import as_pandas
+from sktopic._text.tokens import Tokens
+from sktopic._text.unknown import count_unknown
+from sktopic.inspection._analysis.assignment import (
+    Assignment,
+    Words,
+    are_foreign,
+    are_short,
+    lie_near,
+)
+from sktopic.inspection._analysis.copies import find_copies, find_voices
+from sktopic.inspection._analysis.fine_assignment import revise
+from sktopic.inspection._analysis.reading import infer_shares, read_once
+from sktopic.inspection._analysis.topics import N_TOP_WORDS, Floats, Topics
+from sktopic.inspection._naming.automatic import Naming
+from sktopic.inspection._naming.wording import Wording
+from sktopic.inspection._naming.words import Holdings
+from sktopic.metrics._reference import in_columns, read_all_words
+
+UNASSIGNED = -1
+#: No phrase sums up texts of more characters than this, on average.
+_LONG = 1000
+
+
+class NoKnownWordError(ValueError):
+    """The model finds nothing in any of the documents."""
+
+
+class Analysis:
+    """The words, the shares and the topic of each document of ``X``, computed once.
+
+    ``reading`` is what the model has made of ``X`` already, as in its fit. Views read
+    an analysis, and never change it.
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        X: Any,
+        mixtures: Any = None,
+        *,
+        reading: Reading | None = None,
+    ) -> None:
+        self.topics = estimator if isinstance(estimator, Topics) else Topics(estimator)
+        self.X: Any = list(X) if isinstance(X, Iterator) else X
+        step = self.topics.step
+        #: With ``Passages``, where the documents were cut.
+        self.cut: Cut | None = None
+        if step.to_passages and not sparse.issparse(X):
+            reading = self._analyse_passages(reading)
+        elif reading is None and mixtures is None:
+            reading = read_once(step, self.X)
+
+        tokens = reading and reading.tokens
+        #: Tokens, known or not, or a matrix where their order is lost.
+        self.all_words = words = tokens or read_all_words(step, self.X, "X")
+        #: The known ones of those.
+        self.encoded = in_columns(step, words)
+        self.matrix = sparse.csr_array(
+            self.encoded.to_matrix() if isinstance(self.encoded, Tokens) else words
+        )
+        #: The number of different known words in each document.
+        self.n_words = np.diff(self.matrix.indptr)
+        has_index = isinstance(X, pd.Series | pd.DataFrame)
+        self.index = X.index if has_index else pd.RangeIndex(len(self.n_words))
+        #: None if the model reads words alone, or if its mixtures were given.
+        self.embeddings = None if reading is None else reading.embeddings
+
+        if mixtures is None and reading is not None:
+            mixtures = reading.mixtures
+        #: Of the model's own topics, before any edits.
+        self.mixtures: Floats = infer_shares(step, self.X, mixtures, len(self))
+        #: Each document's top topic among those.
+        self.own_top = self.mixtures.argmax(axis=1)
+        # A model with embeddings can read a document that has no known word.
+        is_flat = np.ptp(self.mixtures, axis=1) < 1e-9
+        self.is_filled = self.mixtures.any(axis=1) & ~(is_flat & (self.n_words == 0))
+        if not self.is_filled.any():
+            raise NoKnownWordError(
+                "No document has a word that the model knows. Pass documents like "
+                "those that it was fitted on."
+            )
+
+        merged, visible = self.topics.add_up(self.mixtures), self.topics.is_visible
+        #: Of the visible topics; NaN for an empty document.
+        self.shares = np.where(self.is_filled[:, None], merged[:, visible], np.nan)
+        columns = np.where(visible, np.cumsum(visible) - 1, UNASSIGNED)
+        #: Each document's top topic, as a column of ``shares``, assigned or not.
+        self.nearest = np.where(
+            self.is_filled, columns[merged.argmax(axis=1)], UNASSIGNED
+        )
+        #: The fit, and whether a document belongs to any topic, if only a hidden one.
+        self.fits, self.is_counted, self.is_stock = self._judge()
+        #: ``nearest`` for the documents that are assigned.
+        self.top = np.where(self.is_counted, self.nearest, UNASSIGNED)
+        #: Of the model's own topics.
+        self.sizes = self.is_counted @ self.mixtures
+        if self.topics.sizes is None:
+            self.topics.sizes = self.sizes
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def parts(self) -> "Analysis":
+        """The texts of a size that the model was fitted on: passages, or documents."""
+        return self if self.cut is None else self._passages
+
+    @cached_property
+    def copies(self) -> NDArray[np.intp]:
+        """The position of the first of each document's copies."""
+        return find_copies(self.all_words, self.texts)
+
+    @cached_property
+    def voices(self) -> NDArray[np.intp]:
+        """A number for each document, shared by those that add no proof to another."""
+        return find_voices(self.copies, self.texts, self.n_words)
+
+    @cached_property
+    def details(self) -> dict[str, list[Detail]]:
+        """The personal details of each text that has any."""
+        texts = set(self.texts or ())
+        return {text: found for text in texts if (found := find_details(text))}
+
+    @cached_property
+    def wording(self) -> Wording | None:
+        """The documents as written, for fine themes of short, running texts."""
+        if not (self.topics.are_fine and self.texts) or is_tokenized(self._documents):
+            return None
+        if sum(map(len, self.texts)) > _LONG * len(self):
+            return None
+        return Wording(self.texts, self.details, self.topics.step.vectorizer)
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        """The words of the assigned parts, and the numbers of their top topics."""
+        return self.holdings_of(self.parts.matrix)
+
+    @cached_property
+    def naming(self) -> Naming:
+        """The names of the topics, and of groups of them."""
+        return Naming(self)
+
+    @property
+    def names(self) -> pd.Series:
+        """The visible topics' names, by number."""
+        return self.naming.of_topics
+
+    def holdings_of(self, matrix: sparse.csr_array) -> Holdings:
+        """Return the like of ``holdings``, for another matrix of the parts' words."""
+        parts, rows = self.parts, self.parts.is_counted
+        numbers = np.append(self.topics.numbers, UNASSIGNED)[parts.top]
+        return Holdings(matrix[rows], numbers[rows], parts.copies[rows])
+
+    def labels(self, rows: NDArray[np.intp]) -> pd.Index:
+        """Return the labels of the documents that these parts belong to."""
+        return self.index[rows if self.cut is None else self.cut.owners[rows]]
+
+    def tf_idf(self, rows: NDArray[np.intp]) -> Any:
+        """Return the tf-idf of these documents, in rows of length 1."""
+        # Fine themes can differ in words that the vocabulary lacks.
+        matrix = (self.wording or self).matrix[rows]
+        is_raw = are_counts(matrix)
+        transformer = TfidfTransformer(use_idf=is_raw, sublinear_tf=is_raw)
+        return sparse.csr_array(transformer.fit_transform(matrix))
+
+    def prevalence(self) -> Floats:
+        """Return the visible topics' mean shares in the documents that count."""
+        if not self.is_counted.any():
+            return np.full(len(self.topics), np.nan)
+        return self.shares[self.is_counted].mean(axis=0)
+
+    def count(self, columns: NDArray[np.intp]) -> NDArray[np.intp]:
+        """Return how often each visible topic occurs among ``columns``."""
+        return np.bincount(columns[columns != UNASSIGNED], minlength=len(self.topics))
+
+    @cached_property
+    def texts(self) -> list[str] | None:
+        """The documents as the caller wrote them, unless ``X`` is a matrix."""
+        documents = self._documents
+        if documents and is_tokenized(documents):
+            documents = list(map(" ".join, documents))
+        return documents and list(map(encodable, documents))
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """The columns of ``X``, if it has any."""
+        X = as_pandas(self.X)
+        return X if isinstance(X, pd.DataFrame) else pd.DataFrame()
+
+    @cached_property
+    def _documents(self) -> Any:
+        X = self.X
+        for step in self.topics.step.preprocessors:
+            if isinstance(as_pandas(X), pd.DataFrame):
+                X = step.transform(X)
+        return as_documents(X)
+
+    def _analyse_passages(self, reading: Reading | None) -> Reading:
+        """Set ``cut`` and ``parts``, and return the documents as sums of those."""
+        self.cut = cut = (reading and reading.cut) or self.topics.step.cut(self.X)
+        self._passages = parts = Analysis(
+            self.topics.of_passages(),
+            cut.X,
+            reading=replace(reading, cut=None) if reading else None,
+        )
+        words = parts.all_words
+        tokens = words.joined(cut.owners) if isinstance(words, Tokens) else None
+        return Reading(cut.means(parts.mixtures), tokens)
+
+    def _judge(self) -> Assignment:
+        step, top, n_unknown = self.topics.step, self.own_top, None
+        if isinstance(self.all_words, Tokens) and step.vectorizer is not None:
+            known = set(self.encoded.words)
+            n_unknown = count_unknown(step.vectorizer, self.all_words, known)
+        words = Words(self.matrix, n_unknown, self.copies)
+        fits, is_assigned, is_stock = Assignment.of(step, words, top)
+        if getattr(step.model, "embedding_size_", 0):
+            is_foreign = are_foreign(words) & self.is_filled & ~is_assigned
+            fits[is_foreign], is_assigned[is_foreign] = np.nan, True
+            rows = np.flatnonzero(is_foreign & are_short(words))
+            is_assigned[rows] = self._embed_near(rows, top[rows])
+        if self.wording is not None and n_unknown is not None:
+            by_words = Assignment(fits, is_assigned, is_stock)
+            fits, is_assigned, is_stock = revise(
+                by_words, self.wording, self.mixtures, n_unknown, self.copies
+            )
+        return Assignment(fits, is_assigned & self.is_filled, is_stock & self.is_filled)
+
+    def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:
+        """Judge documents by their embeddings. Precomputed ones are taken on trust."""
+        step = self.topics.step
+        if not (len(rows) and self.texts and step.model._schema_.embedder):
+            return True
+        topics = list(map(" ".join, step.top_features(N_TOP_WORDS)))
+        # A student's embeddings cannot be set against the encoder's of the topics.
+        if self.embeddings is None or step.model.embedding_sample_:
+            documents = step.model._embed([self.texts[row] for row in rows])
+        else:
+            documents = self.embeddings[rows]
+        return lie_near(documents, step.model._embed(topics), top)

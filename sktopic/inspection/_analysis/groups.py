@@ -1,0 +1,103 @@
+"""Read the group, the period and the source of each document."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from sktopic._data.categories import tidy_labels
+from sktopic._data.dates import DATE_KINDS, looks_like_date, show_period
+from sktopic._text.tables import as_pandas
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.columns import read_column, read_table
+from sktopic.inspection._analysis.periods import in_periods
+
+_YEAR = r"\d{4}(\.0)?"
+
+
+def read_groups(
+    analysis: Analysis, by: Any, freq: str | None, name: str = "by"
+) -> pd.DataFrame:
+    """Return the values of each document that has them all, indexed by its position."""
+    if _names_columns(analysis, by):
+        by = analysis.frame[list(by)].set_axis(analysis.index)
+    elif isinstance(by, list | tuple) and by and all(map(_is_column, by)):
+        columns = [read_column(analysis, values, name) for values in by]
+        names = [column.name for column in columns]
+        if None in names or len(set(names)) < len(names):
+            names = [f"by_{position}" for position in range(len(names))]
+        by = {n: column.array for n, column in zip(names, columns, strict=True)}
+    is_dict = isinstance(by, dict) and all(map(_is_column, by.values()))
+    if is_dict or getattr(as_pandas(by), "ndim", 1) == 2:
+        table = read_table(analysis, by, name)
+        table = pd.DataFrame({c: tidy_labels(table[c]) for c in table}).dropna()
+    else:
+        values = read_column(
+            analysis, ["all"] * len(analysis) if by is None else by, name
+        )
+        table = values.dropna().to_frame()
+    if not analysis.is_filled[table.index].any():
+        raise ValueError(f"{name} is missing for every document. Pass some values.")
+    dated = [c for c in table if pd.api.types.infer_dtype(table[c]) in DATE_KINDS]
+    if freq is not None and not dated:
+        texts = [c for c in table if looks_like_date(table[c].iloc[0])]
+        years = [c for c in table if re.fullmatch(_YEAR, str(table[c].iloc[0]))]
+        others = table.select_dtypes("number").columns
+        dated = texts or years or [*table.columns, *others][-1:]
+    for column in dated:
+        table[column] = in_periods(table[column], freq)
+    return table
+
+
+def group_labels(table: pd.DataFrame) -> pd.Series:
+    """Return one value for each row: that of the only column, or a tuple."""
+    if table.shape[1] == 1:
+        return table.iloc[:, 0]
+    return pd.Series(list(table.itertuples(index=False, name=None)), index=table.index)
+
+
+def show_group(group: Any) -> str:
+    """Return a group's label as text."""
+    if isinstance(group, tuple):
+        return ", ".join(map(show_group, group))
+    if isinstance(group, float):  # Whole numbers become floats in a column with a gap.
+        return f"{group:.15g}"
+    return show_period(group) if isinstance(group, pd.Period) else str(group)
+
+
+def read_clusters(
+    analysis: Analysis, groups: Any, data: Any = None
+) -> NDArray[np.intp]:
+    """Return the number of each document's source. With None, each has its own."""
+    if groups is None:
+        return np.arange(len(analysis))
+    if isinstance(groups, str) and data is not None:
+        if groups not in [*data, *analysis.frame]:
+            raise ValueError(
+                f"groups={groups!r} is not a column of data. Choose from its columns, "
+                f"which begin {data.columns[:10].tolist()}."
+            )
+        groups = data[groups].array if groups in data else groups
+    codes, _ = pd.factorize(read_column(analysis, groups, "groups"))
+    if (n_missing := np.count_nonzero(codes[analysis.is_counted] < 0)) > 0:
+        raise ValueError(
+            f"groups is missing for {n_missing} documents. Drop them, or give each a "
+            "value of its own if they come from different sources."
+        )
+    return codes
+
+
+def _names_columns(analysis: Analysis, by: Any) -> bool:
+    is_names = isinstance(by, list | tuple) and all(isinstance(n, str) for n in by)
+    return (
+        is_names
+        and 0 < len(by) == len(set(by))
+        and all(n in analysis.frame for n in by)
+    )
+
+
+def _is_column(values: Any) -> bool:
+    # A tuple is one document's label.
+    return pd.api.types.is_list_like(values) and not isinstance(values, tuple)
