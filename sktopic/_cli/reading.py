@@ -57,8 +57,9 @@ def read_comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
 
 def _check_periods(dates: pd.Series, period: str | None) -> None:
     tell(f"The dates run from {dates.min():%d %b %Y} to {dates.max():%d %b %Y}.")
-    is_chosen = period not in (None, "auto")
-    if is_chosen and (n_periods := as_periods(dates, period).nunique()) > MOST_PERIODS:
+    if period is None or period == "auto":
+        return
+    if (n_periods := as_periods(dates, period).nunique()) > MOST_PERIODS:
         raise ValueError(
             f"The dates fall into {n_periods:,} periods, but a report shows at "
             f"most {MOST_PERIODS}. Pass a longer --period, or leave it out."
