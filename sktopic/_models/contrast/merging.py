@@ -26,9 +26,10 @@ _LEAST_LEAK, _USUAL_LEAK = 0.15, 0.25
 # Communities whose known words have a higher cosine differ only by turns of phrase. One
 # word rules the centre of short texts, so their limit is higher.
 _N_WORDS, _SAME_WORDS = (3, 5), (0.99, 0.68)
-#: Families of communities, joined down to these cosines, must hold more than chance,
-#: unless they hardly leak.
-_RELATED, _TIGHT = (0.5, 0.15), 0.3
+#: Families of communities, joined down to these cosines, must hold more than chance.
+_RELATED = (0.5, 0.15)
+#: A few known words prove little, so a family of short texts must also leak this much.
+_TIGHT = 0.3
 
 
 def merge_communities(
@@ -52,7 +53,8 @@ def merge_communities(
 
     tables = [_products(rows, labels) for rows in (features, normalize(matrix))]
     labels = _merge([*tables, _links(graph, labels)], labels, excess)
-    return _merge_chance(matrix, graph, labels, seed)
+    least_leak = _TIGHT if n_words < _N_WORDS[0] else 0
+    return _merge_chance(matrix, _links(graph, labels), labels, least_leak, seed)
 
 
 def without_crumbs(points: Floats, labels: Labels, weights: Floats) -> Labels:
@@ -87,10 +89,14 @@ def _merge(
 
 
 def _merge_chance(
-    matrix: sparse.csr_array, graph: sparse.csr_array, labels: Labels, seed: int
+    matrix: sparse.csr_array,
+    links: Floats,
+    labels: Labels,
+    least_leak: float,
+    seed: int,
 ) -> Labels:
     """Join communities of like words, if shuffling those words would give as much."""
-    families, merged, links = labels, labels.copy(), _links(graph, labels)
+    families, merged = labels, labels.copy()
     for limit in _RELATED:
         words = _products(normalize(matrix), families)
         families = _merge([words], families, lambda own, n=limit: _cosines(own) - n)
@@ -99,7 +105,7 @@ def _merge_chance(
             parts = np.unique(labels[rows])
             if (
                 np.ptp(merged[rows])
-                and _leak(links[np.ix_(parts, parts)]) > _TIGHT
+                and _leak(links[np.ix_(parts, parts)]) >= least_leak
                 and is_noise(matrix[rows].sign(), seed, 0.1)
             ):
                 merged[rows] = merged[rows[0]]
