@@ -21,8 +21,8 @@ _SAME_THEME = 1.43
 #: A small one is more often a fragment: the limit moves by this, times the logarithm of
 #: its size against the median, within these bounds.
 _BY_SIZE, _LOG_SIZES = 0.3, (-1, 0.3)
-#: A lower leak counts as the first number, and a text without links has the second.
-_LEAST_LEAK, _USUAL_LEAK = 0.15, 0.25
+#: A lower leak counts as this, so that much alike communities are joined without links.
+_LEAST_LEAK = 0.25
 # Communities whose known words have a higher cosine differ only by turns of phrase. One
 # word rules the centre of short texts, so their limit is higher.
 _N_WORDS, _SAME_WORDS = (3, 5), (0.99, 0.68)
@@ -141,7 +141,7 @@ def _leaks(links: Floats) -> Floats:
     """Return the :func:`_leak` of each two communities."""
     degrees = links.diagonal()[:, None] + links
     by_chance = degrees * degrees.T / np.maximum(degrees + degrees.T, 1)
-    return (links + _USUAL_LEAK) / (by_chance + 1)
+    return links / np.maximum(by_chance, 1)
 
 
 def _leak(links: Floats) -> float:
