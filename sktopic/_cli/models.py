@@ -13,6 +13,7 @@ from sktopic._cli.messages import tell
 from sktopic._cli.results import MODEL_FILE
 from sktopic._cli.seeds import read_seeds
 from sktopic._text.cutting import count_words
+from sktopic._text.mail import without_mail
 from sktopic._text.stop_words import language_codes
 
 #: Documents are cut into passages if a quarter of them have more words than this.
@@ -52,7 +53,8 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
         raise ValueError("There is only one different text. Topics need many more.")
     if n_different < _FEW:
         tell(f"Note: Topics from only {n_different} different texts are mostly chance.")
-    lengths = filled.sample(min(len(filled), _SAMPLE), random_state=0).map(count_words)
+    sample = filled.sample(min(len(filled), _SAMPLE), random_state=0)
+    lengths = np.array(list(map(count_words, without_mail(sample.tolist()))))
     n_units, units = n_different, "different texts"
     if np.quantile(lengths, 0.75) > _LONG:
         tell("The documents are long, so they are cut into passages.")

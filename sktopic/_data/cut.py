@@ -11,7 +11,8 @@ from scipy import sparse
 
 from sktopic._data.columns import take_columns
 from sktopic._text.cutting import cut_text, cut_tokens
-from sktopic._text.documents import as_documents
+from sktopic._text.documents import as_documents, is_tokenized
+from sktopic._text.mail import without_thread
 from sktopic._text.tables import as_pandas
 
 
@@ -27,8 +28,11 @@ class Cut:
     table: pd.DataFrame
 
     @classmethod
-    def of(cls, X: Any, length: int, column: Any) -> Self:
-        """Cut documents, or a table's ``column``, into passages of about ``length``."""
+    def of(cls, X: Any, length: int, column: Any, *, is_mail: bool = False) -> Self:
+        """Cut documents, or a table's ``column``, into passages of about ``length``.
+
+        Of mail, the earlier messages that it quotes at its end give no passage.
+        """
         X = as_pandas(X)
         column = column if isinstance(X, pd.DataFrame) else None
         has_index = isinstance(X, pd.Series | pd.DataFrame)
@@ -40,6 +44,8 @@ class Cut:
                 "X is a matrix, which cannot be cut into passages. Pass the texts, and "
                 "put the vectorizer inside: Passages(make_pipeline(vectorizer, model))."
             )
+        if is_mail and not is_tokenized(documents):
+            documents = list(map(without_thread, documents))
         cut = cls.of_documents(documents, [length] * len(documents))
         if has_index:
             cut.table["document"] = X.index[cut.owners].to_flat_index()

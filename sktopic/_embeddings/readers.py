@@ -21,6 +21,7 @@ from sktopic._embeddings.sample import draw_pieces, resolve_budget
 from sktopic._embeddings.student import Student
 from sktopic._embeddings.word_vectors import align_word_vectors
 from sktopic._text.documents import Documents, is_tokenized
+from sktopic._text.vectorize import as_written
 from sktopic._utils.advice import Advice
 
 # The keys of an embedder that say how the encoder reads.
@@ -56,7 +57,7 @@ class EmbeddingReader(SideReader):
             return self._read_first(source, schema, corpus)
         if self.embedding_model is None:
             return schema, corpus
-        texts = self._texts(source.documents)
+        texts = self._texts(as_written(schema.vectorizer, source.documents))
         is_auto = (
             isinstance(self.embedding_model, str) and self.embedding_model == "auto"
         )
@@ -168,7 +169,8 @@ class EmbeddingReader(SideReader):
     def _vectors(self, source: Source, schema: Schema) -> NDArray[np.float32]:
         given = self._precomputed(source.given)
         if given is None:
-            return self._embed_corpus(source.documents, schema.embedder)
+            documents = as_written(schema.vectorizer, source.documents)
+            return self._embed_corpus(documents, schema.embedder)
         vectors, n_documents = as_embeddings(given), source.matrix.shape[0]
         if len(vectors) != n_documents:
             raise ValueError(

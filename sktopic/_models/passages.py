@@ -20,6 +20,7 @@ from sklearn.utils.validation import check_is_fitted
 from sktopic._data.cut import Cut
 from sktopic._data.reading import Reading
 from sktopic._text.tables import as_pandas
+from sktopic._text.vectorizer import TopicVectorizer
 from sktopic._utils.atomic import atomic_fit
 from sktopic._utils.constraints import COUNT, HasMethods
 from sktopic.metrics import npmi_scorer
@@ -211,7 +212,8 @@ class Passages(
 
     def _cut(self, X: Any) -> Cut:
         check_is_fitted(self)
-        return Cut.of(X, self.length_, _text_column(self.estimator_))
+        column, is_mail = _text_column(self.estimator_), _reads_mail(self.estimator_)
+        return Cut.of(X, self.length_, column, is_mail=is_mail)
 
     def _labelled(self, X: Any, y: Any) -> tuple[Any, Any]:
         """Return the passages, and the label of each."""
@@ -232,6 +234,16 @@ class Passages(
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
+
+
+def _reads_mail(estimator: Any) -> bool:
+    """Tell whether one of our models, fitted or not, leaves quoted mail out."""
+    vectorizer = getattr(estimator, "vectorizer_", getattr(estimator, "vectorizer", ""))
+    if not isinstance(vectorizer, TopicVectorizer):
+        return vectorizer is None
+    if not hasattr(vectorizer, "_analyzer_"):
+        return vectorizer.min_passage_df is not None
+    return bool((form := vectorizer._analyzer_.form) and form.template)
 
 
 def _text_column(estimator: Any) -> Any:

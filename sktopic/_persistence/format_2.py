@@ -116,6 +116,7 @@ def _vectorizer(old: State) -> State:
         return old
     learned = {
         "whole_words": frozenset(),
+        "form": None,
         "stop_runs": (),
         "negation": None,
         "lemmas": None,

@@ -10,6 +10,7 @@ from sktopic._persistence.slots import Slots
 from sktopic._text.analyzer import Analyzer
 from sktopic._text.lemmas import Lemmas
 from sktopic._text.negation import Negation
+from sktopic._text.own_text import Form
 from sktopic._text.splitting import Splitter
 from sktopic._text.vectorize import set_vocabulary
 from sktopic._text.vectorizer import TopicVectorizer
@@ -76,6 +77,7 @@ def _describe_rules(vectorizer: Any, slots: Slots, prefix: str) -> dict[str, Any
     listed = vectorizer.stop_words_.union(vectorizer.vocabulary_)
     return {
         "splitting": slots.leave_code_out(splitting, prefix),
+        "form": analyzer.form and analyzer.form.as_data(),
         "passages": analyzer.passages,
         "whole_words": analyzer.whole_words - listed,
         "stop_runs": analyzer.stop_runs,
@@ -102,6 +104,7 @@ def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
         learned["stop_runs"],
         negation and Negation(**negation),
         lemmas and Lemmas(**lemmas),
+        learned["form"] and Form.from_data(learned["form"]),
     )
     vectorizer.phrases_, vectorizer._kept_ = learned["phrases"], learned["kept_words"]
     vectorizer.stop_words_ = learned["stop_words"]

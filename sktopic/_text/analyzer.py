@@ -11,6 +11,7 @@ from sktopic._text.documents import Documents, is_tokenized
 from sktopic._text.hyphens import mend_hyphens
 from sktopic._text.lemmas import Lemmas
 from sktopic._text.negation import Negation
+from sktopic._text.own_text import Form
 from sktopic._text.phrases import Phrases, join_phrases, join_runs
 from sktopic._text.splitting import Splitter
 from sktopic._text.token_cache import cached_tokens
@@ -30,16 +31,20 @@ class Analyzer:
     stop_runs: tuple[tuple[str, ...], ...] = ()
     negation: Negation | None = None
     lemmas: Lemmas | None = None
+    #: None reads texts as they come, with any quoted mail or template.
+    form: Form | None = None
 
     def __call__(self, documents: Documents, *, cache: bool = False) -> Tokens:
         """Return the tokens."""
+        if self.form and not is_tokenized(documents):
+            documents = self.form(documents)
         tokens = self.split(documents, cache=cache)
         if not is_tokenized(documents):
             tokens = tokens.keep(~self.in_passage(tokens))
         return join_phrases(self.lemmatize(tokens), self.phrases)
 
     def split(self, documents: Documents, *, cache: bool = False) -> Tokens:
-        """Take the steps before the repeated passages. Token lists are not split."""
+        """Take the steps between form and passages. Token lists are not split."""
         split = self.splitter
         if is_tokenized(documents):
             tokens = Tokens.from_lists(documents)
@@ -58,11 +63,18 @@ class Analyzer:
     def in_passage(self, tokens: Tokens) -> NDArray[np.bool_]:
         """Tell for each token of :meth:`split` whether it goes as boilerplate."""
         kept = tokens.lookup(dict.fromkeys(self.splitter.keep_words, 0)) >= 0
-        return mark_passages(tokens, self.passages) & ~kept
+        marked = mark_passages(tokens, self.passages)
+        if self.form and marked.any():
+            # Where a passage is all of a text, it is what the text says.
+            has_more = np.diff(tokens.keep(~marked).offsets) > 0
+            marked &= has_more[tokens.document_of_each()]
+        return marked & ~kept
 
     def removed(self, texts: list[str]) -> Iterator[tuple[str, str]]:
         """Yield each piece of the texts that gives no token, and the reason."""
-        tokens = self.split(texts)
+        if self.form:
+            yield from self.form.removed(texts, self.splitter)
+        tokens = self.split(self.form(texts) if self.form else texts)
         for passage in spell_passages(tokens, self.in_passage(tokens)):
             yield passage, "repeated passage"
         yield from self.splitter.removed(texts)

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from sktopic._text.near_copies import differ_by_names
 from sktopic._text.splitting import Splitter
 from sktopic._text.tokens import Tokens
 
@@ -37,17 +38,24 @@ def learn_passages(
     tokens: Tokens, min_documents: int, texts: list[str], splitter: Splitter
 ) -> Hashes:
     """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
-    is_copy = tokens.first_copies() != np.arange(tokens.n_documents)
-    tokens = tokens.keep(~is_copy[tokens.document_of_each()])
-
+    rows, firsts = np.arange(tokens.n_documents), tokens.first_copies()
     word_hashes = _hash_words(tokens.words)
+    tokens = tokens.keep((firsts == rows)[tokens.document_of_each()])
     shared = _shared_runs(tokens, word_hashes, min_documents)
-    is_own = np.ones(len(tokens.ids), dtype=bool)
-    is_own[_positions(shared["start"].to_numpy(), _RUN_LENGTH)] = False
-    n_own = np.diff(tokens.keep(is_own).offsets)
+    n_own = _count_own(tokens, shared)
+
+    # The names under a campaign's letters are not what those say.
+    suspects = np.flatnonzero(2 * n_own < np.diff(tokens.offsets))
+    joined = rows.copy()
+    joined[suspects] = suspects[differ_by_names([texts[row] for row in suspects])]
+    if (joined != rows).any():
+        tokens = tokens.keep((joined == rows)[tokens.document_of_each()])
+        shared = _shared_runs(tokens, word_hashes, min_documents)
+        n_own = _count_own(tokens, shared)
     mostly_own = 2 * n_own >= np.diff(tokens.offsets)
 
-    runs = _attached_runs(tokens, shared, n_own, mostly_own)
+    n_copies = np.bincount(joined[firsts], minlength=len(rows))
+    runs = _attached_runs(tokens, shared, n_own, mostly_own, n_copies)
     originals = tokens.keep(mostly_own[tokens.document_of_each()])
     return np.union1d(
         runs, _learn_sign_offs(originals, word_hashes, min_documents, texts, splitter)
@@ -92,11 +100,19 @@ def _shared_runs(
     return runs[runs["n_documents"] >= min_documents]
 
 
+def _count_own(tokens: Tokens, shared: pd.DataFrame) -> NDArray[np.int64]:
+    """Return how many of each document's words lie outside the shared runs."""
+    is_own = np.ones(len(tokens.ids), dtype=bool)
+    is_own[_positions(shared["start"].to_numpy(), _RUN_LENGTH)] = False
+    return np.diff(tokens.keep(is_own).offsets)
+
+
 def _attached_runs(
     tokens: Tokens,
     shared: pd.DataFrame,
     n_own: NDArray[np.int64],
     mostly_own: NDArray[np.bool_],
+    n_copies: NDArray[np.intp],
 ) -> Hashes:
     """Return the shared runs that mostly stand beside a document's own text."""
     # A signature can outweigh a short post. Unlike a formula, it then gives itself away
@@ -108,7 +124,10 @@ def _attached_runs(
     attached = mostly_own[documents] | (
         has_own_word & (n_own[documents] >= _MIN_OWN_WORDS)
     )
-    share = attached.groupby(shared["run"]).mean()
+    # What hundreds send by itself is no footer, although a few add words to it.
+    weights = pd.Series(n_copies[documents], index=shared.index)
+    by_run = shared["run"]
+    share = (attached * weights).groupby(by_run).sum() / weights.groupby(by_run).sum()
     return share.index[share >= 0.5].to_numpy(dtype=np.uint64)
 
 

@@ -64,8 +64,9 @@ def with_new_words(vectorizer: Any, documents: Documents, n_earlier: int) -> Any
     if lemmas and other._analyzer_.lemmas:
         forms = other._analyzer_.lemmas.of_words(set(new)).forms
         lemmas = replace(lemmas, forms=forms | lemmas.forms)
+    form = analyzer.form and analyzer.form | other._analyzer_.form
     grown._analyzer_ = replace(
-        analyzer, passages=passages, whole_words=whole_words, lemmas=lemmas
+        analyzer, passages=passages, whole_words=whole_words, lemmas=lemmas, form=form
     )
     grown._rates_ = np.pad(vectorizer._rates_, (0, len(new)))
     return grown

@@ -127,7 +127,7 @@ class Splitter:
 
     def _unmark(self, text: str) -> str:
         text = scrub(text)
-        if self.remove_addresses:
+        if self.remove_addresses and "<" in text:
             text = MARKUP.sub(" ", text)
         return plain_apostrophes(text)
 

@@ -80,6 +80,13 @@ def vectorize(vectorizer: Any, documents: Documents) -> Counted:
     return Counted(vectorizer.transform(documents))
 
 
+def as_written(vectorizer: Any, documents: Any) -> Any:
+    """Return the documents without the form that a fitted vectorizer leaves out."""
+    form = isinstance(vectorizer, TopicVectorizer) and vectorizer._analyzer_.form
+    is_text = documents and not is_tokenized(documents)
+    return form.written(documents) if form and is_text else documents
+
+
 def columns_in_order(vectorizer: Any, documents: Documents) -> tuple[Any, Any] | None:
     """Return the column of each counted token, and the documents' offsets among those.
 

@@ -22,6 +22,7 @@ from sktopic._text.documents import Documents, is_tokenized, require_documents
 from sktopic._text.hyphens import learn_whole_words
 from sktopic._text.lemmas import Lemmas
 from sktopic._text.negation import Negation
+from sktopic._text.own_text import Form
 from sktopic._text.phrases import join_phrases, learn_phrases
 from sktopic._text.selection import select_words
 from sktopic._text.spelling import respell
@@ -75,8 +76,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     min_passage_df : int or None, default=5
         Remove each run of eight words that this many different documents share,
         and each shorter sign-off that closes as many: signatures, footers and
-        disclaimers. Documents that are copies or follow a formula stay whole. None
-        removes nothing.
+        disclaimers. So go a template's labels and lines, and at any number quoted
+        mail, headers, greetings and signatures. Documents that are copies or follow a
+        formula stay whole. None removes none of these.
     remove_addresses : bool, default=True
         Whether to remove web and e-mail addresses, @handles, HTML tags,
         placeholders such as ``<EMAIL>``, and encoded data.
@@ -242,8 +244,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         -------
         table : DataFrame
             Columns ``text``, ``reason`` and ``count``, most frequent first. The
-            reasons are "address", "emoji", "repeated passage", "stop word", "too
-            common" (``max_df``) and "too rare" (``min_df`` or ``max_features``).
+            reasons are "address", "emoji", "mail or template", "repeated passage",
+            "stop word", "too common" (``max_df``) and "too rare" (``min_df`` or
+            ``max_features``).
         """
         check_is_fitted(self)
         documents = require_documents(raw_documents, "raw_documents")
@@ -263,9 +266,12 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             return draft._fit(require_documents(raw_documents, "raw_documents"))
 
     def _fit(self, documents: Documents) -> Tokens:
+        form, documents = Form.learn(
+            documents, self.min_passage_df, keep_markup=not self.remove_addresses
+        )
         self._resolve_limits(len(documents))
         is_text, splitter = not is_tokenized(documents), self._build_splitter()
-        self._analyzer_ = analyzer = Analyzer(splitter)
+        self._analyzer_ = analyzer = Analyzer(splitter, form=form)
         self._kept_ = splitter.keep_words.union(self._word_list("keep_words"))
         listed = stop_list(splitter.languages)
         self.stop_words_ = self._extra_stop_words()
@@ -361,7 +367,11 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         if self.min_passage_df is None:
             return tokens
         analyzer.passages = learn_passages(tokens, self.min_passage_df, texts, splitter)
-        rest = tokens.keep(~analyzer.in_passage(tokens))
+        marked = analyzer.in_passage(tokens)
+        analyzer.form = analyzer.form and analyzer.form.with_passages(
+            texts, tokens, marked, splitter, self.min_passage_df
+        )
+        rest = tokens.keep(~marked)
         diagnostics.warn_if_mostly_passages(tokens, rest)
         return rest
 

@@ -77,11 +77,11 @@ def test_a_complaint_at_the_end_is_no_signature(ending):
 def test_a_signature_is_told_from_a_complaint_by_its_capitals():
     texts = list(themed_texts([100] * 2, 20, n_words=200)[0])
     texts[:12] = [f"{text}. Total waste of money." for text in texts[:12]]
-    texts[12:24] = [f"{text}. Sent from my iPhone" for text in texts[12:24]]
-    texts[24:36] = [f"Sent iPhone my from {text}" for text in texts[24:36]]
+    texts[12:24] = [f"{text}. Typed on my iPhone" for text in texts[12:24]]
+    texts[24:36] = [f"Typed iPhone my on {text}" for text in texts[24:36]]
     table = TopicVectorizer().fit(texts).dropped(texts)
     removed = table.loc[table["reason"] == "repeated passage", "text"]
-    assert removed.tolist() == ["sent from my iphone"]
+    assert removed.tolist() == ["typed on my iphone"]
 
 
 def test_copies_count_once():

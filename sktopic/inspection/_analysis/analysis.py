@@ -20,6 +20,7 @@ from sktopic._text.masking import Detail, find_details
 from sktopic._text.tables import as_pandas
 from sktopic._text.tokens import Tokens
 from sktopic._text.unknown import count_unknown
+from sktopic._text.vectorize import as_written
 from sktopic.inspection._analysis.assignment import (
     Assignment,
     Words,
@@ -27,7 +28,7 @@ from sktopic.inspection._analysis.assignment import (
     are_short,
     lie_near,
 )
-from sktopic.inspection._analysis.copies import find_copies, find_voices
+from sktopic.inspection._analysis.copies import are_campaigns, find_copies, find_voices
 from sktopic.inspection._analysis.fine_assignment import revise
 from sktopic.inspection._analysis.reading import infer_shares, read_once
 from sktopic.inspection._analysis.topics import N_TOP_WORDS, Floats, Topics
@@ -128,27 +129,37 @@ class Analysis:
     @cached_property
     def copies(self) -> NDArray[np.intp]:
         """The position of the first of each document's copies."""
-        return find_copies(self.all_words, self.texts)
+        return find_copies(self.all_words, self.written)
 
     @cached_property
     def voices(self) -> NDArray[np.intp]:
         """A number for each document, shared by those that add no proof to another."""
-        return find_voices(self.copies, self.texts, self.n_words)
+        return find_voices(self.copies, self.written, self.n_words)
+
+    @cached_property
+    def n_sent(self) -> NDArray[np.intp]:
+        """How often each document's text was sent. Very short ones count as once."""
+        return np.bincount(self.voices)[self.voices]
+
+    @cached_property
+    def is_campaign(self) -> NDArray[np.bool_]:
+        """Which documents are copies of a text that many cannot have hit on alone."""
+        return are_campaigns(self.voices, self.written)
 
     @cached_property
     def details(self) -> dict[str, list[Detail]]:
         """The personal details of each text that has any."""
-        texts = set(self.texts or ())
+        texts = {*(self.texts or ()), *(self.written or ())}
         return {text: found for text in texts if (found := find_details(text))}
 
     @cached_property
     def wording(self) -> Wording | None:
         """The documents as written, for fine themes of short, running texts."""
-        if not (self.topics.are_fine and self.texts) or is_tokenized(self._documents):
+        if not (self.topics.are_fine and self.written) or is_tokenized(self._documents):
             return None
-        if sum(map(len, self.texts)) > _LONG * len(self):
+        if sum(map(len, self.written)) > _LONG * len(self):
             return None
-        return Wording(self.texts, self.details, self.topics.step.vectorizer)
+        return Wording(self.written, self.details, self.topics.step.vectorizer)
 
     @cached_property
     def holdings(self) -> Holdings:
@@ -202,6 +213,13 @@ class Analysis:
         return documents and list(map(encodable, documents))
 
     @cached_property
+    def written(self) -> list[str] | None:
+        """``texts`` without the markup, mail and template that the model leaves out."""
+        if not self.texts or is_tokenized(self._documents):
+            return self.texts
+        return as_written(self.topics.step.vectorizer, self.texts)
+
+    @cached_property
     def frame(self) -> pd.DataFrame:
         """The columns of ``X``, if it has any."""
         X = as_pandas(self.X)
@@ -249,12 +267,12 @@ class Analysis:
     def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:
         """Judge documents by their embeddings. Precomputed ones are taken on trust."""
         step = self.topics.step
-        if not (len(rows) and self.texts and step.model._schema_.embedder):
+        if not (len(rows) and self.written and step.model._schema_.embedder):
             return True
         topics = list(map(" ".join, step.top_features(N_TOP_WORDS)))
         # A student's embeddings cannot be set against the encoder's of the topics.
         if self.embeddings is None or step.model.embedding_sample_:
-            documents = step.model._embed([self.texts[row] for row in rows])
+            documents = step.model._embed([self.written[row] for row in rows])
         else:
             documents = self.embeddings[rows]
         return lie_near(documents, step.model._embed(topics), top)

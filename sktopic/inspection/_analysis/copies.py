@@ -1,6 +1,7 @@
 """Copies are documents of the same words in the same order, as a vectorizer has them.
 
-So case, punctuation and numbers make no difference. In a matrix, they are equal rows.
+So case, punctuation and numbers make no difference. Nor, in a text of some length, do
+links and names. In a matrix, copies are equal rows.
 """
 
 from typing import Any
@@ -11,12 +12,15 @@ from numpy.typing import NDArray
 
 from sktopic._data.validation import fingerprints
 from sktopic._text.cutting import count_words
+from sktopic._text.near_copies import FEWEST_WORDS, join_near_copies
 from sktopic._text.tokens import Tokens
 
 #: Separate people often give the same answer of fewer words than this.
 _WORDS_OF_ONE_VOICE = 3
 #: So many characters tell whether a text has those.
 _OPENING = 100
+#: A text with this many copies is a campaign, unless it is short.
+_CAMPAIGN = 10
 
 
 def find_copies(words: Any, texts: list[str] | None) -> NDArray[np.intp]:
@@ -32,7 +36,10 @@ def find_copies(words: Any, texts: list[str] | None) -> NDArray[np.intp]:
         plain = np.array([" ".join(texts[row].split()) for row in rows], dtype=object)
         keys[rows] = -1 - pd.factorize(plain)[0]
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    return firsts[places]
+    if not texts:
+        return firsts[places]
+    tokens = words if isinstance(words, Tokens) else None
+    return join_near_copies(texts, firsts[places], tokens)
 
 
 def find_voices(
@@ -48,3 +55,13 @@ def find_voices(
     repeats = repeats[lengths >= _WORDS_OF_ONE_VOICE]
     rows[repeats] = copies[repeats]
     return rows
+
+
+def are_campaigns(
+    voices: NDArray[np.intp], texts: list[str] | None
+) -> NDArray[np.bool_]:
+    """Mark the documents whose text is of some length, and was sent many times."""
+    is_many = np.bincount(voices) >= _CAMPAIGN
+    for row in np.flatnonzero(is_many):
+        is_many[row] = count_words(texts[row] if texts else "") >= FEWEST_WORDS
+    return is_many[voices]

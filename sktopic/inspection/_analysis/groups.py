@@ -70,9 +70,12 @@ def show_group(group: Any) -> str:
 def read_clusters(
     analysis: Analysis, groups: Any, data: Any = None
 ) -> NDArray[np.intp]:
-    """Return the number of each document's source. With None, each has its own."""
+    """Return the number of each document's source. Copies share theirs.
+
+    A campaign is a source of its own, whichever of the ``groups`` sent it.
+    """
     if groups is None:
-        return np.arange(len(analysis))
+        return analysis.voices
     if isinstance(groups, str) and data is not None:
         if groups not in [*data, *analysis.frame]:
             raise ValueError(
@@ -86,7 +89,7 @@ def read_clusters(
             f"groups is missing for {n_missing} documents. Drop them, or give each a "
             "value of its own if they come from different sources."
         )
-    return codes
+    return np.where(analysis.is_campaign, len(codes) + analysis.voices, codes)
 
 
 def _names_columns(analysis: Analysis, by: Any) -> bool:

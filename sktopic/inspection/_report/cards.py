@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sktopic.inspection._analysis.analysis import Analysis
@@ -24,6 +25,7 @@ def describe_cards(
         description=[topics.descriptions.get(number, "") for number in table.index],
         prevalence=table["prevalence"].fillna(0),
         n_parts=analysis.parts.count(analysis.parts.top),
+        n_sent=_largest_campaigns(analysis),
         # NMF gives most words a weight of zero, and those are not the topic's.
         words=[
             [words[c] for c in topics.shown_columns(weights, n_words) if weights[c]]
@@ -36,6 +38,16 @@ def describe_cards(
     )
     cards = table.sort_values("prevalence", ascending=False, kind="stable")
     return cards.to_dict("index")
+
+
+def _largest_campaigns(analysis: Analysis) -> list[int]:
+    """Return the copies of each topic's most sent text, if a tenth of its documents."""
+    sizes = []
+    for column, n_documents in enumerate(analysis.count(analysis.top)):
+        voices = analysis.voices[analysis.is_campaign & (analysis.top == column)]
+        most = int(np.bincount(voices).max(initial=0))
+        sizes.append(most if most > 1 and 10 * most >= n_documents else 0)
+    return sizes
 
 
 def _name_words(analysis: Analysis, number: int) -> list[tuple[str, float]]:

@@ -31,6 +31,7 @@ class Quote(NamedTuple):
     label: str
     share: float
     pieces: list[str]
+    n_sent: int
 
 
 def quote_examples(
@@ -38,12 +39,11 @@ def quote_examples(
 ) -> dict[int, dict[str, list[Quote]]]:
     """Return each topic's typical and best quotes. No text is both."""
     parts, examples = analysis.parts, {}
-    texts = parts.texts or []
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
     for place, (number, name) in enumerate(analysis.naming.automatic.items()):
         named = [name.text, *name.words] if name.is_phrase else name.words
-        shown = {texts[row] for row in typical[place]}
-        rest = [row for row in best[place] if texts[row] not in shown][:n]
+        shown = {parts.copies[row] for row in typical[place]}
+        rest = [row for row in best[place] if parts.copies[row] not in shown][:n]
         examples[number] = {
             "typical": [_quote(analysis, row, named, length) for row in typical[place]],
             "best": [_quote(analysis, row, named, length) for row in rest],
@@ -53,12 +53,27 @@ def quote_examples(
 
 def quote_unassigned(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
     """Return the commonest unassigned texts and as many others, with their numbers."""
-    rows = np.flatnonzero(~analysis.is_counted).tolist()
-    counts = Counter(filter(None, (analysis.quote(row).strip() for row in rows)))
+    rows = np.flatnonzero(~analysis.is_counted)
+    _, firsts, sizes = np.unique(
+        analysis.copies[rows], return_index=True, return_counts=True
+    )
+    counts: Counter[str] = Counter()
+    for row, size in zip(rows[firsts].tolist(), sizes.tolist(), strict=True):
+        counts[analysis.quote(row).strip()] += size
+    del counts[""]
     common = [text for text, count in counts.most_common(n) if count > 1]
     others = [text for text in counts if text not in common]
     spread = others[:: max(len(others) // n, 1)][:n]
     return [(shorten(text, length), counts[text]) for text in common + spread]
+
+
+def quote_campaigns(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
+    """Return the texts that were sent most often, and how often. 0 hides the words."""
+    counts = Counter(analysis.voices[analysis.is_campaign].tolist()).most_common(n)
+    return [
+        (shorten(analysis.quote(row), length) if length else "", count)
+        for row, count in counts
+    ]
 
 
 def show_labels(analysis: Shareable, rows: NDArray[np.intp]) -> list[str]:
@@ -83,7 +98,7 @@ def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quot
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
     pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
     (label,) = show_labels(analysis, np.array([row]))
-    return Quote(label, parts.shares[row, topic], pieces)
+    return Quote(label, parts.shares[row, topic], pieces, parts.n_sent[row])
 
 
 def _find(words: list[str], text: str) -> list[tuple[int, int]]:

@@ -22,7 +22,11 @@ from sktopic.inspection._report.groups import Groups, group_codes
 from sktopic.inspection._report.lookup import map_points, word_index
 from sktopic.inspection._report.page import render
 from sktopic.inspection._report.periods import Periods, is_scale, is_time
-from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
+from sktopic.inspection._report.quotes import (
+    quote_campaigns,
+    quote_examples,
+    quote_unassigned,
+)
 from sktopic.inspection._report.timeline import Timeline
 from sktopic.inspection._views.map import MAX_DOCUMENTS
 from sktopic.inspection._views.tables import describe_topics
@@ -193,6 +197,7 @@ def write_report(
         n_counted=analysis.is_counted.sum(),
         n_empty=(~analysis.is_filled).sum(),
         n_copies=len(analysis) - len(np.unique(analysis.voices)),
+        campaigns=quote_campaigns(analysis, 3, length if n_examples else 0),
         n_sources=has_sources and len(np.unique(clusters[analysis.is_counted])),
         n_hidden=(~analysis.topics.is_visible).sum(),
         topics=cards,

@@ -108,7 +108,7 @@ def warn_of_stock_answers(analysis: Analysis) -> None:
     """Warn if so many documents say nothing that their shares would swell a topic."""
     rows = np.flatnonzero(analysis.is_stock)
     if len(rows) >= _MANY_STOCK_ANSWERS * len(analysis):
-        texts = analysis.texts
+        texts = analysis.written
         example = f", such as {shorten(texts[rows[0]], 40)!r}" if texts else ""
         remedy = (
             "Count only the rows that {} marks as assigned, and for cleaner topics "

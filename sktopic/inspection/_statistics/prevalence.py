@@ -114,20 +114,21 @@ def topic_prevalence(
     [0.9, 0.9]
     """
     analysis = Analysis(estimator, X, mixtures)
-    clusters = None if groups is None else read_clusters(analysis, groups)
+    clusters = read_clusters(analysis, groups)
     values = read_groups(analysis, by, freq)
     table = shares_by_group(
         analysis, values, clusters, random_state, confidence, n_resamples
     )
-    if groups is not None:
-        _warn_of_few_groups(table)
+    if groups is None:
+        return table.drop(columns="n_groups")
+    _warn_of_few_groups(table)
     return table
 
 
 def shares_by_group(
     analysis: Analysis,
     values: pd.DataFrame,
-    clusters: NDArray[np.intp] | None,
+    clusters: NDArray[np.intp],
     random_state: int | np.random.RandomState | None,
     confidence: float = 0.95,
     n_resamples: int = 1000,
@@ -139,7 +140,7 @@ def shares_by_group(
         if not analysis.is_filled[members.index].any():
             continue
         rows = members.index[analysis.is_counted[members.index]].to_numpy()
-        sources = pd.factorize(rows if clusters is None else clusters[rows])[0]
+        sources = pd.factorize(clusters[rows])[0]
         shares, own = analysis.shares[rows], np.full((3, len(analysis.topics)), np.nan)
         if len(rows):
             own[0] = shares.mean(axis=0)
@@ -156,8 +157,6 @@ def shares_by_group(
     table[["share", "low", "high"]] = np.vstack(figures)
     table[["n_documents", "n_unassigned", "n_groups"]] = np.repeat(sizes, len(names), 0)
     table["thin"] = are_thin(table["n_documents"], table["n_groups"])
-    if clusters is None:
-        del table["n_groups"]
     if keys.shape[1] == 1:
         return table
     return table.join(keys.rename(columns={name: f"{name}_by" for name in table}))

@@ -68,7 +68,8 @@ def _first_different(
     chosen: dict[int, _Text] = {}
     # The last few chosen holders of each word and run. The limit keeps time linear.
     holders: dict[Any, deque[int]] = defaultdict(lambda: deque(maxlen=_N_SUSPECTS))
-    for row in rows.tolist():
+    _, firsts = np.unique(analysis.copies[rows], return_index=True)
+    for row in rows[np.sort(firsts)].tolist():
         text = _Text.of(analysis, row)
         keys = [*text.words, *text.runs, frozenset(text.words)]
         votes = Counter(other for key in keys for other in holders.get(key, ()))

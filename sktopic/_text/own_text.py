@@ -1,0 +1,132 @@
+"""Keep what a person wrote, without the form that it came in.
+
+Words, spellings, embeddings, names and quotes all start from this text.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sktopic._text.cleaning import plain_texts
+from sktopic._text.documents import Documents, is_tokenized
+from sktopic._text.mail import without_mail
+from sktopic._text.splitting import Splitter
+from sktopic._text.templates import Template, key_of
+from sktopic._text.tokens import Tokens
+
+# The breaks are kept, so that the pieces add up to the text.
+_BREAK = re.compile(r"([.!?] ++|[\n。！？])")
+
+
+@dataclass(frozen=True)
+class Form:
+    """Mend garbled text, and take out markup, the parts of mail and a template."""
+
+    keeps_markup: bool = False
+    #: None keeps the parts of mail too.
+    template: Template | None = field(default_factory=Template)
+    #: The keys of the sentences and lines that lie wholly in repeated passages.
+    sentences: frozenset[str] = frozenset()
+
+    @classmethod
+    def learn(
+        cls, texts: Documents, min_documents: int | None, *, keep_markup: bool
+    ) -> tuple[Self, Documents]:
+        """Return the form of these texts, and the texts without it."""
+        if is_tokenized(texts):
+            return cls(keep_markup, None), texts
+        if min_documents is None:
+            return (form := cls(keep_markup, None)), form(texts)
+        texts = cls(keep_markup)(texts)
+        template = Template.learn(texts, min_documents)
+        return cls(keep_markup, template), template.filled_in(texts)
+
+    def __call__(self, texts: list[str]) -> list[str]:
+        """Return the texts to be split, whose tokens still hold repeated passages."""
+        texts = plain_texts(texts, keep_markup=self.keeps_markup)
+        if self.template is None:
+            return texts
+        return self.template.filled_in(without_mail(texts))
+
+    def __or__(self, other: Self) -> Self:
+        template = self.template and other.template and self.template | other.template
+        return replace(
+            self, template=template, sentences=self.sentences | other.sentences
+        )
+
+    def written(self, texts: list[str]) -> list[str]:
+        """Return the texts for a reader or an encoder: without those passages, too."""
+        texts = self(texts)
+        return list(map(self._without_sentences, texts)) if self.sentences else texts
+
+    def with_passages(
+        self,
+        texts: list[str],
+        tokens: Tokens,
+        marked: NDArray[np.bool_],
+        splitter: Splitter,
+        min_documents: int,
+    ) -> Self:
+        """Note the sentences of the ``marked`` tokens, for :meth:`written`."""
+        passages, holders = tokens.keep(marked), defaultdict[str, dict[int, None]](dict)
+        for row in np.flatnonzero(np.diff(passages.offsets)).tolist():
+            for sentence in _BREAK.split(texts[row])[::2]:
+                holders[sentence.strip()][row] = None
+        shared = [text for text, rows in holders.items() if len(rows) >= min_documents]
+        words = splitter(shared)
+
+        def is_passage(position: int) -> bool:
+            own, rows = _spell(words, position), holders[shared[position]]
+            return bool(own.strip()) and 2 * sum(
+                own in _spell(passages, row) for row in list(rows)[:50]
+            ) > min(len(rows), 50)
+
+        found = (key_of(shared[n]) for n in filter(is_passage, range(len(shared))))
+        return replace(self, sentences=frozenset(found))
+
+    def removed(
+        self, texts: list[str], splitter: Splitter
+    ) -> Iterator[tuple[str, str]]:
+        """Yield each stretch of words that the texts lose, and the reason."""
+        whole = replace(self, template=None)(texts)
+        pairs = [p for p in zip(whole, self(texts), strict=True) if p[0] != p[1]]
+        before, after = (splitter([pair[n] for pair in pairs]) for n in (0, 1))
+        for row in range(len(pairs)):
+            kept, words = _spell(after, row).split()[::-1], _spell(before, row).split()
+            for position, word in enumerate(words):
+                if kept and word == kept[-1]:
+                    words[position] = kept.pop() and "\n"
+            for stretch in " ".join(words).split("\n"):
+                if stretch.strip():
+                    yield stretch.strip(), "mail or template"
+
+    def as_data(self) -> dict[str, Any]:
+        """Return the state as plain data."""
+        return vars(self) | {"template": self.template and dict(vars(self.template))}
+
+    @classmethod
+    def from_data(cls, state: dict[str, Any]) -> Self:
+        """Undo :meth:`as_data`."""
+        template = state["template"] and Template(**state["template"])
+        return cls(**state | {"template": template})
+
+    def _without_sentences(self, text: str) -> str:
+        pieces = [*_BREAK.split(text), ""]
+        kept = [
+            sentence + end
+            for sentence, end in zip(pieces[::2], pieces[1::2], strict=True)
+            if key_of(sentence) not in self.sentences
+        ]
+        if 2 * len(kept) == len(pieces) or not key_of(rest := "".join(kept)):
+            return text
+        return rest.strip()
+
+
+def _spell(tokens: Tokens, row: int) -> str:
+    ids = tokens.ids[slice(*tokens.offsets[row : row + 2])].tolist()
+    return f" {' '.join([tokens.words[i] for i in ids])} "
