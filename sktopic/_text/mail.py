@@ -80,7 +80,9 @@ _MAY_CLOSE = (
 )
 _BEFORE_COLON = [
     *re.findall(r"\w\w+", f"{say.FROM}|{say.WROTE}"),
-    r"\w[\s*]",
+    r"De\s",
+    r"crit\s",
+    r"From\*",
     "message",
 ]
 _TIME_AND_VERB = rf"\d\d[^:{END}]{{0,12}} (?:{say.WROTE}) "

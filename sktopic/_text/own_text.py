@@ -79,12 +79,13 @@ class Form:
                 holders[sentence.strip()][row] = None
         shared = [text for text, rows in holders.items() if len(rows) >= min_documents]
         words = splitter(shared)
+        rows = {row for text in shared for row in holders[text]}
+        marked_words = {row: _spell(passages, row) for row in rows}
 
         def is_passage(position: int) -> bool:
-            own, rows = _spell(words, position), holders[shared[position]]
-            return bool(own.strip()) and 2 * sum(
-                own in _spell(passages, row) for row in list(rows)[:50]
-            ) > min(len(rows), 50)
+            own = _spell(words, position)
+            spelled = (marked_words[row] for row in holders[shared[position]])
+            return bool(own.strip() and np.mean([own in t for t in spelled]) > 0.5)
 
         found = (key_of(shared[n]) for n in filter(is_passage, range(len(shared))))
         return replace(self, sentences=frozenset(found))

@@ -22,6 +22,18 @@ PIECES = st.sampled_from(
     [
         *"aabA777é中가  \n\t.,/:-_@<>&;=\"'()[+#!$\u0301\u00ad\u200d😀",
         *["www.", "http://", ".com", "<a ", "<script>", "\x1b]", "qu", "n't", " at "],
+        *[
+            "From: ",
+            "Sent: ",
+            "On 1:11 ",
+            "wrote:",
+            "\n> ",
+            "Hi ",
+            "Thanks,",
+            "Ã©",
+            "? ",
+        ],
+        *["**", "[b]", "[/", "</p>", "<blockquote>", "This email ", "confidential"],
     ]
 )
 FRAGMENTS = st.lists(PIECES, min_size=1, max_size=5).map("".join)
