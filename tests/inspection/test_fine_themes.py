@@ -105,7 +105,7 @@ def test_random_themes_are_vague(bank):
         (["my screen isn't bright", "this screen isn't bright"], "screen isn't bright"),
         (["the auto top-up", "is it an auto top-up"], "auto top-up"),
         (["mail to quillon@example.org", "mail at quillon@example.org"], "mail"),
-        (["<b>slow</b> checkout", "a <b>slow</b> checkout"], "slow|checkout"),
+        (["<p>slow</p> checkout", "a <p>slow</p> checkout"], "slow|checkout"),
     ],
 )
 def test_a_phrase_is_whole_and_crosses_no_break(theme, name):
