@@ -116,7 +116,6 @@ def _vectorizer(old: State) -> State:
         return old
     learned = {
         "whole_words": frozenset(),
-        "form": None,
         "stop_runs": (),
         "negation": None,
         "lemmas": None,

@@ -104,7 +104,7 @@ def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
         learned["stop_runs"],
         negation and Negation(**negation),
         lemmas and Lemmas(**lemmas),
-        learned["form"] and Form.from_data(learned["form"]),
+        Form.from_data(form) if (form := learned.get("form")) else None,
     )
     vectorizer.phrases_, vectorizer._kept_ = learned["phrases"], learned["kept_words"]
     vectorizer.stop_words_ = learned["stop_words"]

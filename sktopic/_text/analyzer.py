@@ -1,12 +1,18 @@
 """From documents to tokens, by what a ``TopicVectorizer`` has learned."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sktopic._text.boilerplate import Hashes, mark_passages, spell_passages
+from sktopic._text.boilerplate import (
+    Hashes,
+    learn_passages,
+    mark_passages,
+    spell_passages,
+)
+from sktopic._text.campaigns import Campaign
 from sktopic._text.documents import Documents, is_tokenized
 from sktopic._text.hyphens import mend_hyphens
 from sktopic._text.lemmas import Lemmas
@@ -55,6 +61,23 @@ class Analyzer:
             )
             tokens = join_runs(tokens, self.stop_runs)
         return self.negation(tokens) if self.negation else tokens
+
+    def learn_repeats(self, texts: list[str], tokens: Tokens, fewest: int) -> Tokens:
+        """Learn passages and campaigns from the split texts, and return the rest."""
+        self.passages, firsts = learn_passages(tokens, fewest, texts, self.splitter)
+        form = self.form or Form()
+        if campaigns := tuple(Campaign.find(texts, firsts)):
+            form = replace(form, campaigns=campaigns)
+            tokens = self.split(texts := form.level(texts))
+        marked = self.in_passage(tokens)
+        self.form = form.with_passages(texts, tokens, marked, self.splitter, fewest)
+        return tokens.keep(~marked)
+
+    def campaign_words(self) -> list[str]:
+        """Return the words of the campaigns, as they are counted."""
+        campaigns = self.form.campaigns if self.form else ()
+        texts = [" ".join(sorted(campaign.words)) for campaign in campaigns]
+        return self.lemmatize(self.splitter(texts)).words if texts else []
 
     def lemmatize(self, tokens: Tokens) -> Tokens:
         """Replace words by their lemmas, if that was asked for."""

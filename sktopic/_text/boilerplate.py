@@ -36,8 +36,11 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 def learn_passages(
     tokens: Tokens, min_documents: int, texts: list[str], splitter: Splitter
-) -> Hashes:
-    """Return the hashes of the boilerplate in ``min_documents`` or more documents."""
+) -> tuple[Hashes, NDArray[np.intp]]:
+    """Return the hashes of the boilerplate in ``min_documents`` or more documents.
+
+    And of each that is mostly shared runs, the first that differs from it by names.
+    """
     rows, firsts = np.arange(tokens.n_documents), tokens.first_copies()
     word_hashes = _hash_words(tokens.words)
     tokens = tokens.keep((firsts == rows)[tokens.document_of_each()])
@@ -57,9 +60,8 @@ def learn_passages(
     n_copies = np.bincount(joined[firsts], minlength=len(rows))
     runs = _attached_runs(tokens, shared, n_own, mostly_own, n_copies)
     originals = tokens.keep(mostly_own[tokens.document_of_each()])
-    return np.union1d(
-        runs, _learn_sign_offs(originals, word_hashes, min_documents, texts, splitter)
-    )
+    sign_offs = _learn_sign_offs(originals, word_hashes, min_documents, texts, splitter)
+    return np.union1d(runs, sign_offs), joined
 
 
 def mark_passages(tokens: Tokens, passages: Hashes) -> NDArray[np.bool_]:

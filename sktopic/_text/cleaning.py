@@ -112,10 +112,16 @@ def _without_tags(text: str) -> str:
     """Give blocks their own lines, and those of a quotation a ">", as in mail."""
     pieces, depth, parts = [], 0, _BLOCKQUOTE.split(text)
     for part, slash in zip(parts[::2], [*parts[1::2], ""], strict=True):
-        plain = MARKUP.sub(lambda tag: "\n" if _BLOCK.match(tag[0]) else " ", part)
+        plain = MARKUP.sub(_in_place_of, part)
         pieces.append("> " + plain.replace("\n", "\n> ") if depth else plain)
         depth = max(depth - 1, 0) if slash else depth + 1
     return "\n".join(pieces)
+
+
+def _in_place_of(tag: regex.Match) -> str:
+    if _BLOCK.match(tag[0]):
+        return "\n"
+    return "" if tag.string[tag.end() : tag.end() + 1] in " .,;:!?" else " "
 
 
 def _unescape(text: str) -> str:

@@ -30,13 +30,16 @@ _POINTER = re.compile(r"(?i)\b(?:fyi|fwd?|(?:please )?see below|siehe unten)\b")
 _REPLY_MARKS = re.compile(r"(?i)\s*+(?:(?:re|fwd?|aw|wg|tr|rv|sv) ?:\s*+){0,9}")
 _DIVIDER = re.compile(rf"--[- ]{{0,40}}+(?i:{say.ORIGINAL}) ?-++")
 _FORWARDED = re.compile(rf"(?:{say.FORWARDED}) ?:")
-_WROTE = re.compile(rf"(?:{say.WROTE})(?:\s?[:：]|(?<=[bfv]) [^:]{{1,120}}+:(?!\d))")
+_WROTE = re.compile(
+    rf"(?:{say.WROTE})(?:\s?[:：]|(?:(?<=[bfv])| on) [^:]{{1,120}}+:(?!\d))"
+)
 _ON = regex.compile(rf"(?r)(?<!\w)(?:{say.ON}) (?=[^\n]{{0,25}}\d)")
 _STAMP = re.compile(r"\d[:h.]\d\d|@|\d{4}\D[^\n]*+\n?[^\n]*:[ \r]*$")
 #: Gmail's line in Chinese, Japanese and Russian has no opening word, or no verb.
 _DATED_SENDER = re.compile(
     r"(?m)^(?=.{0,120}\d:\d\d).{1,160}@[\w.-]{1,80}+>[^\n]{0,40}[:：]$"
 )
+_UNDATED = re.compile(r"(?m)^On \w{3,9}+, (?:[A-Z]\S{0,30}+ ){1,4}+wrote:$")
 _QUOTED = re.compile(r"[ \t]{0,4}+\|?>")
 _QUOTE_MARKS = re.compile(r"(?m)^[ \t|]{0,4}+>[> ]*+")
 _COMPARISON = re.compile(r"\s*+> ?[\d=$€£]")
@@ -46,7 +49,7 @@ _HELLO = rf"\s*+(?i:{say.GREETING})(?!\w)"
 _WHOM = rf"(?: {_NAME}| (?:{say.ADDRESSEE})\b|/\w++|, Monsieur)"
 _GREETING = regex.compile(
     rf"{_HELLO}(?:{_WHOM}{{0,5}}+ ?[,!.:，！]?|(?: [\w.'-]++){{1,2}}+,)[ \t]*+\n"
-    rf"|{_HELLO}(?!,){_WHOM}{{1,5}}+ ?[,!:]\s|\s*+{_NAME}(?: {_NAME})?,[ \t]*+\n\n"
+    rf"|{_HELLO}(?!,){_WHOM}{{1,5}}+ ?[,!:.–-]\s|\s*+{_NAME}(?: {_NAME})?,[ \t]*+\n\n"
     r"|\s*+(?:\w{1,12}(?:様|さん)\n\s*+)?(?:いつも)?お世話になっております。"
     r"|\s*+\w{1,12}[,，]?[您你]好[,，!！:：]?\n"
 )
@@ -62,6 +65,8 @@ _SIGNED = (
 _CLOSING_WORDS = regex.compile(
     rf"(?<=[.!?)] {{1,3}})(?:(?i:{say.FAREWELL}),?|(?i:{say.THANKS}),) ++{_SIGNED}\.?$"
 )
+#: After a greeting, less is needed to tell a closing.
+_LETTER_CLOSING = regex.compile(rf" (?=\p{{Lu}}){_CLOSING}[,.!]? {_SIGNED}$")
 _IS_NAME = regex.compile(
     rf"[-–~]? ?{_NAME}(?:,? (?:{_NAME}|\p{{Ll}}{{2,3}}(?= \p{{Lu}}))){{0,4}}+|\w++"
 )
@@ -113,15 +118,18 @@ def without_mail(texts: list[str]) -> list[str]:
 
 def own_words(text: str) -> str:
     """Return what the sender wrote. A mail that only quotes keeps its quotation."""
-    rest = text.replace("\r\n", "\n")
+    rest = whole = text.replace("\r\n", "\n")
     if ">" in rest or ":" in rest or "--" in rest or "：" in rest:
         rest = _without_quotations(rest)
     if _CONFIDENTIAL.search(rest):
         rest = _unless_empty(_NOTICE.sub("", rest), rest)
-    rest = _unless_empty(_without_signature(rest), rest)
-    if greeting := _GREETING.match(rest):
-        rest = _unless_empty(_without_last_name(rest[greeting.end() :].strip()), rest)
-    return rest
+    unsigned = _unless_empty(_without_signature(rest), rest)
+    if greeting := _GREETING.match(unsigned):
+        body = unsigned[greeting.end() :].strip()
+        if closing := _LETTER_CLOSING.search(body, max(len(body) - _END, 0)):
+            body = body[: closing.start()]
+        unsigned = _unless_empty(body, unsigned)
+    return _without_last_name(unsigned, is_mail=unsigned != whole.rstrip())
 
 
 def without_thread(text: str) -> str:
@@ -236,6 +244,8 @@ def _without_reply_marks(subject: str) -> str:
 def _attributions(text: str) -> list[tuple[int, int]]:
     """Return the spans of lines such as "On 3 May 2024 at 10:15, Ann wrote:"."""
     spans = [m.span() for m in _DATED_SENDER.finditer(text)] if "@" in text else []
+    if "wrote:\n" in text:
+        spans += [m.span() for m in _UNDATED.finditer(text)]
     for verb in _WROTE.finditer(text):
         first = max(verb.start() - 200, 0)
         if opening := _ON.search(text[first : verb.start()]):
@@ -245,7 +255,7 @@ def _attributions(text: str) -> list[tuple[int, int]]:
             is_stamped = _STAMP.search(line if ends_line else line[:-1])
             if is_stamped and "\n\n" not in line:
                 spans.append((start, verb.end()))
-    return sorted(spans)
+    return sorted(set(spans))
 
 
 def _is_marked(text: str, position: int) -> bool:
@@ -332,10 +342,12 @@ def _after_signature(lines: list[str], is_named: bool) -> list[str] | None:
     return []
 
 
-def _without_last_name(text: str) -> str:
-    """Drop the name that stands alone under a letter."""
-    rest, _, last = text.rpartition("\n")
-    is_name = last[:1].isupper() and _IS_NAME.fullmatch(last)
-    return (
-        rest.rstrip() if is_name and rest.rstrip().endswith((".", "!", "?")) else text
+def _without_last_name(text: str, *, is_mail: bool) -> str:
+    """Drop the name that stands alone under a mail, or after a dash under any text."""
+    above, _, last = text.rpartition("\n")
+    has_dash = last.startswith(("-", "–")) and last[0] not in above
+    is_name = (has_dash or (is_mail and last[:1].isupper())) and _IS_NAME.fullmatch(
+        last
     )
+    is_apart = above.endswith(("\n", ".", "!", "?"))
+    return _unless_empty(above.rstrip(), text) if is_name and is_apart else text

@@ -90,7 +90,7 @@ class _Written(NamedTuple):
         is_name = has_capital & (~opens | (share(has_capital) > 0.9))
         is_name &= share(is_thing) < 0.25
         is_name &= ~each(
-            [word in _NO_NAMES or word.isupper() for word in spelled.words]
+            [word in _NO_NAMES or word[1:].isupper() for word in spelled.words]
         )
         lower = Tokens(ids, spelled.offsets, list(words))
         return cls(lower.keep(~is_stop), is_name[~is_stop], opens[~is_stop])

@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from sktopic._text.campaigns import Campaign
 from sktopic._text.cleaning import plain_texts
 from sktopic._text.documents import Documents, is_tokenized
 from sktopic._text.mail import without_mail
@@ -32,6 +33,7 @@ class Form:
     template: Template | None = field(default_factory=Template)
     #: The keys of the sentences and lines that lie wholly in repeated passages.
     sentences: frozenset[str] = frozenset()
+    campaigns: tuple[Campaign, ...] = ()
 
     @classmethod
     def learn(
@@ -51,13 +53,19 @@ class Form:
         texts = plain_texts(texts, keep_markup=self.keeps_markup)
         if self.template is None:
             return texts
-        return self.template.filled_in(without_mail(texts))
+        return self.level(self.template.filled_in(without_mail(texts)))
+
+    def level(self, texts: list[str]) -> list[str]:
+        """Return the texts, with the posts of each campaign made equal."""
+        for campaign in self.campaigns:
+            texts = campaign.level(texts)
+        return texts
 
     def __or__(self, other: Self) -> Self:
         template = self.template and other.template and self.template | other.template
-        return replace(
-            self, template=template, sentences=self.sentences | other.sentences
-        )
+        sentences = self.sentences | other.sentences
+        campaigns = tuple(dict.fromkeys(self.campaigns + other.campaigns))
+        return type(self)(self.keeps_markup, template, sentences, campaigns)
 
     def written(self, texts: list[str]) -> list[str]:
         """Return the texts for a reader or an encoder: without those passages, too."""
@@ -108,13 +116,17 @@ class Form:
 
     def as_data(self) -> dict[str, Any]:
         """Return the state as plain data."""
-        return vars(self) | {"template": self.template and dict(vars(self.template))}
+        return vars(self) | {
+            "template": self.template and dict(vars(self.template)),
+            "campaigns": list(map(list, self.campaigns)),
+        }
 
     @classmethod
     def from_data(cls, state: dict[str, Any]) -> Self:
         """Undo :meth:`as_data`."""
         template = state["template"] and Template(**state["template"])
-        return cls(**state | {"template": template})
+        campaigns = tuple(Campaign(*campaign) for campaign in state["campaigns"])
+        return cls(**state | {"template": template, "campaigns": campaigns})
 
     def _without_sentences(self, text: str) -> str:
         pieces = [*_BREAK.split(text), ""]

@@ -27,6 +27,9 @@ def select_words(vectorizer: Any, tokens: Tokens, *, is_text: bool) -> list[str]
     if is_copy.any():
         copies = tokens.keep(is_copy[tokens.document_of_each()])
         distinct = frequency - copies.document_frequencies()
+        # Many different people have signed these.
+        if signed := set(vectorizer._analyzer_.campaign_words()):
+            distinct = np.where([w in signed for w in words], frequency, distinct)
     common = ~kept & ~stopped & (frequency > vectorizer.max_df_)
     rare = distinct < np.where(kept, 1, vectorizer.min_df_)
     vectorizer.common_words_ = frozenset(words[common])

@@ -16,7 +16,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from sktopic._text import diagnostics
 from sktopic._text.analyzer import Analyzer
-from sktopic._text.boilerplate import learn_passages
 from sktopic._text.cleaning import encodable
 from sktopic._text.documents import Documents, is_tokenized, require_documents
 from sktopic._text.hyphens import learn_whole_words
@@ -366,12 +365,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             diagnostics.warn_if_other_language(tokens, self.stop_words_)
         if self.min_passage_df is None:
             return tokens
-        analyzer.passages = learn_passages(tokens, self.min_passage_df, texts, splitter)
-        marked = analyzer.in_passage(tokens)
-        analyzer.form = analyzer.form and analyzer.form.with_passages(
-            texts, tokens, marked, splitter, self.min_passage_df
-        )
-        rest = tokens.keep(~marked)
+        rest = analyzer.learn_repeats(texts, tokens, self.min_passage_df)
         diagnostics.warn_if_mostly_passages(tokens, rest)
         return rest
 

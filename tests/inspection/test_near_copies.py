@@ -20,6 +20,7 @@ VARIANTS = [
     "{name} says: {post}",
     "I am {name} {other}son from Leeds. {post} Ref A{n}B",
     "{post} {tag}",
+    "{post} {name} O'{other}",
     "Ich heiße {name} und finde, dass die Bibliothek für unsere Kinder offen bleibt.",
     "请保留我们的图书馆，因为孩子们需要读书的地方{n}。https://t.example/{n}",
 ]
@@ -84,12 +85,21 @@ def test_a_campaign_makes_no_certain_difference(posts, groups):
     assert north["low"] < south["share"] + 0.05 < 0.3 < north["share"]
 
 
+def test_its_signers_make_no_topics(posts):
+    texts = posts[1]
+    shares = ContrastTM("auto", random_state=0).fit_transform(texts)
+    top = shares.argmax(axis=1)
+    assert len(set(top[180:])) == 1
+    assert top[-1] not in top[:180]
+
+
 def test_the_report_shows_it_once(posts, tmp_path):
     model, texts, region = posts
     path = tmp_path / "report.html"
     topic_report(model, texts, path, by=region, document_map=False, n_examples=60)
     page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
     assert "sent 80 times" in page.select_one(".campaign").text
+    assert any("library" in name.text for name in page.select("article h3, .words"))
     assert not page.select("#differences a")
     quotes = [" ".join(quote.text.split()) for quote in page.select("blockquote")]
     (shown,) = [quote for quote in quotes if "library" in quote]

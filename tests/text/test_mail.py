@@ -11,6 +11,7 @@ THREAD = (
     f"To: Bo Park\nSubject: RE: Order 12\n\n{OLD}"
 )
 MAILS = [
+    "Hello Ann Lee.\n{}\nThank you.\nBo Park",
     f"Hi Ann,\n\n{{}}\n\nKind regards,\nBo\n\n{THREAD}",
     f"Dear Mr. Lee,\n{{}}\nThanks,\nBo Park\n\n-----Original Message-----\n{THREAD}",
     f"{{}}\n\nSent from my iPhone\n\nOn 6 May 2024, at 15:15, Ann Lee wrote:\n\n{OLD}",
@@ -30,6 +31,11 @@ MAILS = [
     f"{{}}\n\n发件人: Ann\n发送时间: 2024年5月6日 15:15\n主题: 回复\n\n{OLD}",
 ]
 WITH_LINES = [
+    "Hi Ann - {} Thanks Bo Park",
+    "{}\n\n- Bo Park",
+    "{}\n\nBo Park\n\nSent from my Samsung Galaxy smartphone.",
+    f"{{}}\n\nOn Monday, Ann Lee wrote:\n{OLD}",
+    f"{{}}\n\nAnn Lee wrote on 3 May 2024:\n> {OLD}",
     f"On 6 May 2024 at 15:15, Ann wrote:\n> {OLD}\n>\n> Ann\n\n{{}}\n\n-- \nBo\nAcme",
     f"Ann Lee writes:\n>{OLD}\n{{}}",
     f"hi ann,\n{{}}\ncheers\nbo\n\n2024年5月6日(月) 15:15 <a@b.example>:\n> {OLD}",
@@ -95,6 +101,9 @@ def test_all_that_a_mail_says_is_kept(mail, expected):
         "This message says my data is confidential. Why?",
         "How do I centre a <div> if a**2 > b**2?",
         "Kind regards",
+        "It came. Thanks. Great Product",
+        "It came late.\n\nVery Disappointed",
+        "Bad:\n- It leaks.\n- Slow Delivery",
         "It boils fast.\nBest Kettle Ever",
         "New entry\nFrom: b@mail.example\nSubject: Lid\nMessage: It leaks.",
         "Sent from my iPhone",

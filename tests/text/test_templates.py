@@ -68,12 +68,14 @@ def test_a_complaint_stays_although_a_few_add_to_it(answers):
     assert as_written(vectorizer, texts) == texts
 
 
-def test_a_signed_campaign_is_no_footer(answers):
-    letters = [f"{NOTICE} {name}, North Leeds" for name in NAMES]
-    letters = [
-        text.replace("North Leeds", NAMES[n - 5]) for n, text in enumerate(letters)
-    ]
-    assert "recycles" in TopicVectorizer().fit(letters + answers).vocabulary_
+def test_a_campaign_is_read_as_one_text_and_no_footer(answers, tmp_path):
+    letters = [f"{NOTICE} {NAMES[n]}, {NAMES[n - 5]} #{n}" for n in range(12)]
+    sktopic.save(TopicVectorizer(min_df=1).fit(letters + answers), tmp_path / "words")
+    vectorizer, own = sktopic.load(tmp_path / "words"), f"{NOTICE} Shame on you"
+    assert "recycles" in vectorizer.vocabulary_
+    assert "cyd" not in vectorizer.vocabulary_
+    found = as_written(vectorizer, [*letters, f"{NOTICE} Zoë O'Neil", own])
+    assert found == [*[f"{NOTICE} …"] * 13, own]
 
 
 def test_a_text_of_only_the_fixed_text_keeps_it(answers):

@@ -14,6 +14,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sktopic._data.cut import Cut
 from sktopic._data.reading import Reading
 from sktopic._data.validation import are_counts
+from sktopic._text.campaigns import GAP
 from sktopic._text.cleaning import encodable
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.masking import Detail, find_details
@@ -135,6 +136,16 @@ class Analysis:
     def voices(self) -> NDArray[np.intp]:
         """A number for each document, shared by those that add no proof to another."""
         return find_voices(self.copies, self.written, self.n_words)
+
+    @cached_property
+    def senders(self) -> NDArray[np.intp]:
+        """``voices``, but apart for the posts that were signed by different names."""
+        senders, firsts = self.voices.copy(), dict[str, int]()
+        for row in np.flatnonzero(self.is_campaign).tolist():
+            text, written = (self.texts or [])[row], (self.written or [])[row]
+            if written.count(GAP) > text.count(GAP):
+                senders[row] = firsts.setdefault(text, row)
+        return senders
 
     @cached_property
     def n_sent(self) -> NDArray[np.intp]:

@@ -75,7 +75,8 @@ def read_clusters(
     A campaign is a source of its own, whichever of the ``groups`` sent it.
     """
     if groups is None:
-        return analysis.voices
+        # Equal rows of a matrix need not come from equal texts.
+        return analysis.voices if analysis.texts else np.arange(len(analysis))
     if isinstance(groups, str) and data is not None:
         if groups not in [*data, *analysis.frame]:
             raise ValueError(

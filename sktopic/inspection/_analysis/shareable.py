@@ -71,7 +71,7 @@ class Shareable(Analysis):
 
     def _safe_words(self) -> Flags:
         """Mark the words that enough different documents hold outside a detail."""
-        rows = np.unique(self.voices)
+        rows = np.unique(self.senders)
         has_details = np.array(
             [bool(self.written and self.written[row] in self._details) for row in rows]
         )

@@ -86,7 +86,7 @@ class Naming:
         if (wording := parts.wording) is None:
             return None
         is_withheld = self._topics.is_withheld
-        sources = analysis.voices if is_withheld else np.arange(len(analysis))
+        sources = analysis.senders if is_withheld else np.arange(len(analysis))
         phrases = PhraseNames(
             wording,
             np.where(parts.is_counted, parts.own_top, -1),

@@ -69,8 +69,8 @@ def topic_prevalence(
         columns give a row for each combination. None puts all in the group "all".
     groups : array-like of shape (n_documents,) or str, default=None
         The speaker, respondent or source of each document, or the column of ``X`` that
-        holds them. Without it, documents count as independent, which pieces of one text
-        are not.
+        holds them. Without it, all but copies count as independent, which pieces of one
+        text are not.
     freq : str, default=None
         The period by which to group dates: "h", "D", "W", "M", "Q", "Y", or a multiple
         such as "10Y". "auto" and None take the shortest that gives at most 50 periods,
