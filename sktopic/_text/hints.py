@@ -40,7 +40,7 @@ def apply_to(
 
 def capitalized(phrases: str) -> str:
     """Return a pattern for ``phrases`` with a capital, which two letters rule out."""
-    seconds = defaultdict(set)
+    seconds: dict[str, set[str]] = defaultdict(set)
     for first, second in re.findall(r"(?:^|[|:?])(\w)(\w)", phrases):
         seconds[first.upper()] |= {second.lower(), second.upper()}
     pairs = "|".join(f"{k}[{''.join(sorted(v))}]" for k, v in seconds.items())

@@ -273,7 +273,8 @@ def _without_marked_lines(text: str) -> str:
     """Drop the lines that begin with ">", and those that say who wrote them."""
     if ">" not in text or not _QUOTE_MARKS.search(text):
         return text
-    pieces, reached = [], 0
+    pieces: list[str] = []
+    reached = 0
     for start, end in _attributions(text):
         if _is_marked(text, end):
             pieces += text[reached:start], "\n> \n"

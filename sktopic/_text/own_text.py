@@ -126,7 +126,7 @@ class Form:
         """Undo :meth:`as_data`."""
         template = state["template"] and Template(**state["template"])
         campaigns = tuple(Campaign(*campaign) for campaign in state["campaigns"])
-        return cls(**state | {"template": template, "campaigns": campaigns})
+        return cls(state["keeps_markup"], template, state["sentences"], campaigns)
 
     def _without_sentences(self, text: str) -> str:
         pieces = [*_BREAK.split(text), ""]

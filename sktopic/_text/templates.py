@@ -198,7 +198,7 @@ def _labels(line: str) -> Iterator[_Label]:
 
 def _pieces(text: str) -> set[_Piece]:
     """Return the keys of a text's lines and labels, and whether each is a label."""
-    lines, found = text.strip().split("\n", _MOST_PIECES), set()
+    lines, found = text.strip().split("\n", _MOST_PIECES), set[_Piece]()
     if len(lines) > _MOST_PIECES:
         return found
     for line in lines:

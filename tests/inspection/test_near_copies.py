@@ -68,7 +68,7 @@ def posts():
     texts[0] = f"<p>{texts[0]} &amp; <b>more</b></p>"
     texts += campaign(VARIANTS[3], 80)
     region = ["north", "south"] * 90 + ["north"] * 80
-    return ContrastTM(4, random_state=0).fit(texts), texts, region
+    return ContrastTM("auto", random_state=0).fit(texts), texts, region
 
 
 @pytest.mark.parametrize("groups", [None, np.arange(260)], ids=["plain", "by account"])
@@ -86,9 +86,8 @@ def test_a_campaign_makes_no_certain_difference(posts, groups):
 
 
 def test_its_signers_make_no_topics(posts):
-    texts = posts[1]
-    shares = ContrastTM("auto", random_state=0).fit_transform(texts)
-    top = shares.argmax(axis=1)
+    model, texts, _ = posts
+    top = model.transform(texts).argmax(axis=1)
     assert len(set(top[180:])) == 1
     assert top[-1] not in top[:180]
 
