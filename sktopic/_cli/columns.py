@@ -10,6 +10,7 @@ from sktopic._cli.files.cells import ALIASES, MISSING, Merged, listed
 from sktopic._data.categories import tidy_label, tidy_labels
 from sktopic._data.dates import read_dates
 from sktopic._text.cutting import count_words
+from sktopic._utils.doubts import doubt
 
 #: The column of texts is obvious if it has this many times the words of any other.
 _LEAD = 3
@@ -123,10 +124,12 @@ def as_dates(column: pd.Series, form: str | None) -> pd.Series:
             f"The column {column.name!r} holds no dates. Name another one."
         )
     if len(others := texts[~is_given & (texts != "")]):
-        warnings.warn(
+        doubt(
             f"{len(others)} cells of {column.name!r}, such as {others.iloc[0][:30]!r}, "
             "hold no date. Those rows are left out of the changes over time.",
             stacklevel=1,
+            shared=f"The changes over time leave out {len(others)} of the rows, whose "
+            "dates cannot be read.",
         )
     return read_dates(texts[is_given], form).reindex(column.index)
 

@@ -12,6 +12,7 @@ from typing import Any
 from sktopic._cli.arguments import build_parser
 from sktopic._cli.imports import importing
 from sktopic._cli.messages import gpu_fault, in_options, tell
+from sktopic._utils.doubts import gathering
 
 _INTERRUPTED = 130
 
@@ -34,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             tell(f"Note: {in_options(message)}")
 
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), gathering():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = note
             # Imported only now, so that --help waits for no library.

@@ -17,7 +17,7 @@ from sktopic._text.stop_words import language_codes
 
 #: Documents are cut into passages if a quarter of them have more words than this.
 _LONG = 400
-_FEW, _SAMPLE = 30, 2000
+_SAMPLE = 2000
 
 
 def build_model(options: Namespace, texts: pd.Series) -> Any:
@@ -50,8 +50,6 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     filled = texts[texts.str.strip() != ""]
     if (n_different := filled.nunique()) == 1:
         raise ValueError("There is only one different text. Topics need many more.")
-    if n_different < _FEW:
-        tell(f"Note: Topics from only {n_different} different texts are mostly chance.")
     lengths = filled.sample(min(len(filled), _SAMPLE), random_state=0).map(count_words)
     n_units, units = n_different, "different texts"
     if np.quantile(lengths, 0.75) > _LONG:

@@ -1,12 +1,11 @@
 """How long documents are, and what to do about very long ones."""
 
-import warnings
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from sktopic._data.validation import are_counts
+from sktopic._utils.doubts import doubt
 
 # A corpus is few, long documents if there are at most this many, of this median length.
 _FEW, _LONG = 1_000, 500
@@ -32,10 +31,12 @@ def advise_passages(matrix: sparse.csr_array) -> None:
         return
     median = np.median(document_lengths(matrix, counted=are_counts(matrix)))
     if median >= _LONG:
-        warnings.warn(
+        doubt(
             f"These {matrix.shape[0]} documents are long, with a median of "
             f"{median:,.0f} counted words. Each may touch every theme, and the topics "
             "then tell authors or periods apart. To find themes, fit "
             "sktopic.Passages(model) on the texts, which cuts them into passages.",
             stacklevel=3,
+            shared="The documents are so long that the topics may tell authors or "
+            "periods apart, and not themes.",
         )

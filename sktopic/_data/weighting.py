@@ -1,6 +1,5 @@
 """Turn a document-term matrix into the target that a model reconstructs."""
 
-import warnings
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,6 +12,7 @@ from sklearn.preprocessing import normalize
 from sktopic._data.corpus import Corpus
 from sktopic._data.lengths import document_lengths, usual_and_long
 from sktopic._data.validation import are_counts
+from sktopic._utils.doubts import doubt
 
 # Below this many distinct words, documents weigh alike already and idf adds noise.
 _SHORT_TEXT = 10
@@ -112,8 +112,9 @@ def warn_if_one_row_dominates(weighted: sparse.csr_array) -> None:
     sums = weighted.sum(axis=1)
     share = sums.max() / sums.sum()
     if share > 0.2 and sums.max() > 100 * np.median(sums):
-        warnings.warn(
+        doubt(
             f"One document holds {share:.0%} of all weight, and will decide the "
             "topics. Pass weighting='auto', which scales it down, or split it.",
             stacklevel=2,
+            shared=f"One document holds {share:.0%} of all weight.",
         )

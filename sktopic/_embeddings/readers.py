@@ -1,6 +1,5 @@
 """Read documents' embeddings, and pretrained word vectors."""
 
-import warnings
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
@@ -22,6 +21,7 @@ from sktopic._embeddings.student import Student
 from sktopic._embeddings.word_vectors import align_word_vectors
 from sktopic._text.documents import Documents, is_tokenized
 from sktopic._utils.advice import Advice
+from sktopic._utils.doubts import doubt
 
 # The keys of an embedder that say how the encoder reads.
 _ENCODER_KEYS = ("source", "version", "revision", "chunk", "prefix")
@@ -67,7 +67,7 @@ class EmbeddingReader(SideReader):
         except UnavailableError:
             if not (is_auto and self.is_optional):
                 raise
-        warnings.warn(
+        doubt(
             Advice(
                 f"The encoder {encoder} cannot be downloaded, so the topics come from "
                 "the words alone, and are less accurate. Connect to the internet for "
@@ -76,6 +76,8 @@ class EmbeddingReader(SideReader):
                 command="or pass --embedding-model none to ask for words alone.",
             ),
             stacklevel=2,
+            shared="No encoder was at hand, so the topics come from the words alone, "
+            "and are less accurate.",
         )
         return schema, corpus
 

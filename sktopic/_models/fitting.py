@@ -21,6 +21,7 @@ from sktopic._training.devices import cpu_by_default, resolve_device
 from sktopic._training.plan import Job, Seeds, hold_out
 from sktopic._training.processes import OneProcess
 from sktopic._utils.atomic import EstimatorT, atomic_fit
+from sktopic._utils.doubts import gathering
 from sktopic._utils.seeds import draw_seeds
 
 _ONE_PROCESS = OneProcess()
@@ -108,5 +109,7 @@ def _fit_later_chunk(model: Any, given: Given) -> None:
 @contextmanager
 def drafting(model: EstimatorT, *, reset: bool = True) -> Iterator[EstimatorT]:
     """Yield a copy to fit, whose results ``model`` takes over on success."""
-    with cpu_by_default(), atomic_fit(model, reset=reset) as draft:
+    with cpu_by_default(), atomic_fit(model, reset=reset) as draft, gathering() as new:
         yield draft
+        if reset:  # For the report. Those of a stream are its first chunk's.
+            vars(draft)["_doubts_"] = new

@@ -203,6 +203,7 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
         "calibration": _record(model, "_calibration_"),
         "topics": _record(model, "_topics_"),
         "weights": net["weights"],
+        "doubts": getattr(model, "_doubts_", []),
         "loss_curve": model.loss_curve_,
         "history": list(model.net_.history),
         "resume": {
@@ -240,6 +241,7 @@ def _restore_model(state: dict[str, Any]) -> Any:
         model._calibration_ = Calibration(**state["calibration"])
     if resume["word_moments"]:
         model._moments_ = Moments(**resume["word_moments"])
+    model._doubts_ = list(state.get("doubts", ()))
     model.loss_curve_ = state["loss_curve"]
     model.n_iter_ = len(model.loss_curve_)
     return model.set_params(**_restore_params(state["changed_params"]))

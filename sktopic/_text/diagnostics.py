@@ -1,6 +1,5 @@
 """Warn about text that ``TopicVectorizer`` is not set up for."""
 
-import warnings
 from collections.abc import Set
 
 import numpy as np
@@ -11,6 +10,7 @@ from sktopic._text.cleaning import UNSPACED
 from sktopic._text.stop_words import LANGUAGES, stop_list
 from sktopic._text.tokens import Tokens
 from sktopic._utils.advice import Advice
+from sktopic._utils.doubts import doubt
 
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 _HAN = regex.compile(r"\p{Han}")
@@ -33,7 +33,7 @@ def warn_if_unsegmented(tokens: Tokens) -> None:
         for word in tokens.words
     ]
     if (counts * lengths) @ clauses > 0.25 * (counts @ lengths):
-        warnings.warn(
+        doubt(
             Advice(
                 "The text looks unsegmented: it has no spaces between words, as in "
                 "Chinese, Japanese or Thai, so whole clauses count as words.",
@@ -53,7 +53,7 @@ def warn_if_korean_has_particles(tokens: Tokens) -> None:
     endings = [i for i in rows if _WITH_PARTICLE.fullmatch(tokens.words[i])]
     n_korean = counts[rows].sum()
     if n_korean > 0.25 * counts.sum() and counts[endings].sum() > 0.1 * n_korean:
-        warnings.warn(
+        doubt(
             Advice(
                 "The text looks Korean, whose words change with their particles, so "
                 "that one counts as many.",
@@ -80,7 +80,7 @@ def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
     }
     language = max(missed, key=missed.__getitem__)
     if missed[language] > 0.15:
-        warnings.warn(
+        doubt(
             Advice(
                 f"The text looks {language.title()}, and that language's stop words "
                 "are not being removed.",
@@ -97,7 +97,7 @@ def warn_if_mostly_passages(tokens: Tokens, rest: Tokens) -> None:
     """Warn if removing passages, which leaves ``rest``, guts many documents."""
     share = np.mean(2 * np.diff(rest.offsets) < np.diff(tokens.offsets))
     if share > 0.1:
-        warnings.warn(
+        doubt(
             Advice(
                 f"{share:.0%} of the documents lost most of their words to passages "
                 "that others share.",
@@ -121,7 +121,7 @@ def warn_if_copies_are_lost(
         ids = tokens.ids[slice(*tokens.offsets[row : row + 2])]
         if 2 * rare[ids].sum() > content[ids].sum():
             text = " ".join(tokens.words[i] for i in ids[:8])
-            warnings.warn(
+            doubt(
                 Advice(
                     f"The {n_copies[row]} copies of {text!r} count as one text, so "
                     "most of its words are too rare to be kept.",
@@ -129,6 +129,8 @@ def warn_if_copies_are_lost(
                     "TopicVectorizer(min_df=1), or keep_words.",
                 ),
                 stacklevel=2,
+                shared=f"One text comes {n_copies[row]} times, and most of its words "
+                "are not counted.",
             )
             return
 
@@ -142,7 +144,7 @@ def warn_if_mostly_common(
         examples = [
             tokens.words[i] for i in np.argsort(-counts * common)[:5] if common[i]
         ]
-        warnings.warn(
+        doubt(
             Advice(
                 f"Words found in more than half of the documents, such as {examples}, "
                 "were removed, and with them over a third of the text.",
@@ -150,4 +152,6 @@ def warn_if_mostly_common(
                 "max_df=0.5 confirms the limit.",
             ),
             stacklevel=2,
+            shared="Words found in more than half of the documents are not counted, "
+            "and they are over a third of the text.",
         )

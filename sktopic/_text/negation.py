@@ -1,110 +1,150 @@
 """Join a negation to the word that it denies, as in "not_love"."""
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
+from sktopic._text import negators
 from sktopic._text.splitting import CLAUSE_END
+from sktopic._text.stop_words import stop_list
 from sktopic._text.tokens import Tokens
 
-# The first of each language stands for them all.
-_NEGATORS = {
-    "de": "nicht kein keine keinen keinem keiner keines nie niemals ohne",
-    "en": """
-        not no never nothing without cannot hardly neither nor dont doesnt didnt isnt
-        wasnt arent werent wont wouldnt cant couldnt shouldnt hasnt havent
-    """,
-    "es": "no nunca jamás sin ni tampoco",
-    "fr": "pas ne jamais sans aucun aucune",
-    "it": "non mai senza nessun nessuna né",
-    "nl": "niet geen nooit zonder",
-    "pt": "não nao nunca sem nem nenhum nenhuma",
-    "ru": "не нет без никогда",
-}
-# A negation reaches across these, and across the stop words of up to three letters.
-_FILLERS = """
-    very really quite even ever always much been being have that this these those your
-    their them going actually exactly particularly entirely longer more
-    sehr eine einen einem mehr ganz immer wirklich besonders noch très trop plus
-    vraiment être tout molto troppo proprio sono stato está esta nada muito
-    heel echt meer очень более совсем
-"""
-# Short stop words that say much once they are denied.
-_VERDICTS = "ok bad use get new try run gut mag bon mal bom boa bem"
-# "Not only" denies nothing, and "but" begins another clause.
-_ENDS_SCOPE = {
-    "only",
-    "but",
-    "because",
-    "nur",
-    "aber",
-    "solo",
-    "sólo",
-    "seulement",
-    "mais",
-}
-#: Where a negation can follow its verb: "funktioniert nicht".
-_FOLLOWING = {"nicht", "niet", "pas"}
 #: How many words from its negation a denied word can stand.
-_REACH = 4
+_REACH = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Negation:
-    """The words that deny, each with its prefix, and those that they reach across."""
+    """The words that deny, each with its prefix, and how far they reach."""
 
     prefixes: dict[str, str]
+    #: The words that a negation reaches across.
     skipped: frozenset[str]
+    #: Stop words that say no more once they are denied, as in "I don't know".
+    silent: frozenset[str] = frozenset()
+    #: After one of these, the next word is denied too: "not clean or quiet".
+    joints: frozenset[str] = frozenset()
+    reach: int = 4
 
     @classmethod
     def of(
-        cls, own: Collection[str], languages: Iterable[str], stop_words: Set[str]
+        cls,
+        own: Collection[str],
+        languages: Sequence[str],
+        unwanted: Set[str] = frozenset(),
+        kept: Set[str] = frozenset(),
     ) -> Self:
-        """Take the user's ``own`` words, or else those of the languages."""
-        lists = [_NEGATORS[code].split() for code in languages if code in _NEGATORS]
-        lists = [[word.lower() for word in own]] if own else lists[::-1]
-        if not lists:
-            raise ValueError(
-                f"negation=True knows the languages {', '.join(_NEGATORS)}. Pass one "
-                "as language, or the words themselves, as in negation=['inte', 'ej']."
-            )
-        prefixes = {word: words[0] for words in lists for word in words}
-        short = {word for word in stop_words if len(word) <= 3} - {*_VERDICTS.split()}
-        return cls(prefixes, frozenset(short.union(_FILLERS.split())))
+        """Take the user's ``own`` words, or else those of the languages, if known.
+
+        ``unwanted`` and ``kept`` are the words that the user stops, and keeps.
+        """
+        words, codes = [word.lower() for word in own], tuple(languages)
+        prefixes = dict.fromkeys(words, words[0]) if words else _prefixes(codes)
+        stopped = (stop_list(codes) - negators.VERDICTS | unwanted) - kept
+        short = {word for word in stopped if len(word) <= 3} - negators.NEVER_SKIPPED
+        return cls(
+            {word: prefix for word, prefix in prefixes.items() if word not in kept},
+            frozenset(short | negators.FILLERS - kept),
+            frozenset(stopped),
+            negators.JOINTS,
+            _REACH,
+        )
 
     def __call__(self, tokens: Tokens) -> Tokens:
-        """Mark the denied words, and drop the negations and the ends of clauses."""
+        """Mark the denied words, and drop their negations and the ends of clauses."""
         words = [word.lower() for word in tokens.words]
-        denies = np.array([word in self.prefixes for word in words], dtype=bool)
+        is_dropped = np.array([w in self.prefixes or w == CLAUSE_END for w in words])
+        is_kept = ~is_dropped.astype(bool)[tokens.ids]
         index = {word: number for number, word in enumerate(tokens.words)}
-        ids, documents, done = tokens.ids.copy(), tokens.document_of_each(), -2
-        for place in np.flatnonzero(denies[tokens.ids]).tolist():
-            prefix = self.prefixes[words[tokens.ids[place]]]
-            # French denies twice, on both sides of the verb.
-            if (
-                place <= done + (prefix == "pas")
-                and documents[place] == documents[done]
-            ):
-                continue
-            start, stop = tokens.offsets[documents[place] :][:2]
-            sides = [range(place + 1, min(place + 1 + _REACH, stop))]
-            if prefix in _FOLLOWING:
-                sides.append(range(place - 1, max(place - 1 - _REACH, start - 1), -1))
-            for side in sides:
-                at = self._first_content((p, words[tokens.ids[p]]) for p in side)
-                if at is not None:
-                    denied = f"{prefix}_{tokens.words[tokens.ids[at]]}"
-                    ids[at], done = index.setdefault(denied, len(index)), at
-                    break
-        is_dropped = denies | np.array([w == CLAUSE_END for w in words], dtype=bool)
-        return Tokens(ids, tokens.offsets, list(index)).keep(~is_dropped[tokens.ids])
+        ids = tokens.ids.copy()
+        for negator, place, prefix in self.scopes(tokens):
+            if words[number := tokens.ids[place]] in self.silent:
+                is_kept[negator] = words[tokens.ids[negator]] in self.silent
+            else:
+                denied = f"{prefix}_{tokens.words[number]}"
+                ids[place] = index.setdefault(denied, len(index))
+        return Tokens(ids, tokens.offsets, list(index)).keep(is_kept)
 
-    def _first_content(self, words: Iterable[tuple[int, str]]) -> int | None:
-        for place, word in words:
-            if word in _ENDS_SCOPE or not word[:1].isalpha():
+    def plain(self, word: str) -> str | None:
+        """Return what a token denies, if anything: "love" for "not_love"."""
+        prefix, _, rest = word.partition("_")
+        return rest if rest and prefix in self.prefixes.values() else None
+
+    def scopes(self, tokens: Tokens) -> Iterator[tuple[int, int, str]]:
+        """Yield where a negation and a word that it denies stand, and the prefix."""
+        words = np.array([word.lower() for word in tokens.words], dtype=object)
+        denies = np.array([word in self.prefixes for word in words], dtype=bool)
+        places = np.flatnonzero(denies[tokens.ids])
+        documents = np.searchsorted(tokens.offsets, places, side="right") - 1
+        starts, stops = tokens.offsets[documents], tokens.offsets[documents + 1]
+        text, done = words[tokens.ids], -2
+        for place, start, stop in np.column_stack([places, starts, stops]).tolist():
+            prefix = self.prefixes[text[place]]
+            # French denies twice, on both sides of the verb.
+            if done >= start and place <= done + (prefix == "pas"):
+                continue
+            after = text[place + 1 : min(place + 1 + 2 * self.reach, stop)].tolist()
+            steps = [] if prefix in negators.ONLY_FOLLOWING else self._denied(after)
+            if steps:
+                prefix = self._prefix(prefix, after[: steps[0]])
+                for step in steps:
+                    yield place, (done := place + 1 + step), prefix
+            elif prefix in negators.FOLLOWING:
+                before = text[max(place - self.reach, start) : place][::-1].tolist()
+                if (step := self._first_content(before, 0)) is not None:
+                    yield place, (done := place - 1 - step), prefix
+
+    def _denied(self, words: list[str]) -> list[int]:
+        """Return which of the words after a negation it denies."""
+        steps, step = [], self._first_content(words, 0)
+        if step is None or negators.is_idiom(words, step):
+            return []
+        while step is not None:
+            steps.append(step)
+            if self.joints.isdisjoint(words[step + 1 : step + 2]):
+                break
+            step = self._first_content(words, step + 2)
+        return steps
+
+    def _first_content(self, words: list[str], start: int) -> int | None:
+        for step, word in enumerate(words[start : start + self.reach], start):
+            if word in negators.ENDS_SCOPE or not word[:1].isalpha():
                 return None
             if word not in self.skipped and word not in self.prefixes:
-                return place
+                return step
         return None
+
+    def _prefix(self, prefix: str, crossed: list[str]) -> str:
+        """Read "not any" as "no", and "no longer" and "no one" as "not"."""
+        if prefix == "not" and "any" in crossed:
+            return self.prefixes.get("no", prefix)
+        if prefix == "no" and crossed[:1] in (["longer"], ["one"]):
+            return self.prefixes.get("not", prefix)
+        return prefix
+
+
+def reads_negation(setting: object, languages: Sequence[str]) -> bool:
+    """Tell whether a vectorizer with this ``negation`` marks denied words."""
+    is_known = not negators.NEGATORS.keys().isdisjoint(languages)
+    if setting in (True,) and not is_known:
+        raise ValueError(
+            f"negation=True knows the languages {', '.join(negators.NEGATORS)}. Pass "
+            "one as language, or the words themselves, as in negation=['ez', 'gabe']."
+        )
+    return is_known if setting == "auto" else bool(setting)
+
+
+@cache
+def _prefixes(languages: tuple[str, ...]) -> dict[str, str]:
+    """Return each negation's prefix. The earlier of two languages decides."""
+    prefixes: dict[str, str] = {}
+    for position, code in enumerate(languages):
+        # "No" is "in the" in Portuguese.
+        taken = stop_list(languages[:position])
+        for group in negators.NEGATORS.get(code, "").split(";"):
+            words = group.split()
+            prefixes = {w: words[0] for w in words if w not in taken} | prefixes
+    return prefixes

@@ -21,7 +21,7 @@ from sktopic._text.cleaning import encodable
 from sktopic._text.documents import Documents, is_tokenized, require_documents
 from sktopic._text.hyphens import learn_whole_words
 from sktopic._text.lemmas import Lemmas
-from sktopic._text.negation import Negation
+from sktopic._text.negation import Negation, reads_negation
 from sktopic._text.phrases import join_phrases, learn_phrases
 from sktopic._text.selection import select_words
 from sktopic._text.spelling import respell
@@ -88,10 +88,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     lemmatize : bool, default=False
         Whether to count "phones" as "phone". It needs ``pip install
         'sktopic[lemmas]'``. ``keep_words`` stay as they are.
-    negation : bool or list of str, default=False
-        Whether to count "I do not love it" as "not_love". True knows the negations of
-        Dutch, English, French, German, Italian, Portuguese, Russian and Spanish. A list
-        gives your own, whose first is the prefix.
+    negation : bool, "auto" or list of str, default="auto"
+        Whether to count "I do not love it" as "not_love". "auto" does so in text whose
+        language's negations are known. A list gives your own, the prefix first.
     keep_emoji : bool, default=False
         Whether emoji count as words. Skin tones are ignored.
 
@@ -129,7 +128,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     lowercase: bool = True
     tokenizer: Callable[[str], list[str]] | None = None
     lemmatize: bool = False
-    negation: bool | Collection[str] = False
+    negation: bool | str | Collection[str] = "auto"
     keep_emoji: bool = False
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
@@ -145,7 +144,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         "lowercase": ["boolean"],
         "tokenizer": [callable, None],
         "lemmatize": ["boolean"],
-        "negation": ["boolean", list, tuple],
+        "negation": ["boolean", StrOptions({"auto"}), list, tuple],
         "keep_emoji": ["boolean"],
     }
 
@@ -265,16 +264,19 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     def _fit(self, documents: Documents) -> Tokens:
         self._resolve_limits(len(documents))
         is_text, splitter = not is_tokenized(documents), self._build_splitter()
+        if not is_text and self.negation == "auto":  # Given tokens stay as they are.
+            splitter = replace(splitter, marks_clauses=False)
         self._analyzer_ = analyzer = Analyzer(splitter)
         self._kept_ = splitter.keep_words.union(self._word_list("keep_words"))
         listed = stop_list(splitter.languages)
         self.stop_words_ = self._extra_stop_words()
         if is_text:
             self.stop_words_ = (listed | self.stop_words_) - self._kept_
-        if self.negation:
+        if splitter.marks_clauses:
             own = [] if np.isscalar(self.negation) else self._word_list("negation")
-            skipped = (listed | self.stop_words_) - self._kept_
-            analyzer.negation = Negation.of(own, splitter.languages, skipped)
+            analyzer.negation = Negation.of(
+                own, splitter.languages, self._extra_stop_words(), self._kept_
+            )
 
         tokens = written = (
             self._learn_from_text(documents) if is_text else analyzer.split(documents)
@@ -312,10 +314,10 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             self.tokenizer,
             languages=language_codes(self.language),
             keep_emoji=bool(self.keep_emoji),
-            marks_clauses=bool(self.negation),
         )
         kept = frozenset(map(splitter.spell, self._word_list("keep_words")))
-        return replace(splitter, keep_words=kept)
+        marks_clauses = reads_negation(self.negation, splitter.languages)
+        return replace(splitter, keep_words=kept, marks_clauses=marks_clauses)
 
     def _resolve_limits(self, n_documents: int) -> None:
         def as_count(limit: Any, auto: float) -> float:

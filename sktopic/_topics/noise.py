@@ -1,56 +1,132 @@
-"""Tell documents with themes from words thrown together at random."""
+"""Tell documents with themes from words thrown together at random.
+
+Any clustering finds groups in noise, and the groups then explain their own words well.
+So this asks no model, but whether pairs of words recur more than they do by chance.
+"""
+
+from enum import Enum
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction.text import TfidfTransformer
 
-# Fewer documents give no verdict, and more add only time.
-_MIN_DOCUMENTS, _SHUFFLED = 40, 400
-_MAX_DOCUMENTS, _MAX_WORDS, _MAX_COUNT = 1_000, 200_000, 100
+from sktopic._utils.advice import Advice
+from sktopic._utils.doubts import doubt
+
+#: Fewer different texts are too few to test, and to find topics in.
+FEWEST_TEXTS = 30
+# More add only time.
+_MAX_DOCUMENTS, _MAX_WORDS = 1_500, 50_000
+#: So many documents are shuffled in all, in a number of rounds within these bounds.
+_SHUFFLED, _ROUNDS = 6_000, (6, 60)
+_SWAPS = 4
+# Themes lead chance by so many standard deviations, and by this factor. Random texts
+# of very unequal lengths reach 1.03.
+_DEVIATIONS, _LEAST_LEAD = 3.0, 1.05
+#: Words are noise only if a lead as high as this would have shown.
+_CLEAR_LEAD = 1.4
+#: Texts of fewer words can be equal by chance. From the second number on, those that
+#: share this much of their words are copies too.
+_COPIED, _NEARLY_COPIED, _NEARLY_ALL = 3, 6, 0.75
+#: An answer is a theme by itself if it comes so often, and is this share of all.
+_REPEATS, _REPEATED_SHARE = 4, 0.01
 
 
-def is_noise(matrix: sparse.csr_array, seed: int, tolerance: float = 0.05) -> bool:
-    """Tell whether documents are as alike as they are once their words are shuffled.
+class Verdict(Enum):
+    """What the words of some documents show."""
 
-    Any clustering finds groups in noise, and the groups then explain their own words
-    well. So this looks at pairs of documents, and at no model.
-    """
-    if matrix.shape[0] < _MIN_DOCUMENTS:
-        return False
+    #: They have themes, or nothing speaks against that.
+    SOUND = ""
+    UNSURE = (
+        "The documents have too few words in common to tell themes from chance, so the "
+        "topics may be mostly chance."
+    )
+    NOISE = (
+        "The documents are no more alike than they would be with their words shuffled, "
+        "so the topics are arbitrary."
+    )
+
+    def tell(self) -> None:
+        """Warn, unless the documents are sound."""
+        if self is not Verdict.SOUND:
+            advice = Advice(
+                self.value,
+                python="Check the text and its vectorizer, or pass more or longer "
+                "documents.",
+                command="Check --text and --language, or pass more or longer texts.",
+            )
+            doubt(advice, stacklevel=3)
+
+
+def judge(matrix: sparse.csr_array, seed: int, *, has_encoder: bool = False) -> Verdict:
+    """Compare documents with the same ones once their words are shuffled."""
+    if matrix.shape[0] < FEWEST_TEXTS:
+        return Verdict.SOUND
     rng = np.random.default_rng(seed)
-    counts = matrix[rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS]].ceil()
-    counts = counts.minimum(_MAX_COUNT).astype(np.intp)
-    n_rows = np.searchsorted(counts.sum(axis=1).cumsum(), _MAX_WORDS)
-    counts = counts[: max(n_rows, 100)]
-    rows = np.repeat(np.arange(counts.shape[0]), counts.sum(axis=1))
-    columns = np.repeat(counts.indices, counts.data)
-    # One shuffle of a few documents is itself mostly chance.
-    shuffled = [
-        sparse.csr_array(
-            (np.ones(len(rows)), (rows, rng.permutation(columns))), counts.shape
+    held = matrix[rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS]].sign()
+    held = held[: max(np.searchsorted(held.indptr, _MAX_WORDS), 100)].astype(np.float32)
+    is_copy, n_equal = _find_copies(held)
+    is_repeated = n_equal >= max(_REPEATS, _REPEATED_SHARE * len(n_equal))
+    if is_repeated.mean() > 0.5:
+        return Verdict.SOUND
+    held = held[~is_copy]
+    held = held[:, held.sum(axis=0) > 1]
+    has_pair = np.diff(held.indptr) > 1
+    # An encoder can tell that "pay" is like "salary", which no count of pairs can.
+    if has_encoder and has_pair.mean() < 1 / 3:
+        return Verdict.SOUND
+    if has_pair.sum() < 2:
+        return Verdict.UNSURE
+    found, *shuffled = _recurring_pairs(held[has_pair], rng)
+    chance, deviation = np.mean(shuffled), np.std(shuffled, ddof=1)
+    if found > max(chance + _DEVIATIONS * deviation, _LEAST_LEAD * chance):
+        return Verdict.SOUND
+    is_powerful = max(found, chance) + _DEVIATIONS * deviation < _CLEAR_LEAD * chance
+    is_powerful &= has_pair.sum() >= FEWEST_TEXTS
+    return Verdict.NOISE if is_powerful else Verdict.UNSURE
+
+
+def _find_copies(held: sparse.csr_array) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
+    """Mark copies of earlier rows, which would pass for themes. Count equal rows."""
+    shared, lengths = (held @ held.T).toarray(), np.diff(held.indptr)
+    longer = np.maximum.outer(lengths, lengths)
+    is_equal = (shared == longer) & (longer > 0)
+    is_near = (shared >= _NEARLY_ALL * longer) & (longer >= _NEARLY_COPIED)
+    is_copy = np.tril(is_near | (is_equal & (longer >= _COPIED)), -1).any(axis=1)
+    return is_copy, is_equal.sum(axis=1)
+
+
+def _recurring_pairs(held: sparse.csr_array, rng: np.random.Generator) -> list[float]:
+    """Weigh the pairs of words that two documents share, then after each shuffle."""
+    rows, columns = (axis.astype(np.int64) for axis in held.nonzero())
+    idf = np.log1p(held.shape[0] / np.maximum(held.sum(axis=0), 1))
+    lengths = np.sqrt(np.diff(held.indptr))[rows]
+
+    def weigh() -> float:
+        squares = sparse.csr_array(
+            (idf[columns] / lengths, (rows, columns)), held.shape
         )
-        for _ in range(max(_SHUFFLED // counts.shape[0], 1))
-    ]
-    # Real documents repeat their words. Shuffling spreads the repeats over other
-    # documents, which makes those more alike, and the comparison unfair.
-    if counts.nnz < 0.97 * shuffled[0].nnz:
-        return False
-    lead, pairs = _likeness(counts)
-    chance_lead, chance_pairs = np.mean(list(map(_likeness, shuffled)), axis=0)
-    same_lead = abs(lead - chance_lead) < tolerance * chance_lead
-    return bool(same_lead and pairs <= 1.5 * chance_pairs)
+        roots = squares.sqrt()
+        products = roots @ roots.T
+        between = np.square(products.data).sum() - np.square(products.diagonal()).sum()
+        one_word = np.square(squares.sum(axis=0)).sum() - np.square(squares.data).sum()
+        return round(float(between - one_word), 6)
+
+    weights = [weigh()]
+    for turn in range(1 + np.clip(_SHUFFLED // held.shape[0], *_ROUNDS)):
+        for _ in range(_SWAPS):
+            _swap(rows * held.shape[1], columns, rng)
+        # The first turn leaves some words where they were.
+        weights += [weigh()] if turn else []
+    return weights
 
 
-def _likeness(counts: sparse.csr_array) -> tuple[float, float]:
-    """Return two measures of how alike documents are, for long and for short ones.
-
-    One is how far the cosines of a document's ten nearest others lead the mean. The
-    other is the part of the squared cosines that comes from two different words.
-    """
-    rows = TfidfTransformer(sublinear_tf=True).fit_transform(counts)
-    cosines = (rows @ rows.T).toarray().astype(np.float32)
-    np.fill_diagonal(cosines, 0)
-    nearest = np.partition(cosines, -10, axis=1)[:, -10:]
-    one_word = np.square(rows.power(2).sum(axis=0)).sum() - rows.power(4).sum()
-    pairs = np.square(cosines, dtype=float).sum() - one_word
-    return float(nearest.mean() - cosines.mean()), float(pairs)
+def _swap(
+    starts: NDArray[np.int64], columns: NDArray[np.int64], rng: np.random.Generator
+) -> None:
+    """Swap words between documents, unless one would then hold a word twice."""
+    pairs = rng.permutation(len(columns))[: len(columns) // 2 * 2].reshape(2, -1)
+    cells = np.append(starts[pairs] + columns[pairs[::-1]], starts + columns)
+    _, numbers, counts = np.unique(cells, return_inverse=True, return_counts=True)
+    pairs = pairs[:, (counts[numbers[: pairs.size]] == 1).reshape(2, -1).all(axis=0)]
+    columns[pairs] = columns[pairs[::-1]]

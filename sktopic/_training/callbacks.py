@@ -1,13 +1,14 @@
 """The skorch callbacks of every net. They take their settings from the net."""
 
 import math
-import warnings
 from typing import Any, Self
 
 from sklearn.exceptions import ConvergenceWarning
 from skorch.callbacks import Callback
 from torch.nn.functional import hardshrink
 from tqdm import tqdm
+
+from sktopic._utils.doubts import doubt
 
 _WARM_UP = 0.2
 # Far below Adam's epsilon, and yet a product of two such numbers is normal.
@@ -102,12 +103,13 @@ class CatchDivergence(Callback):
         if loss > limit * matrix.sum() / matrix.shape[0] / length:
             self.has_warned_ = True
             drift = " If the documents have changed in kind, call fit." * net.streaming
-            warnings.warn(
+            doubt(
                 f"The loss exploded, from {first:.3g} at the start to {loss:.3g} in "
                 f"epoch {row['epoch']}, so the topics may be poor. {net.remedy()}"
                 + drift,
                 ConvergenceWarning,
                 stacklevel=2,
+                shared="The training went astray, so the topics may be poor.",
             )
 
 

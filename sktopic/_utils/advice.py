@@ -20,11 +20,13 @@ class Advice(str):
     No GPU. Pass --device cpu.
     """
 
+    problem: str
     for_command: str
 
     def __new__(cls, problem: str = "", *, python: str, command: str = "") -> Self:
         advice = super().__new__(cls, f"{problem} {python}".lstrip())
         command = command or f"From Python: {python}"
+        advice.problem = problem
         advice.for_command = f"{problem} {command}".lstrip()
         return advice
 

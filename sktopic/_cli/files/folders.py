@@ -1,6 +1,5 @@
 """Read a folder in which each file is a document."""
 
-import warnings
 from collections import defaultdict
 from pathlib import Path
 from zipfile import BadZipFile
@@ -10,6 +9,7 @@ import pandas as pd
 from sktopic._cli.files.cells import listed
 from sktopic._cli.files.decoding import read_text
 from sktopic._text.cleaning import encodable
+from sktopic._utils.doubts import doubt
 from sktopic._utils.extras import import_extra
 
 _TEXT_FILES = "", ".txt", ".md", ".text"
@@ -51,7 +51,7 @@ def read_folder(folder: Path, encoding: str | None) -> tuple[pd.DataFrame, list[
             f"{others[0]}."
         )
     for note in notes:
-        warnings.warn(note, stacklevel=1)
+        doubt(note, stacklevel=1, shared="Some files were left out, or read in part.")
     table = pd.DataFrame(rows, columns=["file", "folder", "text"], dtype=object)
     return table.map(encodable).astype(object), sorted(encodings)
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from sktopic._cli.files.cells import Merged, Rows, as_text, listed
+from sktopic._utils.doubts import doubt
 
 #: A sheet of one column and no more rows than this is a cover, if a table follows.
 _COVER = 10
@@ -74,12 +75,12 @@ def _warn_of_lost_cells(path: Path, name: str) -> None:
             # A formula can give an empty text.
             formulas += [place] * (value is None or cell.get("t") != "str")
     if errors:
-        warnings.warn(
+        doubt(
             f"Cells that hold an error are read as empty: {listed(errors, 5)}.",
             stacklevel=1,
         )
     if formulas:
-        warnings.warn(
+        doubt(
             f"Formulas without a value are read as empty: {listed(formulas, 5)}. Open "
             "the workbook in a spreadsheet and save it, so that they are computed.",
             stacklevel=1,

@@ -1,7 +1,6 @@
 """The parameters that adversarial models share."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
@@ -27,6 +26,7 @@ from sktopic._models.strategies import build_strategy
 from sktopic._training.plan import Job, Plan, resolve
 from sktopic._utils.advice import Advice
 from sktopic._utils.constraints import COUNT, POSITIVE, StrOptions
+from sktopic._utils.doubts import doubt
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -181,7 +181,7 @@ class BaseAdversarialModel(BaseTopicModel):
     def _warn_if_collapsed(self) -> None:
         shared = 1 - np.median(pdist(self.topic_word_distribution_, "cityblock")) / 2
         if shared > 0.85:
-            warnings.warn(
+            doubt(
                 Advice(
                     f"The topics have collapsed: a typical pair shares {shared:.0%} of "
                     "its word probabilities.",

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import warnings
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from numbers import Real
@@ -30,6 +29,7 @@ from sktopic._models.contrast.net import (
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.space import Space, features
 from sktopic._models.contrast.spelling import SpellingReader, spell
+from sktopic._models.contrast.stance import find_opposites
 from sktopic._models.contrast.start import start_at_random, start_from_svd, update_start
 from sktopic._models.contrast.steering import FREE
 from sktopic._models.contrast.stream import follow
@@ -42,10 +42,9 @@ from sktopic._models.strategies import (
 )
 from sktopic._models.with_embeddings import EMBEDDING_MODEL, BaseEmbeddingModel
 from sktopic._negative_sampling.halves import HalfNegatives
-from sktopic._topics.noise import is_noise
+from sktopic._topics.noise import Verdict, judge
 from sktopic._training.devices import cpu_by_default
 from sktopic._training.plan import Job, Plan, auto_batch_size, resolve
-from sktopic._utils.advice import Advice
 from sktopic._utils.constraints import COUNT, Interval, StrOptions
 
 #: How many documents are transformed at once.
@@ -146,7 +145,13 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         betas = settings.pop("optimizer__betas")
         del settings["optimizer__fused"]
         strategy: Any = build_strategy(self)
-        topics = TopicSettings(self.n_components, strategy, betas, plan.seeds.start)
+        topics = TopicSettings(
+            self.n_components,
+            strategy,
+            betas,
+            plan.seeds.start,
+            find_opposites(self._schema_),
+        )
         return ContrastNet(
             module, criterion=HalvesObjective(topics), optimizer=WordAdagrad, **settings
         )
@@ -215,22 +220,13 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         return lens(places, spellings).astype(np.float32)
 
     def _is_noise(self, corpus: Corpus) -> bool:
-        """Tell whether the words hold no themes, and warn if so."""
-        if self.embedding_size_:
-            return False
-        if not is_noise(corpus.without_empty_rows().matrix, self._plan_.seeds.start):
-            return False
-        warnings.warn(
-            Advice(
-                "The documents are no more alike than they would be with their words "
-                "shuffled. So the topics are arbitrary, and get nearly equal shares.",
-                python="Check the text and its vectorizer, or pass more or longer "
-                "documents.",
-                command="Check --text and --language, or pass more or longer texts.",
-            ),
-            stacklevel=2,
-        )
-        return True
+        """Tell whether the topics are arbitrary. Warn if they are, or may be."""
+        has_encoder = bool(self.embedding_size_)
+        matrix = (corpus if has_encoder else corpus.without_empty_rows()).matrix
+        verdict = judge(matrix, self._plan_.seeds.start, has_encoder=has_encoder)
+        verdict.tell()
+        # Embeddings can hold more than the words do, so their shares stay as they are.
+        return verdict is Verdict.NOISE and not has_encoder
 
     def _infer(self, corpus: Corpus) -> NDArray[np.float64]:
         topics, placer = self._topics_, self._placer()

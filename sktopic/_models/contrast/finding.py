@@ -17,6 +17,7 @@ from sktopic._models.contrast.level import (
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.seeded import seed_densities, seeded_centres
 from sktopic._models.contrast.space import memberships
+from sktopic._models.contrast.stance import Stances
 from sktopic._models.contrast.steering import Steering
 from sktopic._models.contrast.topics import Centres, Topics, log_odds
 from sktopic._models.contrast.usage import Usage
@@ -89,6 +90,8 @@ def with_overview(level: fine.Fine, centres: Centres) -> Centres:
     stability = level.stability(documents, topics, len(centres))
     stability[: level.n_seeded] = np.nan
     parents = _parents(level, documents, topics, len(centres))
+    if (opposites := level.settings.opposites) is not None:
+        parents = Stances(documents, opposites).as_siblings(topics, parents)
     return replace(centres, parents=parents, stability=stability)
 
 

@@ -23,6 +23,7 @@ from sktopic._models.contrast.level import Level, TopicSettings, weights_of
 from sktopic._models.contrast.merging import merge_communities, without_crumbs
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.spelling import SpellingBasis
+from sktopic._models.contrast.stance import Stances
 
 #: A theme of one text in a thousand has enough of them in a sample of this size.
 MAX_SAMPLE = 24_000
@@ -69,6 +70,10 @@ def train_lens(placer: Placer, sample: Corpus, settings: TopicSettings) -> Lens:
         find_communities(_graph(neighbours), settings.seed), masses
     )
     neighbours[masses] = masses[:, None]
+    if settings.opposites is not None:
+        stances = Stances(sample, settings.opposites)
+        themes = stances.divide(themes, inputs)
+        neighbours = stances.without_opponents(neighbours)
     first, second = train_layers(
         inputs,
         neighbours,
@@ -109,7 +114,7 @@ class Fine(Level):
         views, seed = self._views(documents), self.settings.seed
         if n_topics is None:
             neighbours = _neighbours(views.places, views.neighbours.shape[1])
-            themes = _themes(documents, views, neighbours, seed)
+            themes = self._themes(documents, views, neighbours, seed)
             themes = without_crumbs(views.places, themes, weights_of(documents))
             if themes.max() + 1 >= fewest:
                 return themes
@@ -126,12 +131,23 @@ class Fine(Level):
     def stability(self, documents: Corpus, topics: Labels, n_topics: int) -> Floats:
         """Return each topic's best F1 with the themes that are found without layers."""
         views = self._views(documents)
-        others = _themes(documents, views, views.neighbours, self.settings.seed + 1)
+        others = self._themes(
+            documents, views, views.neighbours, self.settings.seed + 1
+        )
         shared = (
             indicators(topics, n_topics) @ indicators(others, others.max() + 1).T
         ).toarray()
         sizes = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0)
         return (2 * shared / sizes).max(axis=1).astype(np.float64)
+
+    def _themes(
+        self, documents: Corpus, views: _Views, neighbours: Labels, seed: int
+    ) -> Labels:
+        """Return the themes, with praise and complaint about one thing apart."""
+        themes = _communities(documents, views, neighbours, seed)
+        if self.settings.opposites is None:
+            return themes
+        return Stances(documents, self.settings.opposites).divide(themes, views.places)
 
     @property
     def _lens(self) -> Any:
@@ -157,7 +173,9 @@ class Fine(Level):
         return _Views(features, neighbours, self._lens.join(features))
 
 
-def _themes(documents: Corpus, views: _Views, neighbours: Labels, seed: int) -> Labels:
+def _communities(
+    documents: Corpus, views: _Views, neighbours: Labels, seed: int
+) -> Labels:
     """Return the communities of ``neighbours``, merged where the texts are alike."""
     if len(documents) < 2:
         return np.zeros(len(documents), np.intp)

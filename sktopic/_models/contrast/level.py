@@ -26,6 +26,8 @@ class TopicSettings(NamedTuple):
     strategy: HalfNegatives | None
     betas: tuple[float, float]
     seed: int
+    #: The denied words and their plain forms, as two rows of columns of spellings.
+    opposites: NDArray[np.intp] | None = None
 
     @property
     def n_topics(self) -> int | None:

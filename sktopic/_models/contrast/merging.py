@@ -10,7 +10,7 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sktopic._models.contrast.clusters import Floats, Labels, centres_of, indicators
 from sktopic._models.contrast.space import topic_logits
-from sktopic._topics.noise import is_noise
+from sktopic._topics.noise import Verdict, judge
 
 _MOST_TOPICS = 300
 #: A theme leads at least so many documents.
@@ -100,7 +100,7 @@ def _merge_chance(
             if (
                 np.ptp(merged[rows])
                 and _leak(links[np.ix_(parts, parts)]) > _TIGHT
-                and is_noise(matrix[rows].sign(), seed, 0.1)
+                and judge(matrix[rows], seed) is not Verdict.SOUND
             ):
                 merged[rows] = merged[rows[0]]
     return np.unique(merged, return_inverse=True)[1]

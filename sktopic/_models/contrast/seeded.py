@@ -3,8 +3,6 @@
 A *holder* is a document that has one of a theme's seeds.
 """
 
-import warnings
-
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
@@ -15,6 +13,7 @@ from sktopic._models.contrast.level import Level, log_shares
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.topics import Centres
 from sktopic._utils.advice import Advice
+from sktopic._utils.doubts import doubt
 
 _HANDFUL, _MOST_HOLDERS = 16, 2000
 # A theme claims a document if its seeds are this common among the neighbours, as a
@@ -43,7 +42,7 @@ def seeded_centres(level: Level, target: Corpus) -> Centres:
         free, free_sizes = level.cluster(rest, n_free, max(fewest, 1))
         vectors, sizes = np.vstack([vectors, free]), np.append(sizes, free_sizes)
     elif len(rest) > _TOO_MANY * len(documents):
-        warnings.warn(
+        doubt(
             Advice(
                 f"{len(rest) / len(documents):.0%} of the documents are far from all "
                 "seeds, but there is no free topic. So they swell the seeded ones.",

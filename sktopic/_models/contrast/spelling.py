@@ -4,6 +4,7 @@
 words are what tells fine themes apart, and pieces of words join their forms and typos.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -76,11 +77,20 @@ def spell(words: Any, vectorizer: TopicVectorizer) -> sparse.csr_array:
         pieces = (padded[n : n + _PIECE] for n in range(len(padded) - _PIECE + 1))
         return [(f"={padded}", _WHOLE), *((p, 1.0) for p in pieces)]
 
+    return _hashed(map(features, words))
+
+
+def whole_word_columns(words: list[str]) -> NDArray[np.int32]:
+    """Return the column in which a spelling holds each of these words."""
+    return _hashed([(f"=<{encodable(word)}>", _WHOLE)] for word in words).indices
+
+
+def _hashed(rows: Iterable[list[tuple[str, float]]]) -> sparse.csr_array:
     hasher = FeatureHasher(
         _N_HASHES, input_type="pair", dtype=np.float32, alternate_sign=False
     )
     # It refuses an empty list.
-    return sparse.csr_array(hasher.transform([*map(features, words), []]))[:-1]
+    return sparse.csr_array(hasher.transform([*rows, []]))[:-1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -237,6 +237,14 @@ class Topics:
         return None if words is None else [encodable(str(word)) for word in words]
 
     @cached_property
+    def is_denied(self) -> Flags:
+        """Which words hold a negation, as "not_helpful" does."""
+        analyzer = getattr(self.step.vectorizer, "_analyzer_", None)
+        if not (analyzer and analyzer.negation and self._words):
+            return np.zeros_like(self.is_shown)
+        return np.array([bool(analyzer.negation.plain(word)) for word in self._words])
+
+    @cached_property
     def _totals(self) -> Floats:
         return self.step.model.components_.sum(axis=1) + 1e-300
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from sktopic.inspection._naming.denial import with_denial
 from sktopic.inspection._naming.phrases import PhraseNames, tell_apart, words_in
 from sktopic.inspection._naming.words import Name, without_strays
 
@@ -67,6 +68,10 @@ class Naming:
         return self._name(topics, group).text
 
     def _name(self, topics: "Topics", group: list[int]) -> Name:
+        name = self._plain_name(topics, group)
+        return with_denial(name, group, topics, self._analysis.holdings)
+
+    def _plain_name(self, topics: "Topics", group: list[int]) -> Name:
         if self._phrases and (phrase := self._phrases.name(tuple(sorted(group)))):
             return phrase
         name = topics.name_by_words(group, self._analysis.holdings)

@@ -5,7 +5,6 @@ Stop lists cannot do this for English, since they hold "top", "ordered" and "gre
 
 import re
 from collections.abc import Collection, Set
-from contextlib import suppress
 
 import numpy as np
 import regex
@@ -49,7 +48,6 @@ _ENGLISH = {
     "O": "it me us them him you myself",
     # Particles.
     "R": "up out off down back",
-    NEGATION: "none",
     # Another clause starts here.
     BREAK: "but because if that although though however while unless then please",
 }
@@ -67,7 +65,7 @@ _PHRASE = re.compile(
 # Without spaces, a "word" is a whole clause. Xs stand for what was taken out, and long
 # numbers can be what is left of a personal detail.
 _UNFIT = regex.compile(rf"[{UNSPACED}]|^xx+$|\d{{3}}")
-#: How far ahead of a phrase a negation can stand and still deny it.
+#: How far ahead of a phrase a negation can stand and still colour it.
 _REACH = 3
 #: The weight of a doubtful edge of a phrase, such as an end amid a clause.
 _WEAK_EDGE = 0.4
@@ -83,9 +81,8 @@ class Grammar:
         if "en" in languages:
             for name, words in _ENGLISH.items():
                 self._classes |= dict.fromkeys(words.split(), name)
-        with suppress(ValueError):  # Not every language's negations are known.
-            negations = Negation.of((), languages, set()).prefixes
-            self._classes |= dict.fromkeys(negations, NEGATION)
+        self.negation = Negation.of((), tuple(languages))
+        self._classes |= dict.fromkeys(self.negation.prefixes, NEGATION)
         self._unshown = unshown
 
     def classify(self, word: str) -> str:
@@ -105,11 +102,12 @@ def is_phrase(classes: str) -> bool:
 
 
 def weigh_edges(
-    classes: NDArray[np.str_], is_joined: NDArray[np.bool_]
+    classes: NDArray[np.str_], is_joined: NDArray[np.bool_], is_tied: NDArray[np.bool_]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Return how well a phrase can start, and end, at each token of running text.
 
-    ``is_joined`` marks the tokens that a hyphen joins to the next.
+    ``is_joined`` marks the tokens that a hyphen joins to the next, and ``is_tied``
+    those that cannot be parted from the one before, as a negation spans both.
     """
 
     def are(names: str, shift: int = 0) -> NDArray[np.bool_]:
@@ -120,10 +118,11 @@ def weigh_edges(
         is_denied = np.roll((is_denied & ~are(BREAK)) | are(NEGATION), 1)
     # Not amid "cash withdrawal", "how long" or "do I", nor after "does not".
     is_inside = (are("KU") & are("KU", -1)) | are("W", -1) | (are("S") & are("A", -1))
-    opens = ~(is_inside | is_denied | np.roll(is_joined, 1))
+    opens = ~(is_inside | is_denied | is_tied | np.roll(is_joined, 1))
     # Not before an object. "Looked after" is complete only where the clause ends.
     may_close = ~(are("KURDO", 1) | are("PN") | is_joined)
     closes = np.where(are(BREAK, 1), 1, _WEAK_EDGE * may_close)
+    closes[np.roll(is_tied & ~is_denied, -1)] = 0  # Not before a late negation.
     # An article adds nothing to a name, and "not work" lacks its "does".
     is_weak = are("D") | (are(NEGATION) & are("A", -1))
     return np.where(is_weak, _WEAK_EDGE, 1.0) * opens, closes

@@ -58,7 +58,7 @@ class Phrasebook:
 def _find_uses(wording: Wording) -> Iterator[pd.DataFrame]:
     """Yield, length by length, where the well-formed runs of words stand."""
     ids, classes = wording.ids, wording.classes
-    opens, closes = weigh_edges(classes, wording.is_joined)
+    opens, closes = weigh_edges(classes, wording.is_joined, wording.is_tied)
     copies = np.bincount(wording.text_of)[wording.texts]
     starts, runs = np.arange(len(ids)), np.zeros(len(ids), dtype=np.intp)
     for length in range(1, _LONGEST + 1):

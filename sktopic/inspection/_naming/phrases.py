@@ -95,9 +95,8 @@ class PhraseNames:
         text, words = self._book.spell(chosen.phrase)
         shown = {c: word for c, word in words.items() if c in chosen.telling}
         shown.pop(NEGATIONS, None)
-        return Name(
-            text, list(shown.values()), list(shown), self._holdings, is_phrase=True
-        )
+        name = Name(text, list(shown.values()), list(shown), self._holdings)
+        return name._replace(is_phrase=True, denies=NEGATIONS in words)
 
     def _candidates(self, group: Group) -> list[_Candidate]:
         """Return the best of the phrases that describe most of a group's documents."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -50,21 +51,31 @@ class Wording:
         chunks = Tokens.from_lists(_chunks(t, details.get(t, [])) for t in different)
         self._spelled = spelled = chunks.split(_split_chunk)
         lowered = [normalize(w, lowercase=True).rstrip("-") for w in spelled.words]
-        ids, self.words = pd.factorize(np.array(lowered, dtype=object))
-        classes = np.array(list(map(_grammar_of(vectorizer).classify, self.words)))
+        ids, words = pd.factorize(np.array(lowered, dtype=object))
+        grammar = _grammar_of(vectorizer)
+        classes = np.array(list(map(grammar.classify, words)))
         #: Of each token: its word, its class, its text, and if a hyphen follows it.
         self.ids, self.texts = ids[spelled.ids], spelled.document_of_each()
         self.classes = classes[self.ids]
         self.is_break = self.classes == BREAK
-        is_filler = np.array([word in FILLERS for word in self.words])
+        is_filler = np.array([word in FILLERS for word in words])
         #: Whether each token says something, even out of context.
         self.has_content = (np.isin(classes, [CONTENT, UNSHOWN]) & ~is_filler)[self.ids]
         self.is_joined = np.array(
             [len(word) > 1 and word[-1] == "-" for word in spelled.words]
         )[spelled.ids]
 
+        # A denied word is another word, or "helpful" could name its opposite.
+        is_denied, self.is_tied = _find_denials(
+            Tokens(self.ids, spelled.offsets, list(words)), grammar
+        )
+        denied, numbers = np.unique(self.ids[is_denied], return_inverse=True)
+        self.ids[is_denied] = len(words) + numbers
+        self.words = np.append(words, words[denied])
+        plain = list(map(_stem, words, classes))
+        opposite = [plain[word] and f"not {plain[word]}" for word in denied]
         columns, stems = pd.factorize(
-            np.array([NEGATION, *map(_stem, self.words, classes)], dtype=object)
+            np.array([NEGATION, *plain, *opposite], dtype=object)
         )
         #: Of each word: the column that its forms share, or -1 for a function word.
         self.columns = columns[1:]
@@ -96,6 +107,18 @@ class Wording:
         # The second word of "Apple Pay" has its capital only here.
         keeps[1:] |= keeps[:-1]
         return [w if keep else w.lower() for w, keep in zip(words, keeps, strict=True)]
+
+
+def _find_denials(
+    tokens: Tokens, grammar: Grammar
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Mark the denied tokens, and all but the first from a negation to its word."""
+    words = ["not" if word.endswith("n't") else word for word in tokens.words]
+    is_denied, is_tied = np.zeros((2, len(tokens.ids)), dtype=bool)
+    for negator, place, _ in grammar.negation.scopes(replace(tokens, words=words)):
+        first, last = sorted([negator, place])
+        is_denied[place] = is_tied[first + 1 : last + 1] = True
+    return is_denied, is_tied
 
 
 def _chunks(text: str, details: list[Detail]) -> list[str]:

@@ -120,6 +120,8 @@ class Name(NamedTuple):
     columns: list[int]
     holdings: Holdings
     is_phrase: bool = False
+    #: Whether it is a phrase that holds a negation.
+    denies: bool = False
 
     def match(self, group: list[int]) -> Match:
         """Compare the holders of its words with the documents of these topics."""

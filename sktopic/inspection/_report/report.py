@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 import sktopic
 from sktopic._utils.constraints import SIZE, Interval, validate_params
+from sktopic._utils.doubts import gathered, gathering
 from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._analysis.analysis import UNASSIGNED
 from sktopic.inspection._analysis.columns import read_column
@@ -24,6 +25,7 @@ from sktopic.inspection._report.page import render
 from sktopic.inspection._report.periods import Periods, is_scale, is_time
 from sktopic.inspection._report.quotes import quote_examples, quote_unassigned
 from sktopic.inspection._report.timeline import Timeline
+from sktopic.inspection._statistics.flags import warn_of_few_texts
 from sktopic.inspection._views.map import MAX_DOCUMENTS
 from sktopic.inspection._views.tables import describe_topics
 
@@ -125,22 +127,23 @@ def topic_report(
     True
     """
     check_target(path := Path(path))
-    analysis = Shareable(estimator, texts, mixtures, mask=mask)
-    write_report(
-        analysis,
-        describe_topics(analysis, n_words),
-        path,
-        by=by,
-        dates=dates,
-        groups=groups,
-        freq=freq,
-        title=title,
-        n_words=n_words,
-        n_examples=n_examples,
-        excerpt_length=excerpt_length,
-        document_map=document_map,
-        random_state=random_state,
-    )
+    with gathering():
+        analysis = Shareable(estimator, texts, mixtures, mask=mask)
+        write_report(
+            analysis,
+            describe_topics(analysis, n_words),
+            path,
+            by=by,
+            dates=dates,
+            groups=groups,
+            freq=freq,
+            title=title,
+            n_words=n_words,
+            n_examples=n_examples,
+            excerpt_length=excerpt_length,
+            document_map=document_map,
+            random_state=random_state,
+        )
     return path
 
 
@@ -181,9 +184,12 @@ def write_report(
         "timeline": timeline and timeline.for_script(),
         "map": map_points(analysis, length, random_state) if document_map else None,
     }
+    warn_of_few_texts(analysis.parts)
+    doubts = [*getattr(analysis.topics.step.model, "_doubts_", ()), *gathered()]
     html = render(
         data,
         title=title,
+        doubts=list(dict.fromkeys(doubts)),
         version=sktopic.__version__,
         model=type(analysis.topics.step.model).__name__,
         unit=data["unit"],

@@ -1,6 +1,5 @@
 """Find the topics, and the fits, that would mislead a reader."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from sktopic._data.lengths import advise_passages
-from sktopic._topics.noise import is_noise
+from sktopic._topics.noise import FEWEST_TEXTS, Verdict, judge
 from sktopic._utils.advice import Advice
+from sktopic._utils.doubts import doubt
 from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
 from sktopic.inspection._analysis.topics import Floats, Topics, shorten
 from sktopic.inspection._naming.words import LEAST_LEAD, Flags, Match
@@ -86,22 +86,31 @@ def check_themes(analysis: Analysis) -> bool:
     model = analysis.topics.step.model
     if not hasattr(model, "net_"):  # Our own models advise this at ``fit``.
         advise_passages(analysis.matrix)
-    matrix = analysis.matrix[analysis.n_words > 0]
-    if getattr(model, "embedding_size_", 0) or not is_noise(matrix, seed=0):
-        return True
-    warnings.warn(
-        Advice(
-            "The documents are no more alike than they would be with their words "
-            "shuffled, so their division into topics is arbitrary, and every topic is "
-            "flagged as vague.",
-            python="Check the text and its vectorizer, or pass more or longer "
-            "documents.",
-            command="Check the column and --language, or pass more or longer "
-            "documents.",
-        ),
-        stacklevel=4,
-    )
-    return False
+    has_encoder = bool(getattr(model, "embedding_size_", 0))
+    matrix = analysis.matrix[
+        analysis.is_filled if has_encoder else analysis.n_words > 0
+    ]
+    verdict = judge(matrix, seed=0, has_encoder=has_encoder)
+    # A few documents cast no doubt on topics that come from many.
+    if verdict is Verdict.NOISE or _is_whole_corpus(analysis):
+        verdict.tell()
+    return verdict is not Verdict.NOISE
+
+
+def warn_of_few_texts(analysis: Analysis) -> None:
+    """Warn if the model has seen too few different texts to find themes."""
+    rows = np.flatnonzero(analysis.is_filled)
+    n_texts = len({analysis.texts[row] for row in rows} if analysis.texts else rows)
+    if n_texts < FEWEST_TEXTS and _is_whole_corpus(analysis):
+        doubt(
+            f"Topics from only {n_texts} different texts are mostly chance.",
+            stacklevel=4,
+        )
+
+
+def _is_whole_corpus(analysis: Analysis) -> bool:
+    plan = getattr(analysis.topics.step.model, "_plan_", None)
+    return plan is None or plan.n_documents <= len(analysis)
 
 
 def warn_of_stock_answers(analysis: Analysis) -> None:
@@ -114,7 +123,7 @@ def warn_of_stock_answers(analysis: Analysis) -> None:
             "Count only the rows that {} marks as assigned, and for cleaner topics "
             "fit again on those."
         )
-        warnings.warn(
+        doubt(
             Advice(
                 f"{len(rows)} of the {len(analysis)} documents are stock answers"
                 f"{example}. They have shares and a top topic, and may be among its "
@@ -123,6 +132,8 @@ def warn_of_stock_answers(analysis: Analysis) -> None:
                 command=remedy.format("documents.csv"),
             ),
             stacklevel=4,
+            shared=f"{len(rows)} of the {len(analysis)} documents are stock answers. "
+            "They are not counted, but their words may be among a topic's.",
         )
 
 
