@@ -45,10 +45,15 @@ class Negation:
         prefixes = dict.fromkeys(words, words[0]) if words else _prefixes(codes)
         stopped = (stop_list(codes) - negators.VERDICTS | unwanted) - kept
         short = {word for word in stopped if len(word) <= 3} - negators.NEVER_SKIPPED
+        # Only in English are the stop words sorted into verdicts and the rest.
+        english = stop_list(("en",)) if "en" in codes else frozenset()
+        silent = stopped & (
+            english | unwanted | negators.NEVER_SKIPPED | prefixes.keys()
+        )
         return cls(
             {word: prefix for word, prefix in prefixes.items() if word not in kept},
             frozenset(short | negators.FILLERS - kept),
-            frozenset(stopped),
+            frozenset(silent),
             negators.JOINTS,
             _REACH,
         )

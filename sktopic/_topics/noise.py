@@ -28,6 +28,8 @@ _CLEAR_LEAD = 1.4
 #: Texts of fewer words can be equal by chance. From the second number on, those that
 #: share this much of their words are copies too.
 _COPIED, _NEARLY_COPIED, _NEARLY_ALL = 3, 6, 0.75
+#: Documents are long if they use each of their words so often, on average.
+_LONG_COUNT = 1.5
 #: An answer is a theme by itself if it comes so often, and is this share of all.
 _REPEATS, _REPEATED_SHARE = 4, 0.01
 
@@ -58,12 +60,21 @@ class Verdict(Enum):
             doubt(advice, stacklevel=3)
 
 
-def judge(matrix: sparse.csr_array, seed: int, *, has_encoder: bool = False) -> Verdict:
+def judge(
+    matrix: sparse.csr_array,
+    seed: int,
+    *,
+    has_encoder: bool = False,
+    least_lead: float = _LEAST_LEAD,
+) -> Verdict:
     """Compare documents with the same ones once their words are shuffled."""
     if matrix.shape[0] < FEWEST_TEXTS:
         return Verdict.SOUND
     rng = np.random.default_rng(seed)
-    held = matrix[rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS]].sign()
+    sample = matrix[rng.permutation(matrix.shape[0])[:_MAX_DOCUMENTS]]
+    if _counts_differ(sample):
+        return Verdict.SOUND
+    held = sample.sign()
     held = held[: max(np.searchsorted(held.indptr, _MAX_WORDS), 100)].astype(np.float32)
     is_copy, n_equal = _find_copies(held)
     is_repeated = n_equal >= max(_REPEATS, _REPEATED_SHARE * len(n_equal))
@@ -79,11 +90,23 @@ def judge(matrix: sparse.csr_array, seed: int, *, has_encoder: bool = False) -> 
         return Verdict.UNSURE
     found, *shuffled = _recurring_pairs(held[has_pair], rng)
     chance, deviation = np.mean(shuffled), np.std(shuffled, ddof=1)
-    if found > max(chance + _DEVIATIONS * deviation, _LEAST_LEAD * chance):
+    if found > max(chance + _DEVIATIONS * deviation, least_lead * chance):
         return Verdict.SOUND
     is_powerful = max(found, chance) + _DEVIATIONS * deviation < _CLEAR_LEAD * chance
     is_powerful &= has_pair.sum() >= FEWEST_TEXTS
     return Verdict.NOISE if is_powerful else Verdict.UNSURE
+
+
+def _counts_differ(counts: sparse.csr_array) -> bool:
+    """Tell whether long documents, which hold most words, differ in how often."""
+    lengths, totals = counts.sum(axis=1), counts.sum(axis=0)
+    if not counts.nnz or counts.data.mean() < _LONG_COUNT:
+        return False
+    cells = counts.tocoo()
+    expected = lengths[cells.row] / totals.sum() * totals[cells.col]
+    chi_square = (cells.data / expected) @ cells.data - totals.sum()
+    n_cells = np.count_nonzero(lengths) * np.count_nonzero(totals)
+    return bool(chi_square > _CLEAR_LEAD * n_cells)
 
 
 def _find_copies(held: sparse.csr_array) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:

@@ -167,8 +167,10 @@ def test_a_codebook_that_leaves_much_out_needs_a_free_topic():
 
 
 def test_a_lost_negation_gets_a_warning():
+    model = seeded({"Small": ["not t3w0", "t3w1"]})
+    model.set_params(vectorizer=TopicVectorizer(negation=False))
     with pytest.warns(UserWarning, match="'not t3w0' is read as 't3w0'"):
-        seeded({"Small": ["not t3w0", "t3w1"]}).fit(TEXTS)
+        model.fit(TEXTS)
 
 
 def test_all_topics_can_be_seeded():

@@ -25,7 +25,7 @@ def words(text, **params):
     ("text", "expected"),
     [
         ("CD4 cells, X11 and 486dx in 1993", "cd4 cells x11"),
-        ("I won't, didn’t or you'll see Bill's dog", "bill dog"),
+        ("I won't, didn’t or you'll see Bill's dog", "not_see bill dog"),
         ("O'Brien's 'quoted' __init__ new_york", "o'brien quoted init new_york"),
         ("the computer system caught fire in the UK", "computer system caught fire uk"),
         ("yeah thanks, I guess it's basically just okay pizza", "pizza"),
@@ -35,7 +35,7 @@ def words(text, **params):
         ('<p class="big red">tea</p><br />milk <EMAIL> <PHONE>', "tea milk"),
         ("<!DOCTYPE html><style>p{font:arial}</style><div id=x hidden>tea", "tea"),
         ("<script>var foo</script>tea bit.ly/abc spiegel.de/politik", "tea"),
-        ("tea&notes doesnʼt <fresh milk>", "tea notes fresh milk"),
+        ("tea&notes doesnʼt <fresh milk>", "tea notes not_fresh milk"),
         ("if cost < price and profit > loss", "cost price profit loss"),
         ("tea M>'AX>'AX>'AX>'G9V=G9V=G9V=B8F+B8F+A86+A86>'AX>'AX>", "tea"),
         (

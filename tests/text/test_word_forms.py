@@ -67,16 +67,16 @@ def test_top_words_do_not_repeat_and_seeds_find_other_forms(lee):
         (
             "en",
             "Never works, no sound and not very good",
-            "not_works not_sound not_good",
+            "not_works no_sound not_good",
         ),
         ("en", "No, music is fine. Not only music", "music fine music"),
         ("en", "dont buy; cannot connect", "not_buy not_connect"),
-        ("en", "No problems with the battery", "not_problems battery"),
+        ("en", "No problems with the battery", "no_problems battery"),
         ("en", "Nothing works. Not ok", "not_works not_ok"),
         ("de", "Das Essen war nicht schlecht", "essen nicht_schlecht"),
         ("de", "Die App geht nicht", "app nicht_geht"),
         ("fr", "Ce n'est pas cher", "pas_cher"),
-        ("de", "Das funktioniert nicht. Kein Ton", "nicht_funktioniert nicht_ton"),
+        ("de", "Das funktioniert nicht. Kein Ton", "nicht_funktioniert kein_ton"),
         ("fr", "Je n'aime pas la musique. Marche pas", "pas_aime musique pas_marche"),
         ("it", "Non funziona la musica", "non_funziona musica"),
     ],
@@ -110,7 +110,7 @@ def test_negation_with_own_words_tokens_and_seeds():
     [
         ({"lemmatize": True, "language": None}, "needs to know the language"),
         ({"lemmatize": True, "language": "zh"}, "no dictionary for the language 'zh'"),
-        ({"negation": True, "language": "sv"}, "the words themselves"),
+        ({"negation": True, "language": "eu"}, "the words themselves"),
     ],
 )
 def test_errors_say_what_to_do(params, message):

@@ -29,6 +29,8 @@ _N_WORDS, _SAME_WORDS = (3, 5), (0.99, 0.68)
 #: Families of communities, joined down to these cosines, must hold more than chance,
 #: unless they hardly leak.
 _RELATED, _TIGHT = (0.5, 0.15), 0.3
+#: A few stray texts give their pairs of words a lead over chance of up to this.
+_LEAD = 1.25
 
 
 def merge_communities(
@@ -100,7 +102,8 @@ def _merge_chance(
             if (
                 np.ptp(merged[rows])
                 and _leak(links[np.ix_(parts, parts)]) > _TIGHT
-                and judge(matrix[rows], seed) is not Verdict.SOUND
+                and judge(matrix[rows].sign(), seed, least_lead=_LEAD)
+                is not Verdict.SOUND
             ):
                 merged[rows] = merged[rows[0]]
     return np.unique(merged, return_inverse=True)[1]

@@ -27,6 +27,7 @@ _SAME_FINE_DOCUMENTS = 0.9
 _CLEAR_GAP = 0.4
 _LEAST_F1, _LEAST_STABILITY = 1 / 3, 0.5
 _MANY_STOCK_ANSWERS = 0.1
+_ONE_THEME = 0.95
 
 
 def find_originals(
@@ -90,6 +91,12 @@ def check_themes(analysis: Analysis) -> bool:
     matrix = analysis.matrix[
         analysis.is_filled if has_encoder else analysis.n_words > 0
     ]
+    # The documents of one theme need have no themes among themselves.
+    if (
+        np.bincount(analysis.own_top[rows], minlength=1).max()
+        >= _ONE_THEME * rows.sum()
+    ):
+        return True
     verdict = judge(matrix, seed=0, has_encoder=has_encoder)
     # A few documents cast no doubt on topics that come from many.
     if verdict is Verdict.NOISE or _is_whole_corpus(analysis):
@@ -110,7 +117,7 @@ def warn_of_few_texts(analysis: Analysis) -> None:
 
 def _is_whole_corpus(analysis: Analysis) -> bool:
     plan = getattr(analysis.topics.step.model, "_plan_", None)
-    return plan is None or plan.n_documents <= len(analysis)
+    return plan is not None and plan.n_documents <= len(analysis)
 
 
 def warn_of_stock_answers(analysis: Analysis) -> None:
