@@ -122,7 +122,8 @@ def _find_copies(held: sparse.csr_array) -> tuple[NDArray[np.bool_], NDArray[np.
 def _recurring_pairs(held: sparse.csr_array, rng: np.random.Generator) -> list[float]:
     """Weigh the pairs of words that two documents share, then after each shuffle."""
     rows, columns = (axis.astype(np.int64) for axis in held.nonzero())
-    idf = np.log1p(held.shape[0] / np.maximum(held.sum(axis=0), 1))
+    # Or a few stock phrases, which go with anything, would drown the themes.
+    idf = np.maximum(held.sum(axis=0), 1).astype(np.float64) ** -0.75
     lengths = np.sqrt(np.diff(held.indptr))[rows]
 
     def weigh() -> float:
@@ -133,7 +134,7 @@ def _recurring_pairs(held: sparse.csr_array, rng: np.random.Generator) -> list[f
         products = roots @ roots.T
         between = np.square(products.data).sum() - np.square(products.diagonal()).sum()
         one_word = np.square(squares.sum(axis=0)).sum() - np.square(squares.data).sum()
-        return round(float(between - one_word), 6)
+        return round(float(between - one_word), 10)
 
     weights = [weigh()]
     for turn in range(1 + np.clip(_SHUFFLED // held.shape[0], *_ROUNDS)):

@@ -21,7 +21,7 @@ from tests.text.test_vectorizer import words
         ("de", "nicht sehr hilfreich", "nicht_hilfreich"),
         ("es", "no fue muy amable, sin problemas", "no_amable sin_problemas"),
         ("fr", "il n'était pas très aimable", "pas_aimable"),
-        ("sv", "inte särskilt hjälpsam", "inte_hjälpsam"),
+        ("sv", "inte så hjälpsam", "inte_hjälpsam"),
         (["pt", "en"], "no quarto limpo", "quarto limpo"),
     ],
 )
@@ -38,8 +38,27 @@ def test_the_users_words_and_tokens_come_first():
 
 def test_praise_and_complaint_are_siblings_with_true_names():
     rng, rows = np.random.default_rng(0), []
-    times = "week morning evening weekend month summer winter spring autumn".split()
-    who = "family friend sister brother uncle aunt cousin neighbour".split()
+    times = [
+        "week",
+        "morning",
+        "evening",
+        "weekend",
+        "month",
+        "summer",
+        "winter",
+        "spring",
+        "autumn",
+    ]
+    who = [
+        "family",
+        "friend",
+        "sister",
+        "brother",
+        "uncle",
+        "aunt",
+        "cousin",
+        "neighbour",
+    ]
     things = [("room", "clean"), ("staff", "helpful"), ("breakfast", "fresh")]
     for thing, praise in things * 100:
         is_complaint = rng.random() < 0.4

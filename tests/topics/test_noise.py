@@ -39,9 +39,8 @@ def test_clear_answers_are_sound_at_any_length(length):
 def test_stock_openers_do_not_hide_themes():
     counts, _ = themed([100] * 4, 2, n_words=12, noise=0)
     openers = np.random.default_rng(0).multinomial(2, [1 / 6] * 6, 400)
-    assert (
-        judge(sparse.csr_array(np.hstack([counts.toarray(), openers])), 0).value == ""
-    )
+    counts = sparse.csr_array(np.hstack([counts.toarray(), openers]))
+    assert judge(counts, 0) is Verdict.SOUND
 
 
 def test_a_fit_with_embeddings_flags_noise():

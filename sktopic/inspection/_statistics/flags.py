@@ -88,16 +88,14 @@ def check_themes(analysis: Analysis) -> bool:
     if not hasattr(model, "net_"):  # Our own models advise this at ``fit``.
         advise_passages(analysis.matrix)
     has_encoder = bool(getattr(model, "embedding_size_", 0))
-    matrix = analysis.matrix[
-        analysis.is_filled if has_encoder else analysis.n_words > 0
-    ]
+    rows = analysis.is_filled if has_encoder else analysis.n_words > 0
     # The documents of one theme need have no themes among themselves.
     if (
         np.bincount(analysis.own_top[rows], minlength=1).max()
         >= _ONE_THEME * rows.sum()
     ):
         return True
-    verdict = judge(matrix, seed=0, has_encoder=has_encoder)
+    verdict = judge(analysis.matrix[rows], seed=0, has_encoder=has_encoder)
     # A few documents cast no doubt on topics that come from many.
     if verdict is Verdict.NOISE or _is_whole_corpus(analysis):
         verdict.tell()
