@@ -99,8 +99,8 @@ class Negation:
                     yield place, (done := place + 1 + step), prefix
             elif prefix in negators.FOLLOWING:
                 before = text[max(place - self.reach, start) : place][::-1].tolist()
-                if (step := self._first_content(before, 0)) is not None:
-                    yield place, (done := place - 1 - step), prefix
+                if (back := self._first_content(before, 0)) is not None:
+                    yield place, (done := place - 1 - back), prefix
 
     def _denied(self, words: list[str]) -> list[int]:
         """Return which of the words after a negation it denies."""

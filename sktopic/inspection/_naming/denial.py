@@ -26,7 +26,7 @@ def with_denial(
     if is_own.sum() < FEWEST_DOCUMENTS:
         return name
     columns = columns[np.argsort(-holdings.counts(is_own)[columns], kind="stable")]
-    if holdings.match(is_own, columns[:_FEW]).coverage < _MOST:
+    if holdings.match(is_own, columns[:_FEW].tolist()).coverage < _MOST:
         return name
     word = topics.vocabulary()[columns[0]]
     shown = word.replace("_", " ") if name.is_phrase else word
