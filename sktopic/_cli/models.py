@@ -18,7 +18,7 @@ from sktopic._text.stop_words import language_codes
 
 #: Documents are cut into passages if a quarter of them have more words than this.
 _LONG = 400
-_FEW, _SAMPLE = 30, 2000
+_SAMPLE = 2000
 
 
 def build_model(options: Namespace, texts: pd.Series) -> Any:
@@ -51,8 +51,6 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     filled = texts[texts.str.strip() != ""]
     if (n_different := filled.nunique()) == 1:
         raise ValueError("There is only one different text. Topics need many more.")
-    if n_different < _FEW:
-        tell(f"Note: Topics from only {n_different} different texts are mostly chance.")
     sample = filled.sample(min(len(filled), _SAMPLE), random_state=0)
     lengths = np.array(list(map(count_words, without_mail(sample.tolist()))))
     n_units, units = n_different, "different texts"

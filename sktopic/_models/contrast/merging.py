@@ -10,7 +10,7 @@ from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
 from sktopic._models.contrast.clusters import Floats, Labels, centres_of, indicators
 from sktopic._models.contrast.space import topic_logits
-from sktopic._topics.noise import is_noise
+from sktopic._topics.noise import Verdict, judge
 
 _MOST_TOPICS = 300
 #: A theme leads at least so many documents.
@@ -30,6 +30,8 @@ _N_WORDS, _SAME_WORDS = (3, 5), (0.99, 0.68)
 _RELATED = (0.5, 0.15)
 #: A few known words prove little, so a family of short texts must also leak this much.
 _TIGHT = 0.3
+#: A few stray texts give their pairs of words a lead over chance of up to this.
+_LEAD = 1.25
 
 
 def merge_communities(
@@ -106,7 +108,8 @@ def _merge_chance(
             if (
                 np.ptp(merged[rows])
                 and _leak(links[np.ix_(parts, parts)]) >= least_leak
-                and is_noise(matrix[rows].sign(), seed, 0.1)
+                and judge(matrix[rows].sign(), seed, least_lead=_LEAD)
+                is not Verdict.SOUND
             ):
                 merged[rows] = merged[rows[0]]
     return np.unique(merged, return_inverse=True)[1]
