@@ -96,13 +96,15 @@ def load_coded(name: str) -> tuple[list[str], pd.Series]:
     return table["text"].tolist(), table["label"]
 
 
-def embed(name: str, texts: list[str] | None = None) -> np.ndarray:
-    """Return the default model's embeddings of a corpus, which are made once."""
+def embed(
+    name: str, texts: list[str] | None = None, encoder: str | None = None
+) -> np.ndarray:
+    """Return a corpus's embeddings, by default MiniLM's, which are made once."""
     file = RESULTS / f"embeddings-{name}.npy"
     if not file.exists():
         from sentence_transformers import SentenceTransformer
 
-        model = SentenceTransformer(CombinedTM().embedding_model)
+        model = SentenceTransformer(encoder or CombinedTM().embedding_model)
         RESULTS.mkdir(exist_ok=True)
         np.save(file, model.encode(texts or fetch(name).data))
     return np.load(file)

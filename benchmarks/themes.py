@@ -46,7 +46,7 @@ def find(model: str, texts: list[str], vectors: Any, seed: int, **params: Any) -
 
         topics = EVoC(random_state=seed).fit_predict(vectors)
     else:
-        topics = np.array(bertopic(seed).fit_transform(texts, vectors)[0])
+        topics = np.array(bertopic(seed, **params).fit_transform(texts, vectors)[0])
     centres = pd.DataFrame(vectors).groupby(topics).mean().drop(-1, errors="ignore")
     nearest = centres.index[cosine_similarity(vectors, centres).argmax(axis=1)]
     return np.where(topics < 0, nearest, topics)

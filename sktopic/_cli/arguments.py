@@ -132,10 +132,10 @@ def _add_model_options(parser: ArgumentParser) -> None:
     )
     add(
         "--language",
-        default="english",
+        default="auto",
         metavar="NAME",
         help="of the texts, for stop words and the encoder: one, several with commas, "
-        "or none; default: english",
+        "or none; default: detected",
     )
     add(
         "--model",
@@ -151,7 +151,7 @@ def _add_model_options(parser: ArgumentParser) -> None:
         "--embedding-model",
         metavar="NAME",
         help="the encoder that reads the texts: a sentence-transformers model, auto "
-        "to download one that suits --language, or none for words alone; default: auto",
+        "to download one that suits them, or none for words alone; default: auto",
     )
     add(
         "--embedding-sample",

@@ -8,7 +8,7 @@ import pandas as pd
 from sktopic import inspection
 from sktopic._cli.imports import importing
 from sktopic._cli.messages import tell
-from sktopic._cli.models import build_model, load_model, save_model, tell_of_sample
+from sktopic._cli.models import build_model, load_model, save_model, tell_of_choices
 from sktopic._cli.outputs import write_documents, write_report, write_topics
 from sktopic._cli.reading import read_comparisons, read_texts
 from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, writing
@@ -29,7 +29,7 @@ def fit(options: Namespace) -> None:
             model = build_model(options, texts)
         tell("Finding topics ...")
         reading = model._fit_reading(texts)
-        tell_of_sample(model)
+        tell_of_choices(model)
 
         analysis = Shareable(model, texts, reading=reading, mask=options.mask)
         topics = describe_topics(analysis, N_TOP_WORDS)

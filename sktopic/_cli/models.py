@@ -13,6 +13,7 @@ from sktopic._cli.messages import tell
 from sktopic._cli.results import MODEL_FILE
 from sktopic._cli.seeds import read_seeds
 from sktopic._text.cutting import count_words
+from sktopic._text.languages import describe
 from sktopic._text.stop_words import language_codes
 
 #: Documents are cut into passages if a quarter of them have more words than this.
@@ -22,9 +23,7 @@ _FEW, _SAMPLE = 30, 2000
 
 def build_model(options: Namespace, texts: pd.Series) -> Any:
     """Return the unfitted model."""
-    names = [name.strip() for name in options.language.split(",")]
-    language = None if options.language.lower() == "none" else names
-    language_codes(language)
+    language = _language(options.language)
     seeds = options.seeds and read_seeds(options.seeds)
 
     model = getattr(sktopic, options.model)(
@@ -66,6 +65,15 @@ def build_model(options: Namespace, texts: pd.Series) -> Any:
     return model
 
 
+def _language(option: str) -> str | list[str] | None:
+    """Return the vectorizer's parameter for the option, if its languages are known."""
+    if option.lower() in ("auto", "none"):
+        return "auto" if option.lower() == "auto" else None
+    names = [name.strip() for name in option.split(",")]
+    language_codes(names)
+    return names
+
+
 def _encoder_params(options: Namespace, model: Any) -> dict[str, Any]:
     """Return the parameters that the two options for the encoder stand for."""
     name, sample = options.embedding_model, options.embedding_sample
@@ -85,18 +93,23 @@ def _encoder_params(options: Namespace, model: Any) -> dict[str, Any]:
             raise ValueError("--embedding-sample needs an encoder. Leave it out.")
         return {"embedding_model": None}
     if options.model == "ContrastTM":
-        name, sample = name or "auto", sample or "auto"
+        sample = sample or "auto"
     return {
-        "embedding_model": name or model.embedding_model,
+        "embedding_model": name or "auto",
         "embedding_sample": None if sample == "all" else sample,
         # Nothing is cut off, since no option could act on a warning of that.
         "long_documents": "chunk",
     }
 
 
-def tell_of_sample(model: Any) -> None:
-    """Say so if the encoder of a fitted model has not read every text."""
-    if getattr(getattr(model, "estimator_", model), "embedding_sample_", None):
+def tell_of_choices(model: Any) -> None:
+    """Say which languages a fit has found, and if its encoder read only a sample."""
+    model = getattr(model, "estimator_", model)
+    if model.vectorizer_.language == "auto":
+        shares = model.vectorizer_._shares_
+        label = "Languages" if len(shares) > 1 else "Language"
+        tell(f"{label}: {describe(shares)}. If that is wrong, pass --language.")
+    if getattr(model, "embedding_sample_", None):
         tell(
             "To save time, the encoder read a sample and taught a faster model. "
             "--embedding-sample all has it read every text."

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sktopic._data.covariates import Covariate
+from sktopic._text.languages import is_mixed
 
 COVARIATE_KINDS = ("prior_covariates", "topic_covariates")
 
@@ -35,6 +36,11 @@ class Schema:
     is_spelled: bool = False
     #: The seeded themes, if there are any.
     codebook: Any = None
+
+    @property
+    def joins_languages(self) -> bool:
+        """Whether the texts are in several languages, which embeddings can bridge."""
+        return bool(self.embedding_size) and is_mixed(self.vectorizer)
 
     def words(self) -> Any:
         """Return the word of each column, or None after a bare matrix."""

@@ -123,6 +123,8 @@ def _vectorizer(old: State) -> State:
     if learned.get("rates") is None:
         learned["rates"] = np.zeros(len(learned["words"]))
     learned["splitting"] = splitting = dict(learned["splitting"])
+    # Its words in scripts without spaces are what stood between punctuation.
+    splitting["breaks_words"] = False
     if splitting.pop("edition", 1) == 1:
         learned |= _respelled(learned)
     return old | {"learned": learned}
@@ -135,7 +137,7 @@ def _respelled(learned: State) -> State:
     gets the counts of both.
     """
     splitting = learned["splitting"]
-    spell = Splitter(splitting["lowercase"]).spell
+    spell = Splitter(splitting["lowercase"], breaks_words=False).spell
     # The parts of phrases come last, so that no word loses its column to one.
     words = [*learned["words"], *(part for pair in learned["phrases"] for part in pair)]
     forms = {spell(word): word for word in reversed(words)}

@@ -22,6 +22,7 @@ VECTORIZERS = {
 VECTORIZER_ATTRIBUTES = {
     "vocabulary_",
     "fixed_vocabulary_",
+    "languages_",
     "phrases_",
     "stop_words_",
     "common_words_",
@@ -88,6 +89,7 @@ def _describe_rules(vectorizer: Any, slots: Slots, prefix: str) -> dict[str, Any
         "min_df": vectorizer.min_df_,
         "max_df": vectorizer.max_df_,
         "rates": vectorizer._rates_,
+        "language_shares": list(vectorizer._shares_.items()),
     }
 
 
@@ -108,3 +110,5 @@ def _restore_rules(vectorizer: Any, learned: dict[str, Any]) -> None:
     vectorizer.common_words_ = learned["common_words"]
     vectorizer.min_df_, vectorizer.max_df_ = learned["min_df"], learned["max_df"]
     vectorizer._rates_ = learned["rates"]
+    vectorizer.languages_ = vectorizer._analyzer_.splitter.languages
+    vectorizer._shares_ = dict(learned.get("language_shares", ()))

@@ -1,47 +1,22 @@
 """Warn about text that ``TopicVectorizer`` is not set up for."""
 
 import warnings
-from collections.abc import Set
+from collections.abc import Iterable, Set
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._text.cleaning import UNSPACED
+from sktopic._text.languages import describe
 from sktopic._text.stop_words import LANGUAGES, stop_list
 from sktopic._text.tokens import Tokens
 from sktopic._utils.advice import Advice
 
-_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
-_HAN = regex.compile(r"\p{Han}")
 _HANGUL = regex.compile(r"\p{Hangul}")
 # Korean writes these particles on to the word before them, and few words end in one.
 _WITH_PARTICLE = regex.compile(r"\p{Hangul}+(?:[은는을를의에가]|에서|으로|니다)")
 _N_TELLING_WORDS = 500
 _MANY_COPIES, _MANY_OF_ALL = 10, 0.01
-
-
-def warn_if_unsegmented(tokens: Tokens) -> None:
-    """Warn if the "words" are whole clauses of a script without spaces."""
-    counts = tokens.word_counts()
-    lengths = np.array([len(word) for word in tokens.words], dtype=np.int64)
-    # Segmented words have about two characters in Chinese, and five in Thai.
-    clauses = [
-        not word.isascii()
-        and len(letters := _UNSPACED_LETTER.findall(word)) > 4
-        and (len(letters) > 12 or any(map(_HAN.match, letters)))
-        for word in tokens.words
-    ]
-    if (counts * lengths) @ clauses > 0.25 * (counts @ lengths):
-        warnings.warn(
-            Advice(
-                "The text looks unsegmented: it has no spaces between words, as in "
-                "Chinese, Japanese or Thai, so whole clauses count as words.",
-                python="Pass a tokenizer, such as TopicVectorizer(language='chinese', "
-                "tokenizer=jieba.lcut), or lists of tokens.",
-            ),
-            stacklevel=2,
-        )
 
 
 def warn_if_korean_has_particles(tokens: Tokens) -> None:
@@ -84,10 +59,37 @@ def warn_if_other_language(tokens: Tokens, stop_words: Set[str]) -> None:
             Advice(
                 f"The text looks {language.title()}, and that language's stop words "
                 "are not being removed.",
-                python=f"Pass TopicVectorizer(language={language!r}), or a list of "
-                "languages; language=None keeps stop words without this warning.",
-                command=f"Pass --language {language}, or several with commas; "
+                python=f"Pass TopicVectorizer(language={language!r}), or 'auto'; "
+                "language=None keeps stop words without this warning.",
+                command=f"Pass --language {language}, or leave the option out; "
                 "--language none keeps stop words without this warning.",
+            ),
+            stacklevel=2,
+        )
+
+
+def warn_of_languages(shares: dict[str, float]) -> None:
+    """Warn that a model has only words to go by, and those of several languages."""
+    warnings.warn(
+        Advice(
+            f"The texts are in several languages: {describe(shares)}. Without a "
+            "multilingual encoder, themes may be split by language.",
+            python="ContrastTM(embedding_model='auto') joins them.",
+            command="The default --model and --embedding-model join them.",
+        ),
+        stacklevel=2,
+    )
+
+
+def warn_if_no_stop_list(codes: Iterable[str]) -> None:
+    """Warn of each language that was found, and whose stop words are not known."""
+    for code in sorted(set(codes).difference(LANGUAGES.values())):
+        warnings.warn(
+            Advice(
+                f"There is no stop list for the language {code!r}, so its function "
+                "words may show in the topics.",
+                python="Pass them as TopicVectorizer(extra_stop_words=...); "
+                "language=None does without this warning.",
             ),
             stacklevel=2,
         )

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Self
 
 from sktopic._text.splitting import Splitter
@@ -78,7 +80,7 @@ class Lemmas:
 def _look_up(word: str, languages: tuple[str, ...]) -> str:
     """Return the lemma of a word that may have lost its capital."""
     simplemma = import_extra("simplemma", "lemmas")
-    codes = tuple(_CODES.get(code, code) for code in languages)
+    codes = _with_dictionary(languages)
     as_name = simplemma.lemmatize(word.capitalize(), lang=codes)
     # German capitalises its nouns: "buch" is a book, and seldom a form of "buchen".
     if "de" in codes and as_name[:1].isupper() and simplemma.is_known(as_name, "de"):
@@ -92,14 +94,22 @@ def _is_plain(word: str) -> bool:
 
 
 def _check(languages: tuple[str, ...]) -> None:
-    simplemma = import_extra("simplemma", "lemmas")
+    import_extra("simplemma", "lemmas")
     if not languages:
         raise ValueError("lemmatize needs to know the language. Pass one as language.")
-    for code in languages:
-        try:
-            simplemma.lemmatize("a", lang=_CODES.get(code, code))
-        except ValueError as error:
-            raise ValueError(
-                f"simplemma has no dictionary for the language {code!r}. Pass "
-                "lemmatize=False, and if you like a tokenizer that gives lemmas."
-            ) from error
+    if not _with_dictionary(languages):
+        raise ValueError(
+            f"simplemma has no dictionary for the language {languages[0]!r}. Pass "
+            "lemmatize=False, and if you like a tokenizer that gives lemmas."
+        )
+
+
+@cache
+def _with_dictionary(languages: tuple[str, ...]) -> tuple[str, ...]:
+    """Return simplemma's codes of the languages that it knows."""
+    simplemma, known = import_extra("simplemma", "lemmas"), []
+    for code in (_CODES.get(code, code) for code in languages):
+        with suppress(ValueError):
+            simplemma.lemmatize("a", lang=code)
+            known.append(code)
+    return tuple(known)

@@ -67,6 +67,11 @@ def respell(word: str, languages: Collection[str], *, lowercase: bool) -> str:
     return normalize(word, lowercase=lowercase)
 
 
+def whole_vowels(word: str) -> str:
+    """Write the "am" of Thai and Lao as people type it. Normalizing takes it apart."""
+    return word.replace("\u0e4d\u0e32", "\u0e33").replace("\u0ecd\u0eb2", "\u0eb3")
+
+
 def plain_apostrophes(text: str) -> str:
     """Replace typographic apostrophes."""
     return text.replace("\u2019", "'").replace("\u02bc", "'")

@@ -16,8 +16,9 @@ from sktopic._text.cleaning import (
     MARKUP,
     scrub,
 )
-from sktopic._text.spelling import normalize, plain_apostrophes, respell
+from sktopic._text.spelling import normalize, plain_apostrophes, respell, whole_vowels
 from sktopic._text.tokens import Tokens
+from sktopic._text.word_breaks import is_unspaced, with_spaces
 
 #: The token that ends a clause, where those are marked.
 CLAUSE_END = "\n"
@@ -67,6 +68,8 @@ class Splitter:
     keep_emoji: bool = False
     #: Whether to give what negation needs: ``CLAUSE_END``, and "not" for "n't".
     marks_clauses: bool = False
+    #: Whether to find the words of scripts without spaces.
+    breaks_words: bool = True
 
     def __call__(self, texts: Iterable[str]) -> Tokens:
         """Split each text into its words, stop words included."""
@@ -90,7 +93,8 @@ class Splitter:
             return normalize(word, lowercase=self.lowercase)
         if _EMOJI.fullmatch(word):
             return _EMOJI_STYLE.sub("", word)
-        return respell(word, self.languages, lowercase=self.lowercase)
+        word = respell(word, self.languages, lowercase=self.lowercase)
+        return whole_vowels(word) if self.breaks_words else word
 
     def last_words(self, text: str) -> list[str]:
         """Return the last dozen or so of a text's words, with their capitals."""
@@ -149,10 +153,23 @@ class Splitter:
     def _is_kept(self, text: str) -> bool:
         return self.spell(text) in self.keep_words
 
+    @cached_property
+    def _kept_runs(self) -> regex.Pattern:
+        kept = sorted(filter(is_unspaced, self.keep_words), key=len, reverse=True)
+        return regex.compile(f"({'|'.join(map(regex.escape, kept)) or '(?!)'})")
+
+    def _with_spaces(self, chunk: str) -> str:
+        parts = self._kept_runs.split(chunk) if self.keep_words else [chunk]
+        parts[::2] = map(with_spaces, parts[::2])
+        return " ".join(parts)
+
     def _pieces_of_chunk(self, chunk: str) -> list[str]:
-        if chunk.isalpha():
+        is_run = self.breaks_words and not chunk.isascii() and is_unspaced(chunk)
+        if chunk.isalpha() and not is_run:
             return [chunk]
         chunk = self._prepare(chunk)
+        if is_run:
+            chunk = self._with_spaces(chunk)
         # One word amid punctuation needs no pattern, unless it may be one like "c++".
         is_plain = not (self.keep_words or self.marks_clauses)
         if is_plain and (word := chunk.strip(punctuation)).isalpha():

@@ -6,7 +6,7 @@ from functools import cache
 
 from stopwordsiso import stopwords
 
-from sktopic._text.spelling import normalize, respell
+from sktopic._text.spelling import normalize, respell, whole_vowels
 from sktopic._utils.advice import Advice
 
 #: The ISO 639-1 code of each language that has a list.
@@ -56,6 +56,7 @@ _CONTENT_WORDS = {
         советский стол страна товарищ улица человек
     """,
     "vi": "bản bộ chính cây cơ điều nhà quả quyết răng sạch thanh tòa toà việc",
+    "th": "ผล เปิด ส่ง",
     "zh": "人 光 地 月",
 }
 
@@ -69,9 +70,25 @@ _MISSING_WORDS = {
         remember sort sounds stuff suppose supposed talking telling thinking told wanna
         wondering wow writes wrote yeah yep
     """,
+    "ja": """
+        あります ありま ください 下さい くれる くらい ぐらい いくつ いくら どうか どんな
+        どのよう ところ なっ なので かしら ちょっと とても すべて 全て 欲しい ほしい
+        お願い 思い 思う 僕 俺 誰 時に 後に 的
+    """,
     "ro": "și își deși același aceeași totuși",
+    "th": """
+        ฉัน ผม ดิฉัน คุณ เธอ มัน พวก ครับ ค่ะ คะ นะ จ้ะ ล่ะ สิ ไหม มั้ย บ้าง หน่อย เปล่า
+        อย่างไร ไง ไหน ที่ไหน ไหร่ เท่าไร เท่าไหร่ เท่า กี่ ใคร ทำไม กรุณา โปรด ช่วย
+        สำหรับ เกี่ยว กำลัง ทั้งหมด ต้องการ สามารถ ควร อัน นี่ นั่น สิ่ง ใด ใดใด ที ตอน
+        เอา ใช่ ทำ มากๆ ๆ
+    """,
     "uk": "в у на і й та а але не що це до за по для при після також ще вже є",
-    "zh": "没有",
+    # The list has no traditional characters.
+    "zh": """
+        没有 想 想要 一下 里 样 什么时候 为我 上有 這 這個 這些 這樣 那個 個 們 我們
+        你們 他們 嗎 沒 沒有 為 為什麼 因為 什麼 怎麼 會 說 對 從 與 於 給 讓 還 還是
+        還有 來 裡 後 時 過 請 將 並 當 應該 已經 雖然 關於 一個 誰 卻
+    """,
 }
 _CARELESS = str.maketrans("أإآё", "اااе")
 
@@ -107,7 +124,7 @@ def stop_list(codes: tuple[str, ...]) -> frozenset[str]:
     words |= {word.translate(_CARELESS) for word in words}
     spelled = {w if w.isascii() else respell(w, codes, lowercase=True) for w in words}
     # Tokenizers write a word of several syllables with spaces, or with underscores.
-    return frozenset(spelled | {word.replace(" ", "_") for word in spelled})
+    return frozenset(spelled | {whole_vowels(w).replace(" ", "_") for w in spelled})
 
 
 def content_words(codes: Iterable[str]) -> set[str]:

@@ -20,6 +20,7 @@ from sktopic._text.boilerplate import learn_passages
 from sktopic._text.cleaning import encodable
 from sktopic._text.documents import Documents, is_tokenized, require_documents
 from sktopic._text.hyphens import learn_whole_words
+from sktopic._text.languages import Mix, find_languages
 from sktopic._text.lemmas import Lemmas
 from sktopic._text.negation import Negation
 from sktopic._text.phrases import join_phrases, learn_phrases
@@ -28,6 +29,7 @@ from sktopic._text.spelling import respell
 from sktopic._text.splitting import Splitter
 from sktopic._text.stop_words import content_words, language_codes, stop_list
 from sktopic._text.tokens import Tokens
+from sktopic._text.word_breaks import is_ending
 from sktopic._utils.atomic import atomic_fit
 from sktopic._utils.constraints import Interval, RealNotInt, StrOptions
 
@@ -54,8 +56,9 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     Parameters
     ----------
-    language : str, list of str or None, default="english"
-        Whose stop list and rules of spelling to use, by name or ISO 639-1 code.
+    language : str, list of str or None, default="auto"
+        Whose stop list and rules of spelling to use, by name or ISO 639-1 code. "auto"
+        takes each language that 2% of the texts are in, and English if none shows.
     extra_stop_words : collection of str, default=None
         More words to leave out. Each entry is split as the text is.
     keep_words : collection of str, default=None
@@ -83,8 +86,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     lowercase : bool, default=True
         Whether to convert words to lower case.
     tokenizer : callable, default=None
-        Splits a string into words, in place of the built-in rule. Chinese, Japanese,
-        Korean and Thai need one. Tokens without a letter are dropped.
+        Splits a string into words, in place of the built-in rules. Korean needs one.
+        Tokens without a letter are dropped.
     lemmatize : bool, default=False
         Whether to count "phones" as "phone". It needs ``pip install
         'sktopic[lemmas]'``. ``keep_words`` stay as they are.
@@ -100,6 +103,8 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     vocabulary_ : dict
         The column of each word, in alphabetical order. Words that
         :meth:`ContrastTM.extend` adds come last.
+    languages_ : tuple of str
+        The codes of the languages in force. "auto" puts the commonest first.
     stop_words_ : frozenset of str
         The stop list in force.
     common_words_ : frozenset of str
@@ -117,7 +122,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     ['café', 'cd4', 'cells', 'mail']
     """
 
-    language: str | Collection[str] | None = "english"
+    language: str | Collection[str] | None = "auto"
     extra_stop_words: Collection[str] | None = None
     keep_words: Collection[str] | None = None
     phrases: bool = False
@@ -264,10 +269,11 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
 
     def _fit(self, documents: Documents) -> Tokens:
         self._resolve_limits(len(documents))
+        mix = self._resolve_languages(documents)
         is_text, splitter = not is_tokenized(documents), self._build_splitter()
         self._analyzer_ = analyzer = Analyzer(splitter)
         self._kept_ = splitter.keep_words.union(self._word_list("keep_words"))
-        listed = stop_list(splitter.languages)
+        listed = stop_list(splitter.languages) - mix.homographs
         self.stop_words_ = self._extra_stop_words()
         if is_text:
             self.stop_words_ = (listed | self.stop_words_) - self._kept_
@@ -305,14 +311,24 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             tokens = join_phrases(analyzer.lemmatize(written), self.phrases_)
         return tokens
 
+    def _resolve_languages(self, documents: Documents) -> Mix:
+        is_auto = self.language == "auto"
+        given = () if is_auto else language_codes(self.language)
+        mix = Mix(dict.fromkeys(given, 1.0))
+        if is_auto or len(given) > 1:
+            mix = find_languages(documents, given)
+        self.languages_, self._shares_ = given or tuple(mix.shares), mix.shares
+        return mix
+
     def _build_splitter(self) -> Splitter:
         splitter = Splitter(
             self.lowercase,
             self.remove_addresses,
             self.tokenizer,
-            languages=language_codes(self.language),
+            languages=self.languages_,
             keep_emoji=bool(self.keep_emoji),
             marks_clauses=bool(self.negation),
+            breaks_words=self.tokenizer is None,
         )
         kept = frozenset(map(splitter.spell, self._word_list("keep_words")))
         return replace(splitter, keep_words=kept)
@@ -354,9 +370,12 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         analyzer.stop_runs = tuple(run for run in runs if self._kept_.isdisjoint(run))
         tokens = analyzer.split(texts)
         if self.tokenizer is None:
-            diagnostics.warn_if_unsegmented(tokens)
             diagnostics.warn_if_korean_has_particles(tokens)
-        if self.language is not None:
+            if "ja" in self.languages_:
+                self.stop_words_ |= {*filter(is_ending, tokens.words)} - self._kept_
+        if self.language == "auto":
+            diagnostics.warn_if_no_stop_list(self.languages_)
+        elif self.language is not None:
             diagnostics.warn_if_other_language(tokens, self.stop_words_)
         if self.min_passage_df is None:
             return tokens

@@ -14,7 +14,9 @@ from sktopic._data.corpus import Corpus
 from sktopic._data.readers.base import Given, SideReader, Source
 from sktopic._data.schema import Schema
 from sktopic._data.validation import as_matrix, check_columns
+from sktopic._text.diagnostics import warn_of_languages
 from sktopic._text.documents import as_documents
+from sktopic._text.languages import is_mixed
 from sktopic._text.tables import as_pandas
 from sktopic._text.vectorize import fit_vectorizer, vectorize
 
@@ -48,6 +50,8 @@ class Readers:
         corpus = Corpus(matrix, all_words=tokens)
         for side in self.sides:
             schema, corpus = side.fit_read(source, schema, corpus, stream=stream)
+        if is_mixed(schema.vectorizer) and not schema.embedding_size:
+            warn_of_languages(schema.vectorizer._shares_)
         return schema, corpus
 
     def read_chunk(self, given: Given, schema: Schema) -> tuple[Schema, Corpus]:

@@ -30,7 +30,12 @@ from sktopic._models.contrast.net import (
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.space import Space, features
 from sktopic._models.contrast.spelling import SpellingReader, spell
-from sktopic._models.contrast.start import start_at_random, start_from_svd, update_start
+from sktopic._models.contrast.start import (
+    start_at_random,
+    start_from_embeddings,
+    start_from_svd,
+    update_start,
+)
 from sktopic._models.contrast.steering import FREE
 from sktopic._models.contrast.stream import follow
 from sktopic._models.contrast.topics import Topics
@@ -132,7 +137,8 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         )
 
     def _build_module(self, schema: Schema, plan: Plan) -> Space:
-        return Space(schema.n_words, int(self.vector_size), schema.embedding_size)
+        sizes = schema.n_words, int(self.vector_size), schema.embedding_size
+        return Space(*sizes, schema.joins_languages)
 
     @one_blas_thread
     def _start(self, module: Any, corpus: Corpus, target: Corpus, plan: Plan) -> None:
@@ -140,6 +146,8 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
             start_at_random(module, plan.generator())
         else:
             start_from_svd(module, target.matrix, plan.seeds.start)
+        if self._schema_.joins_languages:
+            start_from_embeddings(module, target, plan.seeds.start)
 
     def _build_net(self, module: Any, plan: Plan) -> ContrastNet:
         settings = self._net_settings(plan)
@@ -180,7 +188,7 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         if settings.strategy is not None:
             # With "auto", the checks of the parameters did not know the number.
             check_masked_topics(self.n_masked_topics, len(self._topics_))
-            if self._plan_.init == "svd":
+            if self._plan_.init == "svd" and not self._schema_.joins_languages:
                 update_start(self.net_.module_, target.matrix)
         n_calls = self.n_iter_ if self._plan_.stream else None
         topics, are_new = follow(

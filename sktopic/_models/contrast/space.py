@@ -17,6 +17,8 @@ _TOPIC_TEMPERATURE = 0.1
 _FEATURE_TEMPERATURE = 0.5
 # The lengths of a document's three parts: trained, start and sentence embedding.
 _LENGTHS = (1.0, 0.9, 2.5)
+# Training would tell the languages apart, since no text has words of two.
+_ACROSS_LANGUAGES = (0.0, 1.3, 2.5)
 
 
 class Halves(NamedTuple):
@@ -40,8 +42,15 @@ class Space(nn.Module):
     spread: Tensor
     mean: Tensor
 
-    def __init__(self, n_words: int, size: int, embedding_size: int) -> None:
+    def __init__(
+        self,
+        n_words: int,
+        size: int,
+        embedding_size: int,
+        joins_languages: bool = False,
+    ) -> None:
         super().__init__()
+        self.lengths = _ACROSS_LANGUAGES if joins_languages else _LENGTHS
         self.sizes = [size, size, embedding_size][: 3 if embedding_size else 2]
         self.vectors = nn.Parameter(torch.zeros(n_words, size))
         self.register_buffer("start", torch.zeros(n_words, size))
@@ -79,7 +88,7 @@ class Space(nn.Module):
         joined = [
             normalize(part - mean) * (length * part.norm(dim=1, keepdim=True))
             for part, mean, length in zip(
-                parts, self.mean.split(self.sizes), _LENGTHS, strict=False
+                parts, self.mean.split(self.sizes), self.lengths, strict=False
             )
         ]
         return normalize(torch.cat(joined, dim=1))

@@ -60,6 +60,8 @@ class SpellingReader(SideReader):
 
 def can_spell(schema: Schema, corpus: Corpus) -> bool:
     """Tell whether the texts are short, and the vectorizer knows what it leaves out."""
+    if schema.joins_languages:  # Spelling would part them.
+        return False
     is_short = np.median(np.diff(corpus.matrix.indptr)) <= _LONG
     return bool(is_short and isinstance(schema.vectorizer, TopicVectorizer))
 

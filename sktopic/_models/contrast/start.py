@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from sktopic._data.corpus import Corpus
 from sktopic._models.contrast.space import Space
 from sktopic._nn.module import to_numpy
 
@@ -28,6 +29,17 @@ def start_from_svd(space: Space, matrix: sparse.csr_array, seed: int) -> None:
     moments[:, :rank] = basis[:rank].T * values[:rank] ** 2
     _set_start(space, moments)
     space.vectors.detach().copy_(space.start)
+
+
+def start_from_embeddings(space: Space, target: Corpus, seed: int) -> None:
+    """Start each word amid the embeddings of its texts, and so by its translations."""
+    embeddings = normalize(target.side["embeddings"])
+    embeddings -= embeddings.mean(axis=0)
+    sample = np.random.default_rng(seed).permutation(len(target))[:_MAX_DOCUMENTS]
+    axes = randomized_svd(embeddings[sample], space.sizes[0], random_state=seed)[2]
+    means = normalize(target.matrix, norm="l1", axis=0).T @ (embeddings @ axes.T)
+    means *= _DEVIATION / (means.std() or 1)
+    space.start.zero_()[:, : len(axes)] = space.start.new_tensor(means)
 
 
 def start_at_random(space: Space, generator: torch.Generator) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from sktopic.inspection._naming.main_language import MainLanguage
 from sktopic.inspection._naming.phrases import PhraseNames, tell_apart, words_in
 from sktopic.inspection._naming.words import Name, without_strays
 
@@ -69,16 +70,21 @@ class Naming:
     def _name(self, topics: "Topics", group: list[int]) -> Name:
         if self._phrases and (phrase := self._phrases.name(tuple(sorted(group)))):
             return phrase
-        name = topics.name_by_words(group, self._analysis.holdings)
+        name = self._language.name_by_words(topics, group)
         if not topics.are_fine:
             return name
         parts = self._analysis.parts
         is_own = np.isin(parts.own_top, group) & parts.is_filled
+        is_own &= ~self._language.is_passed_over
         name = without_strays(name, group, parts.matrix[is_own])
         if name.words or not self._phrases:
             return name
         # A sibling's phrase says more than a bare number.
         return self._phrases.name(tuple(sorted(group)), shared=True) or name
+
+    @cached_property
+    def _language(self) -> MainLanguage:
+        return MainLanguage(self._analysis)
 
     @cached_property
     def _phrases(self) -> PhraseNames | None:
@@ -89,10 +95,10 @@ class Naming:
         sources = analysis.voices if is_withheld else np.arange(len(analysis))
         phrases = PhraseNames(
             wording,
-            np.where(parts.is_counted, parts.own_top, -1),
+            np.where(self._language.is_heard, parts.own_top, -1),
             sources if analysis.cut is None else sources[analysis.cut.owners],
             parts.copies,
-            analysis.holdings_of(wording.matrix),
+            self._language.holdings_of(wording.matrix),
         )
         phrases.choose_all(self._topics)
         return phrases

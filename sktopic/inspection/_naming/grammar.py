@@ -11,9 +11,9 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._text.cleaning import UNSPACED
 from sktopic._text.negation import Negation
 from sktopic._text.stop_words import stop_list
+from sktopic._text.word_breaks import is_ending
 
 #: Word classes are letters, so that a pattern can match a run of them.
 CONTENT, NEGATION, BREAK = "K", "N", "."
@@ -64,9 +64,8 @@ _PHRASE = re.compile(
     r"(?:W|(?!.*[AN](?:S|OK)))"  # nor is it a question without its question word.
     r"(?=[KNDSWV]|AN)[^.U]*KO?[RPN]?"
 )
-# Without spaces, a "word" is a whole clause. Xs stand for what was taken out, and long
-# numbers can be what is left of a personal detail.
-_UNFIT = regex.compile(rf"[{UNSPACED}]|^xx+$|\d{{3}}")
+# Xs stand for what was taken out, and long numbers can be left of a personal detail.
+_UNFIT = regex.compile(r"^xx+$|\d{3}")
 #: How far ahead of a phrase a negation can stand and still deny it.
 _REACH = 3
 #: The weight of a doubtful edge of a phrase, such as an end amid a clause.
@@ -92,6 +91,8 @@ class Grammar:
         """Return the class of a word in lower case, or of a punctuation mark."""
         if word in self._classes:
             return self._classes[word]
+        if is_ending(word):
+            return "P"
         if word.endswith("n't"):
             return NEGATION
         if not any(map(str.isalnum, word)):

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sktopic._text.word_breaks import without_spaces
 from sktopic.inspection._naming.grammar import is_phrase, weigh_edges
 from sktopic.inspection._naming.wording import Wording
 from sktopic.inspection._naming.words import FEWEST_DOCUMENTS
@@ -50,7 +51,7 @@ class Phrasebook:
         starts = uses["start"].to_numpy()[uses["phrase"].to_numpy() == phrase]
         words = wording.spell(starts, self._lengths[phrase])
         columns = wording.columns[wording.ids[starts[0] : starts[0] + len(words)]]
-        text = " ".join(words).replace("- ", "-").rstrip("-")
+        text = without_spaces(" ".join(words)).replace("- ", "-").rstrip("-")
         bare = (word.rstrip("-") for word in words)
         return text, dict(zip(columns.tolist(), bare, strict=True))
 

@@ -14,9 +14,9 @@ from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub
 from sktopic._text.forms import stems
 from sktopic._text.masking import Detail
 from sktopic._text.spelling import normalize, plain_apostrophes
-from sktopic._text.stop_words import language_codes
 from sktopic._text.tokens import Tokens
 from sktopic._text.vectorizer import TopicVectorizer
+from sktopic._text.word_breaks import with_spaces
 from sktopic.inspection._naming.grammar import (
     BREAK,
     CONTENT,
@@ -110,11 +110,11 @@ def _chunks(text: str, details: list[Detail]) -> list[str]:
 
 
 def _split_chunk(chunk: str) -> list[str]:
-    if chunk.isalpha():
+    if chunk.isalpha() and chunk.isascii():
         return [chunk]
-    return _TOKEN.findall(
-        ADDRESS.sub(f" {PLACEHOLDER} ", chunk) if ADDRESS_HINT.search(chunk) else chunk
-    )
+    if ADDRESS_HINT.search(chunk):
+        chunk = ADDRESS.sub(f" {PLACEHOLDER} ", chunk)
+    return _TOKEN.findall(with_spaces(chunk))
 
 
 def _stem(word: str, word_class: str) -> str | None:
@@ -127,4 +127,4 @@ def _stem(word: str, word_class: str) -> str | None:
 def _grammar_of(vectorizer: Any) -> Grammar:
     if not isinstance(vectorizer, TopicVectorizer):
         return Grammar(["en"], set())
-    return Grammar(language_codes(vectorizer.language), vectorizer._extra_stop_words())
+    return Grammar(vectorizer.languages_, vectorizer._extra_stop_words())

@@ -58,11 +58,19 @@ function readPage() {
 function readQuery(query, { index, documents }) {
   const entryOf = (needle) => index.find(({ key }) => key.includes(needle));
   const exactly = (text) => index.find(({ key }) => key === ` ${text} `);
+  // In a script without spaces, a query can be several of the known words in a row.
+  const apart = (text) => {
+    if (!UNSPACED.test(text) || entryOf(text)) return [text];
+    const known = index.map(({ key }) => key.trim()).filter((word) => text.includes(word));
+    const longest = known.filter((word) => !known.some((w) => w !== word && w.includes(word)));
+    const rest = longest.reduce((left, word) => left.replaceAll(word, ""), text);
+    return 2 * rest.length < text.length ? longest : [text];
+  };
   const whole = split(query).join(" ");
   const parts = exactly(whole) ? [`"${whole}"`] : query.match(/["“„«].+?["”“»]|\S+/g);
   return parts.flatMap((part) => {
     const isQuoted = /^["“„«'‘].+["”“»'’]$/.test(part);
-    const texts = isQuoted ? [split(part).join(" ")] : split(part);
+    const texts = isQuoted ? [split(part).join(" ")] : split(part).flatMap(apart);
     return texts.filter(Boolean).map((text) => {
       if (UNSPACED.test(text)) return { text, needle: text, entry: exactly(text) ?? entryOf(text) };
       // Only what is no word by itself stands for longer ones, or "new" would find "news".
