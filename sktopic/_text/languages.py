@@ -26,6 +26,8 @@ _LEAST_SHARE, _LEAST_TEXTS = 0.02, 3
 #: A text is in a language of at least this probability. Texts that are taken
 #: together need the second, and so many different words.
 _SURE, _SURE_TOGETHER, _LEAST_WORDS = 0.5, 0.9, 20
+#: Its texts must hold so many different stop words, or letters beyond ASCII.
+_LEAST_SIGNS = 4
 #: If a smaller share of the texts is sure, they are identified together.
 _FEW_SURE = 0.25
 #: Close relatives are mistaken for each other, and so need half as many texts.
@@ -113,9 +115,13 @@ def _identify_any(texts: list[str]) -> list[str | None]:
     if not texts or (is_english and n_doubtful < _LEAST_SHARE * len(texts)):
         return labels
     labels = labels if is_english else [None] * len(texts)
-    for row, code in enumerate(identify(texts)):
+    codes, seen = identify(texts), defaultdict(set)
+    signs = list(map(_signs, texts, codes))
+    for code, own in zip(codes, signs, strict=True):
+        seen[code] |= own
+    for row, code in enumerate(codes):
         # Names and jargon can look like any language, but bring none of its grammar.
-        if code == "en" or (code and _shows(code, texts[row])):
+        if code == "en" or (code and signs[row] and len(seen[code]) >= _LEAST_SIGNS):
             labels[row] = code
     if sum(map(bool, labels)) >= _FEW_SURE * len(texts):
         return labels
@@ -155,6 +161,11 @@ def _lists_of_words() -> dict[str, list[str]]:
     return dict(lists)
 
 
+@cache
+def _only_english() -> frozenset[str]:
+    return frozenset(w for w, codes in _lists_of_words().items() if codes == ["en"])
+
+
 def _votes(words: list[str]) -> Counter[str]:
     """Count each language's different stop words."""
     lists = _lists_of_words()
@@ -163,6 +174,8 @@ def _votes(words: list[str]) -> Counter[str]:
 
 def _is_english(text: str) -> bool:
     words = _words(text)
+    if text.isascii() and len(_only_english().intersection(words)) > 1:
+        return True
     votes = _votes(words)
     n_english = votes.pop("en", 0)
     n_other = 0 if text.isascii() else sum(not word.isascii() for word in words)
@@ -176,11 +189,11 @@ def _has_foreign_signs(text: str) -> bool:
     return lead > 1 or not all(map(str.isascii, words))
 
 
-def _shows(code: str, text: str) -> bool:
-    """Tell whether a text has a stop word of the language, or letters beyond ASCII."""
-    words = _words(text)
-    own = (word for word in words if len(word) > 1 and word not in ENGLISH_STOP_WORDS)
-    return not all(map(str.isascii, words)) or code in _votes(list(own))
+def _signs(text: str, code: str | None) -> set[str]:
+    """Return a text's stop words of a language, and its letters beyond ASCII."""
+    words, lists = set(_words(text)) - ENGLISH_STOP_WORDS, _lists_of_words()
+    listed = {word for word in words if len(word) > 1 and code in lists.get(word, ())}
+    return listed | {letter for letter in "".join(words) if not letter.isascii()}
 
 
 def _of_relatives(code: str, counts: Counter[str]) -> int:

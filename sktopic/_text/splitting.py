@@ -1,10 +1,10 @@
 """Split raw text into words."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, filterfalse
-from string import punctuation
 from typing import Any
 
 import regex
@@ -31,6 +31,14 @@ _LETTER = regex.compile(r"\p{L}")
 _SYLLABLE = regex.compile(r"[\p{Han}\uac00-\ud7a3]")
 _PAUSE = r"[,.;:!?()…。，、！？]"
 _PAUSES = regex.compile(f"{_PAUSE}+")
+# Most chunks are ASCII, and can hold no address, encoded data or mark of an ending. For
+# those, the two patterns below do the same as all the rules, many times faster.
+_PLAIN = re.compile(
+    r"(?!.{40})(?![!-`]{12})(?!.*(?i:www\.|mailto:))"
+    r"[(\[]*+[-A-Za-z0-9\"#$%&+,;<=>!?)\]]*+[-.:,;!?)\]\"']*+"
+)
+_ASCII_WORD = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]*+")
+_ASCII_PIECE = re.compile(f"{_ASCII_WORD.pattern}|{_PAUSE}")
 _CLITIC = regex.compile(
     r"^(?:[cdjlmnst]|un|\w*?(?:qu|ll)|quest)'(?!(?:s|d|m|ll|re|ve)$)"  # dell'arte
     r"|'(?:s|d|m|ll|re|ve)$"
@@ -131,7 +139,7 @@ class Splitter:
 
     def _unmark(self, text: str) -> str:
         text = scrub(text)
-        if self.remove_addresses:
+        if self.remove_addresses and "<" in text:
             text = MARKUP.sub(" ", text)
         return plain_apostrophes(text)
 
@@ -164,16 +172,14 @@ class Splitter:
         return " ".join(parts)
 
     def _pieces_of_chunk(self, chunk: str) -> list[str]:
-        is_run = self.breaks_words and not chunk.isascii() and is_unspaced(chunk)
+        is_run = not chunk.isascii() and self.breaks_words and is_unspaced(chunk)
         if chunk.isalpha() and not is_run:
             return [chunk]
+        if not self.keep_words and _PLAIN.fullmatch(chunk):
+            return (_ASCII_PIECE if self.marks_clauses else _ASCII_WORD).findall(chunk)
         chunk = self._prepare(chunk)
         if is_run:
             chunk = self._with_spaces(chunk)
-        # One word amid punctuation needs no pattern, unless it may be one like "c++".
-        is_plain = not (self.keep_words or self.marks_clauses)
-        if is_plain and (word := chunk.strip(punctuation)).isalpha():
-            return [word]
         if chunk.isascii():
             return self._word_pattern.findall(chunk)
         return [

@@ -110,7 +110,7 @@ def test_advice_names_the_option(run):
     pd.DataFrame(
         {"text": [f"{'und der die ist nicht ' * 9}{t}" for t in texts]}
     ).to_csv("in.csv")
-    assert "Pass --language german" in run("fit in.csv --topics 3").err
+    assert "Pass --language german" in run("fit in.csv --language en").err
 
 
 @pytest.mark.slow

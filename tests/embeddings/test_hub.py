@@ -40,7 +40,7 @@ def auto(**params):
     ],
 )
 def test_auto_suits_the_language(vectorizer, encoder):
-    assert encoder_for(vectorizer) == encoder
+    assert encoder_for(vectorizer.fit(["The tea was cold"])) == encoder
 
 
 def test_a_download_is_announced_once(hub, texts, capsys):

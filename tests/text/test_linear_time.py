@@ -65,6 +65,8 @@ def seconds(read, text):
 @example("", 'a","b\n', "")
 @example("", "aqu", "a'b")
 @example("", "가는a", "")
+@example("", "中", "")
+@example("", "リ食べっกย์", "")
 @example("http://a.com/", ".", "")
 def test_time_grows_with_the_length(reader, opening, fragment, end):
     read, n = READERS[reader], LENGTH // len(fragment)

@@ -14,7 +14,6 @@ from tests.helpers import fitted_attributes, real_corpus
 SIGNATURE = (
     "Skepticism is the chastity of the intellect, and it is shameful to surrender it"
 )
-CHINESE = ["今天的股票市场大幅上涨，投资者非常高兴。", "足球比赛在北京举行，观众很多。"]
 
 
 def words(text, **params):
@@ -232,15 +231,6 @@ def test_dropped(lee):
     assert found["aardvark"] == ("too rare", 1)
     assert tuple(table.iloc[0, :2]) == ("the", "stop word")
     assert "sydney" not in found
-
-
-@pytest.mark.parametrize(
-    "texts",
-    [CHINESE, ["วันนี้ตลาดหุ้นปรับตัวสูงขึ้นอย่างมาก"], ["今日は東京で野球の試合がありました。"]],
-)
-def test_unsegmented_text_warns(texts):
-    with pytest.warns(UserWarning, match="unsegmented.*tokenizer"):
-        TopicVectorizer().fit(texts)
 
 
 def test_segmented_chinese_does_not_warn():

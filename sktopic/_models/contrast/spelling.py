@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
@@ -22,6 +23,8 @@ from sktopic._text.cleaning import encodable
 from sktopic._text.vectorizer import TopicVectorizer
 
 _N_HASHES, _PIECE = 2**20, 4
+#: Each has a meaning, and most words are too short for other pieces.
+_IDEOGRAPH = regex.compile(r"\p{Han}")
 #: A whole word weighs about as much as its pieces together.
 _WHOLE = 2.0
 _MOST_FEATURES, _SIZE = 12_000, 192
@@ -75,7 +78,8 @@ def spell(words: Any, vectorizer: TopicVectorizer) -> sparse.csr_array:
         if word in unwanted:
             return []
         padded = f"<{encodable(word)}>"
-        pieces = (padded[n : n + _PIECE] for n in range(len(padded) - _PIECE + 1))
+        pieces = [padded[n : n + _PIECE] for n in range(len(padded) - _PIECE + 1)]
+        pieces += _IDEOGRAPH.findall(word)
         return [(f"={padded}", _WHOLE), *((p, 1.0) for p in pieces)]
 
     hasher = FeatureHasher(
