@@ -227,7 +227,7 @@ def test_a_failure_leaves_earlier_results_whole(run, survey, monkeypatch, failur
         ("--embedding-model None", {"embedding_model": None}),
         ("--embedding-sample all", {"embedding_sample": None}),
         ("--embedding-sample 500", {"embedding_sample": 500}),
-        ("--model ZeroShotTM", {"embedding_model": ENGLISH, "embedding_sample": None}),
+        ("--model ZeroShotTM", {"embedding_model": "auto", "embedding_sample": None}),
         ("--topics broad --device cpu", {"n_components": "broad", "device": "cpu"}),
         ("--topics broad --model GSM", {"n_components": 10}),
     ],

@@ -316,5 +316,7 @@ def test_a_large_report(page, large):
         a["left"] < b["right"] and b["left"] < a["right"] and abs(a["y"] - b["y"]) < 12
         for a, b in combinations(names, 2)
     )
-    page.search("主題77單詞3")
-    assert page.attributes("#results a", "href")[0] == "#topic-77"
+    # Without spaces, two words are typed as one.
+    for query in "主題77單詞3", "主題77單詞3主題77單詞4":
+        page.search(query)
+        assert page.attributes("#results a", "href")[0] == "#topic-77"
