@@ -9,6 +9,7 @@ document stays: copies, retweets, and reports written to a formula.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from hashlib import blake2b
 
 import numpy as np
@@ -171,6 +172,11 @@ def _positions(starts: NDArray[np.integer], length: int) -> NDArray[np.integer]:
 
 
 def _hash_words(words: list[str]) -> Hashes:
+    return _hash_tuple(tuple(words))
+
+
+@lru_cache(maxsize=1)  # A fit first learns the passages, and then marks them.
+def _hash_tuple(words: tuple[str, ...]) -> Hashes:
     encoded = (word.encode(errors="replace") for word in words)
     digests = b"".join(blake2b(word, digest_size=8).digest() for word in encoded)
     return np.frombuffer(digests, dtype="<u8")
@@ -187,8 +193,11 @@ def _hash_runs(
 
 
 def _frequent(hashes: Hashes, min_count: int) -> tuple[Hashes, NDArray[np.intp]]:
-    runs, counts = np.unique(hashes, return_counts=True)
-    return runs[counts >= min_count], counts[counts >= min_count]
+    # Most runs are unique, and so are left out before the counting.
+    ordered = np.sort(hashes)
+    later = ordered[min_count - 1 :]
+    runs, counts = np.unique(later[later == ordered[: len(later)]], return_counts=True)
+    return runs, counts + min_count - 1
 
 
 def _is_in(hashes: Hashes, table: Hashes) -> NDArray[np.bool_]:

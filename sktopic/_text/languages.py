@@ -14,7 +14,7 @@ import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from stopwordsiso import stopwords
 
-from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub
+from sktopic._text.cleaning import ADDRESS, MARKUP, scrub
 from sktopic._text.documents import Documents
 from sktopic._text.stop_words import LANGUAGES, stop_list
 from sktopic._text.word_breaks import with_spaces
@@ -228,7 +228,7 @@ def _prose(text: str) -> str:
     """Return the start of a text in lower case, without markup and addresses."""
     text = scrub(text)
     text = (MARKUP.sub(" ", text) if "<" in text else text)[:_LENGTH]
-    return (ADDRESS.sub(" ", text) if ADDRESS_HINT.search(text) else text).lower()
+    return (ADDRESS.sub(" ", text) if "@" in text or "/" in text else text).lower()
 
 
 def _words(text: str) -> list[str]:

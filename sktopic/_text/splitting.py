@@ -31,13 +31,16 @@ _LETTER = regex.compile(r"\p{L}")
 _SYLLABLE = regex.compile(r"[\p{Han}\uac00-\ud7a3]")
 _PAUSE = r"[,.;:!?()…。，、！？]"
 _PAUSES = regex.compile(f"{_PAUSE}+")
-# Most chunks are ASCII, and can hold no address, encoded data or mark of an ending. For
-# those, the two patterns below do the same as all the rules, many times faster.
-_PLAIN = re.compile(
-    r"(?!.{40})(?![!-`]{12})(?!.*(?i:www\.|mailto:))"
-    r"[(\[]*+[-A-Za-z0-9\"#$%&+,;<=>!?)\]]*+[-.:,;!?)\]\"']*+"
+# Most chunks are ASCII, and hold nothing like an address or encoded data. For those,
+# the two patterns below do the same as all the rules, many times faster.
+_NOT_PLAIN = re.compile(
+    r"[^!-?A-~]|://|^(?:.{40}|[!-`]{12,}+$)|(?<=[wW]{3})\.|(?<=[tT][oO]):"
+    r"|\.(?:com|edu|gov|mil|net|org|ac\.|co\.|[a-z]{2}/)"
 )
-_ASCII_WORD = re.compile(r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]*+")
+_MAY_BE_AFFIX = re.compile(r"[*:_/(']")
+_ASCII_WORD = re.compile(
+    r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]*+(?:['_][A-Za-z0-9]++)*+"
+)
 _ASCII_PIECE = re.compile(f"{_ASCII_WORD.pattern}|{_PAUSE}")
 _CLITIC = regex.compile(
     r"^(?:[cdjlmnst]|un|\w*?(?:qu|ll)|quest)'(?!(?:s|d|m|ll|re|ve)$)"  # dell'arte
@@ -175,7 +178,8 @@ class Splitter:
         is_run = not chunk.isascii() and self.breaks_words and is_unspaced(chunk)
         if chunk.isalpha() and not is_run:
             return [chunk]
-        if not self.keep_words and _PLAIN.fullmatch(chunk):
+        has_affix = self._affix_marks and _MAY_BE_AFFIX.search(chunk)
+        if not (self.keep_words or has_affix or _NOT_PLAIN.search(chunk)):
             return (_ASCII_PIECE if self.marks_clauses else _ASCII_WORD).findall(chunk)
         chunk = self._prepare(chunk)
         if is_run:

@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from itertools import count, pairwise, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -26,9 +26,10 @@ class Tokens:
         index: dict[str, int] = defaultdict(count().__next__)
         # Python converts to unsigned items faster than to signed ones.
         ids, offsets = array("I"), array("Q", [0])
+        extend, number, close = ids.extend, index.__getitem__, offsets.append
         for document in documents:
-            ids.extend(map(index.__getitem__, document))
-            offsets.append(len(ids))
+            extend(map(number, document))
+            close(len(ids))
         words = list(map(str, index))
         return cls(np.array(ids, np.int32), np.array(offsets, np.int64), words)
 
@@ -45,8 +46,9 @@ class Tokens:
     def first_copies(self) -> NDArray[np.intp]:
         """Return, for each document, the first one that has the same tokens."""
         firsts: dict[bytes, int] = {}
-        texts = (self.ids[a:b].tobytes() for a, b in pairwise(self.offsets.tolist()))
-        return np.array([firsts.setdefault(t, i) for i, t in enumerate(texts)], np.intp)
+        data, ends = self.ids.tobytes(), (self.offsets * self.ids.itemsize).tolist()
+        texts = (data[start:end] for start, end in pairwise(ends))
+        return np.fromiter(map(firsts.setdefault, texts, count()), np.intp)
 
     def word_counts(self) -> NDArray[np.int64]:
         """Return how often each word occurs."""
@@ -83,8 +85,8 @@ class Tokens:
 
     def lookup(self, vocabulary: Mapping[str, int]) -> NDArray[np.int32]:
         """Return each token's index in ``vocabulary``, or -1."""
-        indices = [vocabulary.get(word, -1) for word in self.words]
-        return np.array(indices, dtype=np.int32)[self.ids]
+        indices = map(vocabulary.get, self.words, repeat(-1))
+        return np.fromiter(indices, np.int32, len(self.words))[self.ids]
 
     def restrict(self, words: Iterable[str]) -> Self:
         """Drop the tokens outside ``words``, and number the others by it."""

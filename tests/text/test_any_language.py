@@ -145,6 +145,7 @@ def test_a_kept_word_is_not_split():
 @pytest.mark.parametrize("marks_clauses", [False, True])
 def test_the_shortcut_for_plain_chunks_changes_no_word(lee, marks_clauses):
     texts = [*lee[:40], 'www.) mailto: 3d (a-b), "x1"; A#B$C%D&EFGHIJ 1,5 [ok]. a+b=c']
+    texts += ["it's a_b a.b x.com y.de/z WWW.a ann@b ftp://c a'_b x.co.uk"]
     # A word to keep turns the shortcut off.
     quick, full = (
         Splitter(keep_words=frozenset(kept), marks_clauses=marks_clauses)(texts)
