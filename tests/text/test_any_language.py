@@ -173,9 +173,13 @@ def test_a_theme_is_one_across_languages_and_named_in_the_main_one(
 
 
 def test_words_alone_cannot_join_languages_and_say_so():
+    texts = corpus(en=120, es=60)[0]
     with pytest.warns(UserWarning, match=r"English \(.*Spanish.*split by language"):
-        model = ContrastTM(6, random_state=0).fit(corpus(en=120, es=60)[0])
+        model = ContrastTM("auto", random_state=0).fit(texts)
     assert {*np.ravel(model.top_words(3))} <= content_words("en") | content_words("es")
+    named = " ".join(topic_table(model, texts)["name"]).replace(",", "").split()
+    assert content_words("es").intersection(named)
+    assert {"pero", "el", "y", "tienen", "muy"}.isdisjoint(named)
 
 
 @pytest.mark.slow

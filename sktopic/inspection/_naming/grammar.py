@@ -4,7 +4,7 @@ Stop lists cannot do this for English, since they hold "top", "ordered" and "gre
 """
 
 import re
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
 from contextlib import suppress
 
 import numpy as np
@@ -86,6 +86,15 @@ class Grammar:
             negations = Negation.of((), languages, set()).prefixes
             self._classes |= dict.fromkeys(negations, NEGATION)
         self._unshown = unshown
+
+    def keep_to_main(self, languages: Sequence[str], known: Collection[str]) -> None:
+        """Let no phrase hold a further language's stop word, unless it is ``known``."""
+        own = stop_list(tuple(languages[:1]))
+        for word in stop_list(tuple(languages[1:])) - own:
+            if word in known:
+                self._classes.pop(word, None)
+            elif self._classes.get(word, NEGATION) != NEGATION:
+                self._classes[word] = BREAK
 
     def classify(self, word: str) -> str:
         """Return the class of a word in lower case, or of a punctuation mark."""

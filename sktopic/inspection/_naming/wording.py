@@ -127,4 +127,6 @@ def _stem(word: str, word_class: str) -> str | None:
 def _grammar_of(vectorizer: Any) -> Grammar:
     if not isinstance(vectorizer, TopicVectorizer):
         return Grammar(["en"], set())
-    return Grammar(vectorizer.languages_, vectorizer._extra_stop_words())
+    grammar = Grammar(vectorizer.languages_, vectorizer._extra_stop_words())
+    grammar.keep_to_main(list(vectorizer._shares_), vectorizer.vocabulary_)
+    return grammar
