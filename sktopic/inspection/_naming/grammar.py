@@ -89,7 +89,9 @@ class Grammar:
 
     def keep_to_main(self, languages: Sequence[str], known: Collection[str]) -> None:
         """Let no phrase hold a further language's stop word, unless it is ``known``."""
-        own = stop_list(tuple(languages[:1]))
+        own = stop_list(main := tuple(languages[:1]))
+        if main == ("en",):  # Its stop list has "el" and "la".
+            own = frozenset(" ".join(_ENGLISH.values()).split())
         for word in stop_list(tuple(languages[1:])) - own:
             if word in known:
                 self._classes.pop(word, None)
