@@ -30,7 +30,7 @@ path, column = Path(stand_in), "text"
 
 # %%
 # Text goes straight in. Stop words, addresses and signatures are removed on the way.
-# For another language, pass ``vectorizer=TopicVectorizer(language="german")``.
+# The language is detected, and its stop words are left out.
 
 texts = pd.read_csv(path, dtype=str, keep_default_na=False)[column]
 model = ContrastTM(10, random_state=0).fit(texts)
