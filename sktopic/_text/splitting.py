@@ -1,10 +1,10 @@
 """Split raw text into words."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, filterfalse
-from string import punctuation
 from typing import Any
 
 import regex
@@ -16,8 +16,9 @@ from sktopic._text.cleaning import (
     MARKUP,
     scrub,
 )
-from sktopic._text.spelling import normalize, plain_apostrophes, respell
+from sktopic._text.spelling import normalize, plain_apostrophes, respell, whole_vowels
 from sktopic._text.tokens import Tokens
+from sktopic._text.word_breaks import is_unspaced, with_spaces
 
 #: The token that ends a clause, where those are marked.
 CLAUSE_END = "\n"
@@ -30,6 +31,17 @@ _LETTER = regex.compile(r"\p{L}")
 _SYLLABLE = regex.compile(r"[\p{Han}\uac00-\ud7a3]")
 _PAUSE = r"[,.;:!?()…。，、！？]"
 _PAUSES = regex.compile(f"{_PAUSE}+")
+# Most chunks are ASCII, and hold nothing like an address or encoded data. For those,
+# the two patterns below do the same as all the rules, many times faster.
+_NOT_PLAIN = re.compile(
+    r"[^!-?A-~]|://|^(?:.{40}|[!-`]{12,}+$)|(?<=[wW]{3})\.|(?<=[tT][oO]):"
+    r"|\.(?:com|edu|gov|mil|net|org|ac\.|co\.|[a-z]{2}/)"
+)
+_MAY_BE_AFFIX = re.compile(r"[*:_/(']")
+_ASCII_WORD = re.compile(
+    r"(?<![A-Za-z0-9])[A-Za-z][A-Za-z0-9]*+(?:['_][A-Za-z0-9]++)*+"
+)
+_ASCII_PIECE = re.compile(f"{_ASCII_WORD.pattern}|{_PAUSE}")
 _CLITIC = regex.compile(
     r"^(?:[cdjlmnst]|un|\w*?(?:qu|ll)|quest)'(?!(?:s|d|m|ll|re|ve)$)"  # dell'arte
     r"|'(?:s|d|m|ll|re|ve)$"
@@ -67,6 +79,8 @@ class Splitter:
     keep_emoji: bool = False
     #: Whether to give what negation needs: ``CLAUSE_END``, and "not" for "n't".
     marks_clauses: bool = False
+    #: Whether to find the words of scripts without spaces.
+    breaks_words: bool = True
 
     def __call__(self, texts: Iterable[str]) -> Tokens:
         """Split each text into its words, stop words included."""
@@ -90,7 +104,8 @@ class Splitter:
             return normalize(word, lowercase=self.lowercase)
         if _EMOJI.fullmatch(word):
             return _EMOJI_STYLE.sub("", word)
-        return respell(word, self.languages, lowercase=self.lowercase)
+        word = respell(word, self.languages, lowercase=self.lowercase)
+        return whole_vowels(word) if self.breaks_words else word
 
     def last_words(self, text: str) -> list[str]:
         """Return the last dozen or so of a text's words, with their capitals."""
@@ -149,14 +164,26 @@ class Splitter:
     def _is_kept(self, text: str) -> bool:
         return self.spell(text) in self.keep_words
 
+    @cached_property
+    def _kept_runs(self) -> regex.Pattern:
+        kept = sorted(filter(is_unspaced, self.keep_words), key=len, reverse=True)
+        return regex.compile(f"({'|'.join(map(regex.escape, kept)) or '(?!)'})")
+
+    def _with_spaces(self, chunk: str) -> str:
+        parts = self._kept_runs.split(chunk) if self.keep_words else [chunk]
+        parts[::2] = map(with_spaces, parts[::2])
+        return " ".join(parts)
+
     def _pieces_of_chunk(self, chunk: str) -> list[str]:
-        if chunk.isalpha():
+        is_run = not chunk.isascii() and self.breaks_words and is_unspaced(chunk)
+        if chunk.isalpha() and not is_run:
             return [chunk]
+        has_affix = self._affix_marks and _MAY_BE_AFFIX.search(chunk)
+        if not (self.keep_words or has_affix or _NOT_PLAIN.search(chunk)):
+            return (_ASCII_PIECE if self.marks_clauses else _ASCII_WORD).findall(chunk)
         chunk = self._prepare(chunk)
-        # One word amid punctuation needs no pattern, unless it may be one like "c++".
-        is_plain = not (self.keep_words or self.marks_clauses)
-        if is_plain and (word := chunk.strip(punctuation)).isalpha():
-            return [word]
+        if is_run:
+            chunk = self._with_spaces(chunk)
         if chunk.isascii():
             return self._word_pattern.findall(chunk)
         return [

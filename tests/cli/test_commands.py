@@ -110,7 +110,7 @@ def test_advice_names_the_option(run):
     pd.DataFrame(
         {"text": [f"{'und der die ist nicht ' * 9}{t}" for t in texts]}
     ).to_csv("in.csv")
-    assert "Pass --language german" in run("fit in.csv --topics 3").err
+    assert "Pass --language german" in run("fit in.csv --language en").err
 
 
 @pytest.mark.slow
@@ -227,7 +227,7 @@ def test_a_failure_leaves_earlier_results_whole(run, survey, monkeypatch, failur
         ("--embedding-model None", {"embedding_model": None}),
         ("--embedding-sample all", {"embedding_sample": None}),
         ("--embedding-sample 500", {"embedding_sample": 500}),
-        ("--model ZeroShotTM", {"embedding_model": ENGLISH, "embedding_sample": None}),
+        ("--model ZeroShotTM", {"embedding_model": "auto", "embedding_sample": None}),
         ("--topics broad --device cpu", {"n_components": "broad", "device": "cpu"}),
         ("--topics broad --model GSM", {"n_components": 10}),
     ],

@@ -4,15 +4,15 @@ Stop lists cannot do this for English, since they hold "top", "ordered" and "gre
 """
 
 import re
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._text.cleaning import UNSPACED
 from sktopic._text.negation import Negation
 from sktopic._text.stop_words import stop_list
+from sktopic._text.word_breaks import is_ending
 
 #: Word classes are letters, so that a pattern can match a run of them.
 CONTENT, NEGATION, BREAK = "K", "N", "."
@@ -62,9 +62,8 @@ _PHRASE = re.compile(
     r"(?:W|(?!.*[AN](?:S|OK)))"  # nor is it a question without its question word.
     r"(?=[KNDSWV]|AN)[^.U]*KO?[RPN]?"
 )
-# Without spaces, a "word" is a whole clause. Xs stand for what was taken out, and long
-# numbers can be what is left of a personal detail.
-_UNFIT = regex.compile(rf"[{UNSPACED}]|^xx+$|\d{{3}}")
+# Xs stand for what was taken out, and long numbers can be left of a personal detail.
+_UNFIT = regex.compile(r"^xx+$|\d{3}")
 #: How far ahead of a phrase a negation can stand and still colour it.
 _REACH = 3
 #: The weight of a doubtful edge of a phrase, such as an end amid a clause.
@@ -85,10 +84,23 @@ class Grammar:
         self._classes |= dict.fromkeys(self.negation.prefixes, NEGATION)
         self._unshown = unshown
 
+    def keep_to_main(self, languages: Sequence[str], known: Collection[str]) -> None:
+        """Let no phrase hold a further language's stop word, unless it is ``known``."""
+        own = stop_list(main := tuple(languages[:1]))
+        if main == ("en",):  # Its stop list has "el" and "la".
+            own = frozenset(" ".join(_ENGLISH.values()).split())
+        for word in stop_list(tuple(languages[1:])) - own:
+            if word in known:
+                self._classes.pop(word, None)
+            elif self._classes.get(word, NEGATION) != NEGATION:
+                self._classes[word] = BREAK
+
     def classify(self, word: str) -> str:
         """Return the class of a word in lower case, or of a punctuation mark."""
         if word in self._classes:
             return self._classes[word]
+        if is_ending(word):
+            return "P"
         if word.endswith("n't"):
             return NEGATION
         if not any(map(str.isalnum, word)):
