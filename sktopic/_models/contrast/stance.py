@@ -26,10 +26,9 @@ _SAME_THING = 0.4
 
 def find_opposites(schema: Schema) -> NDArray[np.intp] | None:
     """Return the spellings' columns of the known denied words, and of plain ones."""
-    negation = schema.is_spelled and schema.vectorizer._analyzer_.negation
-    denied = (
-        [word for word in schema.words() if negation.plain(word)] if negation else []
-    )
+    if not schema.is_spelled or not (negation := schema.vectorizer._analyzer_.negation):
+        return None
+    denied = [word for word in schema.words() if negation.plain(word)]
     if not denied:
         return None
     plain = list(map(negation.plain, denied))
