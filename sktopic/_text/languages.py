@@ -115,7 +115,7 @@ def _identify_any(texts: list[str]) -> list[str | None]:
     if not texts or (is_english and n_doubtful < _LEAST_SHARE * len(texts)):
         return labels
     labels = labels if is_english else [None] * len(texts)
-    codes, seen = identify(texts), defaultdict(set)
+    codes, seen = identify(texts), defaultdict[str | None, set[str]](set)
     signs = list(map(_signs, texts, codes))
     for code, own in zip(codes, signs, strict=True):
         seen[code] |= own
