@@ -70,7 +70,7 @@ class Analyzer:
             form = replace(form, campaigns=campaigns)
             tokens = self.split(texts := form.level(texts))
         marked = self.in_passage(tokens)
-        self.form = form.with_passages(texts, tokens, marked, self.splitter, fewest)
+        self.form = form.with_passages(texts, tokens, marked, self.split, fewest)
         return tokens.keep(~marked)
 
     def campaign_words(self) -> list[str]:
@@ -96,7 +96,7 @@ class Analyzer:
     def removed(self, texts: list[str]) -> Iterator[tuple[str, str]]:
         """Yield each piece of the texts that gives no token, and the reason."""
         if self.form:
-            yield from self.form.removed(texts, self.splitter)
+            yield from self.form.removed(texts, self.split)
         tokens = self.split(self.form(texts) if self.form else texts)
         for passage in spell_passages(tokens, self.in_passage(tokens)):
             yield passage, "repeated passage"

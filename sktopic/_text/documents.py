@@ -65,7 +65,7 @@ def require_documents(X: Any, name: str) -> Documents:
 
 def is_tokenized(documents: Documents) -> bool:
     """Tell whether checked documents are token lists rather than strings."""
-    return not isinstance(documents[0], str)
+    return bool(len(documents)) and not isinstance(documents[0], str)
 
 
 def _table_as_documents(table: Any, name: str) -> Documents | None:

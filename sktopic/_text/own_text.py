@@ -5,7 +5,7 @@ Words, spellings, embeddings, names and quotes all start from this text.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -16,9 +16,10 @@ from sktopic._text.campaigns import Campaign
 from sktopic._text.cleaning import plain_texts
 from sktopic._text.documents import Documents, is_tokenized
 from sktopic._text.mail import without_mail
-from sktopic._text.splitting import Splitter
 from sktopic._text.templates import Template, key_of
 from sktopic._text.tokens import Tokens
+
+Split = Callable[[list[str]], Tokens]
 
 # The breaks are kept, so that the pieces add up to the text.
 _BREAK = re.compile(r"([.!?] ++|[\n。！？])")
@@ -77,7 +78,7 @@ class Form:
         texts: list[str],
         tokens: Tokens,
         marked: NDArray[np.bool_],
-        splitter: Splitter,
+        split: Split,
         min_documents: int,
     ) -> Self:
         """Note the sentences of the ``marked`` tokens, for :meth:`written`."""
@@ -86,7 +87,7 @@ class Form:
             for sentence in _BREAK.split(texts[row])[::2]:
                 holders[sentence.strip()][row] = None
         shared = [text for text, rows in holders.items() if len(rows) >= min_documents]
-        words = splitter(shared)
+        words = split(shared)
         rows = {row for text in shared for row in holders[text]}
         marked_words = {row: _spell(passages, row) for row in rows}
 
@@ -98,13 +99,11 @@ class Form:
         found = (key_of(shared[n]) for n in filter(is_passage, range(len(shared))))
         return replace(self, sentences=frozenset(found))
 
-    def removed(
-        self, texts: list[str], splitter: Splitter
-    ) -> Iterator[tuple[str, str]]:
+    def removed(self, texts: list[str], split: Split) -> Iterator[tuple[str, str]]:
         """Yield each stretch of words that the texts lose, and the reason."""
         whole = replace(self, template=None)(texts)
         pairs = [p for p in zip(whole, self(texts), strict=True) if p[0] != p[1]]
-        before, after = (splitter([pair[n] for pair in pairs]) for n in (0, 1))
+        before, after = (split([pair[n] for pair in pairs]) for n in (0, 1))
         for row in range(len(pairs)):
             kept, words = _spell(after, row).split()[::-1], _spell(before, row).split()
             for position, word in enumerate(words):

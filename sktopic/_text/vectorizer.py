@@ -117,7 +117,7 @@ class TopicVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     Examples
     --------
     >>> from sktopic import TopicVectorizer
-    >>> texts = ["I won't be at the café", "Mail ann@example.org about CD4 cells"]
+    >>> texts = ["I'll be at the café", "Mail ann@example.org about CD4 cells"]
     >>> TopicVectorizer().fit(texts).get_feature_names_out().tolist()
     ['café', 'cd4', 'cells', 'mail']
     """
