@@ -194,7 +194,7 @@ def test_a_damaged_cache_is_named(make, planted, tmp_path):
 
 
 def test_a_pickle_holds_no_embeddings(make, planted, vectors):
-    small = make().fit(planted.counts, embeddings=vectors)
+    small = make().fit(planted.data, embeddings=vectors)
     large = make().fit(planted.data * 10, embeddings=np.tile(vectors, (10, 1)))
     assert len(pickle.dumps(large)) < len(pickle.dumps(small)) + 20_000
 
