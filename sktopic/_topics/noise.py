@@ -112,7 +112,7 @@ def _counts_differ(counts: sparse.csr_array) -> bool:
 def _find_copies(held: sparse.csr_array) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
     """Mark copies of earlier rows, which would pass for themes. Count equal rows."""
     shared, lengths = (held @ held.T).toarray(), np.diff(held.indptr)
-    longer = np.maximum.outer(lengths, lengths)
+    longer = np.maximum.outer(lengths, lengths, dtype=np.float32)
     is_equal = (shared == longer) & (longer > 0)
     is_near = (shared >= _NEARLY_ALL * longer) & (longer >= _NEARLY_COPIED)
     is_copy = np.tril(is_near | (is_equal & (longer >= _COPIED)), -1).any(axis=1)
