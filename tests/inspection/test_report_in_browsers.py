@@ -272,22 +272,30 @@ def test_markup_stays_text(page, planted, tmp_path):
     )
     assert page.driver.title == page.text("h1") == MARKUP[0]
     assert page.texts("#topic-0 .words bdi")[:3] == MARKUP
-    assert page.text("#topic-0 .best p") == text[:-1] + "?"
+    # A quote loses its well-formed tags, and shows the rest as text.
+    quote = " ".join([MARKUP[1], "{{7*7}}&<!--", *vocabulary[3:30], "?"])
+    assert page.text("#topic-0 .best p") == quote
     assert set(page.texts("#group-list h4")) == set(MARKUP)
     assert page.text("#topic-1 h3") == MARKUP[2]
     assert MARKUP[1] in page.search(MARKUP[1])
     page.scroll_to("#next")
     page.find("#next").send_keys(Keys.ENTER)
     assert page.text("#reader cite") == MARKUP[1]
-    assert page.text("#reader div p").startswith(MARKUP[0])
+    assert page.text("#reader div p").startswith(MARKUP[1])
     assert page.texts("img") == []
+
+
+def chinese_word(topic, rank):
+    """Texts that differed only by digits would be near-copies."""
+    numerals = str.maketrans("0123456789", "零一二三四五六七八九")
+    return f"主題{topic}單詞{rank}".translate(numerals)
 
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
     """Return a report of 100,000 documents, 120 topics, 300 groups and 500 periods."""
     rng = np.random.default_rng(0)
-    words = [f"主題{topic}單詞{rank}" for topic in range(120) for rank in range(100)]
+    words = [chinese_word(topic, rank) for topic in range(120) for rank in range(100)]
     components = np.kron(np.eye(120), np.arange(100, 0, -1)) + 0.01
     topics = rng.integers(120, size=100_000)
     ranks = 100 * topics[:, None] + rng.integers(100, size=(100_000, 12))
@@ -317,6 +325,6 @@ def test_a_large_report(page, large):
         for a, b in combinations(names, 2)
     )
     # Without spaces, two words are typed as one.
-    for query in "主題77單詞3", "主題77單詞3主題77單詞4":
+    for query in chinese_word(77, 3), chinese_word(77, 3) + chinese_word(77, 4):
         page.search(query)
         assert page.attributes("#results a", "href")[0] == "#topic-77"
