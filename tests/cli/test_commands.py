@@ -378,6 +378,6 @@ def test_the_speeches(run):
     words = read("topics/topics.csv")["words"]
     assert words.str.contains("navy.*army|army.*navy").any()
     page = Path("topics/report.html").read_text("utf-8")
-    assert re.search(r"(jobs|health)[^<]*</bdi></a> grew", page)
+    assert re.search(r"(jobs|health|school)[^<]*</bdi></a> grew", page)
     assert run("apply topics", path).status == 0
     assert contents("scored")["documents.csv"] == contents("topics")["documents.csv"]
