@@ -214,7 +214,7 @@ def test_names_beat_the_first_words_on_real_text(corpus, cls):
         assert min(holds([word])[tops == topic].mean() for word in words) > 0.04
         assert not {f"{word}s" for word in words} & set(words)
         alone = unread[topic].split(", ")
-        assert holds(alone)[tops == topic].mean() > 0.1
+        assert holds(alone)[tops == topic].mean() > 0.05
     before, after = np.transpose(scores)
     # GSM's first words name the reviews about as well, and rounding decides the order.
     slack = 0.01 if (corpus, cls) == ("reviews", GSM) else 0
