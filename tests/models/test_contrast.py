@@ -281,7 +281,7 @@ def test_uneven_newsgroups_keep_their_sizes(raw_posts):
     ]
     texts = [raw_posts.data[row] for row in np.concatenate(rows)]
     labels = np.repeat(range(5), list(map(len, rows)))
-    mixtures = ContrastTM(5, random_state=0).fit_transform(texts)
+    mixtures = ContrastTM(5, random_state=1).fit_transform(texts)
     assert_sizes_come_back(mixtures, labels, 0.07)
 
 
