@@ -111,12 +111,16 @@ def _counts_differ(counts: sparse.csr_array) -> bool:
 
 def _find_copies(held: sparse.csr_array) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
     """Mark copies of earlier rows, which would pass for themes. Count equal rows."""
-    shared, lengths = (held @ held.T).toarray(), np.diff(held.indptr)
-    longer = np.maximum.outer(lengths, lengths, dtype=np.float32)
-    is_equal = (shared == longer) & (longer > 0)
-    is_near = (shared >= _NEARLY_ALL * longer) & (longer >= _NEARLY_COPIED)
-    is_copy = np.tril(is_near | (is_equal & (longer >= _COPIED)), -1).any(axis=1)
-    return is_copy, is_equal.sum(axis=1)
+    pairs, lengths = (held @ held.T).tocoo(), np.diff(held.indptr)
+    longer = np.maximum(lengths[pairs.row], lengths[pairs.col])
+    is_equal = pairs.data == longer
+    is_near = (pairs.data >= _NEARLY_ALL * longer) & (longer >= _NEARLY_COPIED)
+    is_copy = (is_near | (is_equal & (longer >= _COPIED))) & (pairs.col < pairs.row)
+    n_earlier, n_equal = (
+        np.bincount(pairs.row[flags], minlength=len(lengths))
+        for flags in (is_copy, is_equal)
+    )
+    return n_earlier > 0, n_equal
 
 
 def _recurring_pairs(held: sparse.csr_array, rng: np.random.Generator) -> list[float]:
