@@ -128,6 +128,18 @@ class Analysis:
         return self if self.cut is None else self._passages
 
     @cached_property
+    def is_blank(self) -> NDArray[np.bool_]:
+        """Which documents are empty, or a non-answer such as "n/a"."""
+        if self.written is None:
+            return ~self.is_filled
+        return self.is_stock | [not text.strip() for text in self.written]
+
+    @cached_property
+    def marks(self) -> NDArray[np.bool_]:
+        """Whether each document mentions each visible topic."""
+        return self.top[:, None] == np.arange(len(self.topics))
+
+    @cached_property
     def copies(self) -> NDArray[np.intp]:
         """The position of the first of each document's copies."""
         return find_copies(self.all_words, self.written)
