@@ -56,6 +56,8 @@ def topic_report(
     by: Any = None,
     dates: Any = None,
     groups: Any = None,
+    weights: Any = None,
+    questions: Any = None,
     freq: str | None = None,
     title: str = "Topics",
     n_words: int = 10,
@@ -88,6 +90,13 @@ def topic_report(
     groups : array-like of shape (n_documents,) or str, default=None
         Each document's speaker or source, as for :func:`topic_prevalence`. With None,
         only the copies of a text count as one source.
+    weights : array-like of shape (n_documents,) or str, default=None
+        Each document's sampling weight, as for :func:`topic_prevalence`. They enter
+        every share, comparison and interval. Counts stay unweighted.
+    questions : array-like of shape (n_documents,) or str, default=None
+        The question that each document answers, or the column of ``texts`` that holds
+        them. Each question gets its own counts, and groups and periods are compared
+        within it. Pass the respondents as ``groups``.
     freq : str, default=None
         The period by which to group dates, as for :func:`topic_prevalence`.
     title : str, default="Topics"
@@ -140,6 +149,8 @@ def topic_report(
             by=by,
             dates=dates,
             groups=groups,
+            weights=weights,
+            questions=questions,
             freq=freq,
             title=title,
             n_words=n_words,
@@ -162,6 +173,8 @@ def write_report(
     by: Any = None,
     dates: Any = None,
     groups: Any = None,
+    weights: Any = None,
+    questions: Any = None,
     freq: str | None = None,
     n_words: int = 10,
     n_examples: int = 3,
