@@ -21,7 +21,7 @@ def prevalence(planted):
 
 
 def test_intervals_are_scipys(prevalence, planted, monkeypatch):
-    monkeypatch.setattr("sktopic.inspection._statistics.prevalence._BLOCK", 70_000)
+    monkeypatch.setattr("sktopic.inspection._statistics.intervals._BLOCK", 70_000)
     groups = np.where(planted.target == 0, "first", "other")
     table = prevalence(groups, confidence=0.8, n_resamples=3000)
     for group, own in table.groupby("group"):

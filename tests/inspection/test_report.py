@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from scipy.stats import binomtest
 from sklearn.metrics import silhouette_score
 
 from sktopic.datasets import make_topic_corpus
 from sktopic.inspection import (
     EditedTopics,
     top_documents,
-    topic_prevalence,
     topic_report,
     topic_table,
 )
@@ -138,14 +138,14 @@ def test_groups_by_topics(report, planted):
     by = pd.Series(np.where(planted.target == 2, "north", "south"), name="region")
     by[:3], by[3:8] = "tiny", None
     page = report(by=by)
-    means = pd.DataFrame(planted.mixtures).groupby(by).mean()
+    means = pd.get_dummies(planted.target).groupby(by).mean()
     assert page.texts("#groups thead [scope=col]") == ["north", "south", "tiny"]
     for row in page.texts("#groups tbody tr"):
         expected = means["ABCD".index(row[0])].tolist()
         assert numbers(row) == pytest.approx(expected, abs=0.0051)
     finding = page.text("#differences li")
     assert finding.startswith("north: more about C")
-    others = planted.mixtures[by.isin(["south", "tiny"]), 2].mean()
+    others = np.mean(planted.target[by.isin(["south", "tiny"])] == 2)
     assert numbers(finding) == pytest.approx([means[2]["north"], others], abs=0.0051)
     assert page.text("#group-0 li").endswith(" C")
     assert "tiny" not in " ".join(page.texts("#differences, .leaders"))
@@ -189,25 +189,22 @@ def test_what_grows(report, planted):
     assert next(iter(trends)) == "C"
     spans = re.findall(r"in (\d{4}) – (\d{4})", trends["C"])
     means = [
-        planted.mixtures[(years >= int(a)) & (years <= int(b)), 2].mean()
+        np.mean(planted.target[(years >= int(a)) & (years <= int(b))] == 2)
         for a, b in spans
     ]
     assert numbers(trends["C"]) == pytest.approx(means, abs=0.0051)
 
-    table = topic_prevalence(
-        true_model(planted), planted.data, years, mixtures=planted.mixtures
-    )
     drawn = np.array(page.data["timeline"]["topics"]["2"])
-    expected = table.query("topic == 2")[["share", "low", "high"]].to_numpy()
-    assert drawn[:, 0] == pytest.approx(expected[:, 0], abs=1e-4)
-    assert drawn == pytest.approx(expected, abs=0.1)  # Other resamples
+    counts = pd.Series(planted.target == 2).groupby(years).agg(["sum", "size"])
+    expected = [[k / n, *binomtest(k, n).proportion_ci()] for k, n in counts.to_numpy()]
+    assert drawn == pytest.approx(np.array(expected), abs=0.02)
 
 
 def test_a_rise_that_has_ended_is_not_called_growth(report, planted):
     order = np.argsort(planted.mixtures[:, 0])
     years = np.full(400, 2001)
     years[order[:200]], years[order[330:-20:2]] = 2000, 2002
-    years[order[200:230:2]] = 2002
+    years[order[200:226:2]] = 2002
     years[order[230:300]] = 2000
     assert "A grew early on" in report(dates=years).text("#trends")
 

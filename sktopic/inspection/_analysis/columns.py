@@ -9,6 +9,7 @@ from sktopic._data.categories import tidy_labels
 from sktopic._text.cleaning import encodable
 from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Floats, shorten
 
 
 def read_column(analysis: Analysis, values: Any, name: str) -> pd.Series:
@@ -50,6 +51,57 @@ def read_table(analysis: Analysis, values: Any, name: str) -> pd.DataFrame:
     if table.columns.has_duplicates:
         raise ValueError(f"{name} has two columns of one name. Keep one of them.")
     return _aligned(analysis, table, name, is_labelled=is_labelled)
+
+
+def read_weights(analysis: Analysis, weights: Any) -> Floats | None:
+    """Return each document's sampling weight, given as such or as a column of ``X``."""
+    if weights is None:
+        return None
+    column = read_column(analysis, weights, "weights").set_axis(analysis.index)
+    numbers = check_weights(column)
+    if not numbers[analysis.is_filled].any():
+        raise ValueError(
+            "The weight is 0 for every document that has a text. Give those that "
+            "should count a weight above 0."
+        )
+    return numbers
+
+
+def check_weights(column: pd.Series) -> Floats:
+    """Return weights as numbers. An error names the first bad row by its label."""
+    if column.dtype.kind in "biuf":
+        numbers = column.to_numpy(float, na_value=np.nan)
+    else:
+        numbers = np.array([_as_number(cell) for cell in column], float)
+    of = f" in {column.name!r}" if isinstance(column.name, str) else ""
+    if len(bad := np.flatnonzero(~(np.isfinite(numbers) & (numbers >= 0)))):
+        cell, number = column.iloc[bad[0]], numbers[bad[0]]
+        shown = repr(shorten(str(cell), 30))
+        if pd.isna(cell) is True or not str(cell).strip():
+            fault = "missing"
+        elif np.isnan(number):
+            fault = f"{shown}, which is not a number"
+        else:
+            fault = f"{shown}, which is {'negative' if number < 0 else 'infinite'}"
+        more = f" In all, {len(bad):,} rows have no valid weight." * (len(bad) > 1)
+        raise ValueError(
+            f"The weight of row {column.index[bad[:1]].tolist()[0]!r}{of} is {fault}."
+            f"{more} Give each row a positive number, such as 1.25, or 0 to leave it "
+            "out."
+        )
+    if not numbers.any():
+        raise ValueError(
+            f"Every weight{of} is 0, which leaves no row. Give those that should count "
+            "a weight above 0."
+        )
+    return numbers
+
+
+def _as_number(cell: Any) -> float:
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return np.nan
 
 
 def _aligned(analysis: Analysis, values: Any, name: str, *, is_labelled: bool) -> Any:

@@ -51,6 +51,11 @@ def read_groups(
     return table
 
 
+def group_codes(values: pd.DataFrame) -> pd.Series:
+    """Return a number for each row's group, in the groups' order."""
+    return values.groupby(list(values), observed=True).ngroup()
+
+
 def group_labels(table: pd.DataFrame) -> pd.Series:
     """Return one value for each row: that of the only column, or a tuple."""
     if table.shape[1] == 1:

@@ -1,10 +1,13 @@
 """The one measure of a theme's size: the share of the answers that mention it."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.topics import Floats
@@ -12,13 +15,16 @@ from sktopic.inspection._analysis.topics import Floats
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """A row for each answer: a document that is not blank, or a long one's passage."""
+    """A row for each answer: a document that is not blank, or a long one's passage.
+
+    A document of weight 0 has none.
+    """
 
     #: The position of each one's document.
     owners: NDArray[np.intp]
-    #: Whether it mentions each visible topic.
-    marks: NDArray[np.bool_]
-    #: Its document's sampling weight.
+    #: Whether it mentions each visible topic. ``of_mixtures`` puts its shares here.
+    marks: NDArray[Any]
+    #: Its document's sampling weight, in units of the mean weight.
     weights: Floats
 
     @classmethod
@@ -26,14 +32,46 @@ class Tally:
         """Count the mentions. ``weights`` are checked ones, one for each document."""
         rows = np.flatnonzero(~analysis.parts.is_blank)
         owners = rows if analysis.cut is None else analysis.cut.owners[rows]
-        weights = np.ones(len(analysis)) if weights is None else weights
-        return cls(owners, analysis.parts.marks[rows], weights[owners])
+        return cls._weighted(owners, analysis.parts.marks[rows], weights)
+
+    @classmethod
+    def of_mixtures(cls, analysis: Analysis, weights: Floats | None = None) -> Self:
+        """Count each assigned document by its shares, so that ``shares`` are means."""
+        owners = np.flatnonzero(analysis.is_counted)
+        return cls._weighted(owners, analysis.shares[owners], weights)
+
+    @classmethod
+    def _weighted(
+        cls, owners: NDArray[np.intp], marks: NDArray[Any], weights: Floats | None
+    ) -> Self:
+        if weights is None:
+            return cls(owners, marks, np.ones(len(owners)))
+        # Equal weights become exact ones, and the squares of huge ones stay finite.
+        weights = weights / weights.max()
+        own = weights[owners] / weights[weights > 0].mean()
+        return cls(owners, marks, own)[own > 0]
 
     def __len__(self) -> int:
         return len(self.owners)
 
     def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp]) -> Self:
         return type(self)(self.owners[rows], self.marks[rows], self.weights[rows])
+
+    def members(self, sets: pd.Series) -> sparse.csr_array:
+        """Return which answers are in each set, as a boolean row for each.
+
+        ``sets`` numbers them from 0. Its index holds the positions of documents, which
+        repeat for a document in several sets.
+        """
+        n_documents = np.r_[self.owners, sets.index, 0].max() + 1
+        shape = sets.to_numpy().max(initial=-1) + 1, n_documents
+        entries = np.ones(len(sets), bool), (sets.to_numpy(), sets.index)
+        return sparse.csr_array(entries, shape)[:, self.owners].sorted_indices()
+
+    def split(self, sets: pd.Series) -> list[Self]:
+        """Return the tally of each of the sets, which are as for ``members``."""
+        members = self.members(sets)
+        return [self[members.indices[a:b]] for a, b in pairwise(members.indptr)]
 
     def merged(self, labels: NDArray[np.intp]) -> Self:
         """Join the topics of equal label. An answer counts once for each label."""
@@ -53,3 +91,16 @@ class Tally:
     def shares(self) -> Floats:
         """Their weighted share of all answers."""
         return self.weights @ self.marks / (self.weights.sum() or np.nan)
+
+    @property
+    def effective_size(self) -> float:
+        """How many unweighted answers would be as precise as these."""
+        return kish_size(self.weights)
+
+
+def kish_size(weights: Floats) -> float:
+    """Return Kish's effective size of a sample with these positive weights."""
+    if not len(weights):
+        return 0.0
+    weights = weights / weights.max()
+    return float(weights.sum() ** 2 / (weights @ weights))

@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.analysis import Analysis
-from sktopic.inspection._analysis.groups import group_labels, show_group
+from sktopic.inspection._analysis.groups import group_codes, group_labels, show_group
 from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._statistics.gaps import find_gaps
 from sktopic.inspection._statistics.prevalence import shares_by_group
@@ -23,11 +24,6 @@ Records = list[dict[str, Any]]
 # time; and put into the table, which must fit a page.
 _MOST_LISTED, _MOST_TESTED, _MOST_IN_TABLE = 200, 50, 20
 _N_FINDINGS, _MOST_PER_GROUP = 4, 2
-
-
-def group_codes(values: pd.DataFrame) -> pd.Series:
-    """Return a number for each row's group, in the groups' order."""
-    return values.groupby(list(values), observed=True).ngroup()
 
 
 class Groups:
@@ -52,7 +48,9 @@ class Groups:
         self.listed = pd.DataFrame(index=np.sort(sizes.index[:_MOST_LISTED]))
         self.listed["label"] = _show_labels(analysis, labels[self.listed.index])
         is_read = codes.isin(self.listed.index) & analysis.is_filled[codes.index]
-        table = shares_by_group(analysis, values[is_read], clusters, random_state)
+        table = shares_by_group(
+            Tally.of(analysis), analysis.names, values[is_read], clusters
+        )
         #: A row for each topic in each listed group that has a known word. It lacks the
         #: columns of ``values``, whose names could be those of its own.
         self.cells = table.loc[:, :"thin"].assign(
@@ -120,7 +118,7 @@ class Groups:
             ([own], [other for other in range(sets.max() + 1) if other != own])
             for own in range(len(tested))
         ]
-        gaps = find_gaps(analysis, sets, comparisons, clusters, times)
+        gaps = find_gaps(Tally.of(analysis), sets, comparisons, clusters, times)
         rows = self.cells["code"].isin(tested)
         self.cells.loc[rows, "sign"] = gaps.sign.ravel()
         self.cells.loc[rows, "baseline"] = gaps.baseline.ravel()

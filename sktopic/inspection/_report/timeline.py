@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.periods import THIN
+from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._report.periods import Periods
 from sktopic.inspection._statistics.gaps import LEAST_RATIO, Gaps, find_gaps
@@ -33,8 +34,9 @@ class Timeline:
     ) -> None:
         """Take the documents' periods, and the ``groups`` that could explain a gap."""
         self.periods = periods
+        tally = Tally.of(analysis)
         table = shares_by_group(
-            analysis, periods.values.to_frame(), clusters, random_state
+            tally, analysis.names, periods.values.to_frame(), clusters
         )
         self._table = table.dropna(subset="share").astype({"group": object})
         self._labels = periods.labels(periods.values)
@@ -50,7 +52,7 @@ class Timeline:
         self.era_labels = list(periods.labels(eras).values())
         self.era_sizes = np.bincount(eras).tolist()
         shares = pd.DataFrame(
-            analysis.shares[eras.index], eras.index, analysis.topics.numbers
+            analysis.marks[eras.index], eras.index, analysis.topics.numbers
         )
         #: Each topic's highest period, if that stands out from its usual share.
         self.peaks = self._find_peaks(shares.mean())
@@ -67,7 +69,7 @@ class Timeline:
             # The last era against the first, and then each against the one before.
             pairs = [([len(is_enough) - 1], [0])]
             pairs += [([1], [0]), ([2], [1])] if is_enough.sum() == 3 else []
-            self._describe(find_gaps(analysis, eras, pairs, clusters, groups))
+            self._describe(find_gaps(tally, eras, pairs, clusters, groups))
 
     def findings(self) -> list[int]:
         """Return the topics that changed most, with those that grew first."""

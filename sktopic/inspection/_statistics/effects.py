@@ -122,8 +122,8 @@ class Regression:
         shares, matrix = analysis.shares[rows], self.design.matrix
         self._params = api.OLS(shares, matrix).fit(method="qr").params
         self._params = self._params.reshape(matrix.shape[1], -1)
-        residuals = shares - matrix @ self._params
-        self._errors = ClusteredErrors(matrix, residuals, self._clusters)
+        self._residuals = shares - matrix @ self._params
+        self._errors = ClusteredErrors(matrix, self._clusters, np.ones(len(rows)))
 
     def coefficients(self, confidence: float) -> pd.DataFrame:
         """Return the table of :func:`topic_effects`."""
@@ -223,7 +223,8 @@ class Regression:
                 )
 
     def _estimate(self, contrast: Floats, confidence: float) -> pd.DataFrame:
-        estimates, (errors, df) = contrast @ self._params, self._errors.of(contrast)
+        estimates = contrast @ self._params
+        errors, df = self._errors.of(contrast, self._residuals)
         margins = stats.t.ppf((1 + confidence) / 2, df) * errors
         # A share that never varies has no effect, and an error of rounding alone.
         t_values = estimates / np.maximum(errors, 1e-9 * np.abs(contrast).max())

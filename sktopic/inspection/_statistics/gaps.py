@@ -1,13 +1,13 @@
 """Decide which differences between sets of documents deserve a sentence."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import sparse, stats
 
-from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.tally import Tally, kish_size
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._naming.words import Flags
 from sktopic.inspection._statistics.robust import ClusteredErrors
@@ -32,51 +32,85 @@ class Gaps(NamedTuple):
 
 
 def find_gaps(
-    analysis: Analysis,
+    tally: Tally,
     sets: pd.Series,
     comparisons: list[tuple[list[int], list[int]]],
     clusters: NDArray[np.intp],
     other: pd.Series | None,
 ) -> Gaps:
-    """Compare the documents of some sets with those of others.
+    """Compare the answers of some sets with those of others.
 
-    ``sets`` numbers the counted documents from 0, and is indexed by their positions. So
-    is ``other``, a second way to divide them that could be the true cause of a gap.
+    ``sets`` is as for ``Tally.members``. An answer on both sides of a comparison counts
+    on the first, so a ticked box is set against the answers that lack it. ``other`` is
+    a second way to divide the documents that could be the true cause of a gap.
     """
-    shares, codes = analysis.shares[sets.index], sets.to_numpy()
-    sizes = np.bincount(codes)
-    design = np.eye(len(sizes))[codes]
-    averaging = design.T / sizes[:, None]
-    means = averaging @ shares
+    members, marks = tally.members(sets), sparse.csr_array(tally.marks, dtype=float)
+    sources = clusters[tally.owners]
+    kinds = None if other is None else _kinds(tally, other, members.sum(axis=0) > 0)
+    usual = None if kinds is None else _means(kinds.T, tally.weights, marks)
 
-    weights = np.zeros((2, len(comparisons), len(sizes)))
-    for row, sides in enumerate(comparisons):
-        for side, members in enumerate(sides):
-            weights[side, row, members] = sizes[members] / sizes[members].sum()
-    (share, baseline), contrasts = weights @ means, weights[0] - weights[1]
-    gap = share - baseline
-
-    sources = pd.factorize(clusters[sets.index])[0]
-    robust = ClusteredErrors(design, shares - means[codes], sources)
-    errors, dfs = map(np.array, zip(*map(robust.of, contrasts), strict=True))
-    # A few documents that all lack a topic would seem to have no error at all.
-    pooled = np.outer(np.sqrt(contrasts**2 @ (1 / sizes)), shares.std(axis=0))
-    t_values = np.abs(gap) / np.maximum(errors, pooled + 1e-9)
-    p_values = np.nan_to_num(2 * stats.t.sf(t_values, dfs[:, None]), nan=1)
-    q_values = stats.false_discovery_control(p_values.ravel()).reshape(gap.shape)
-    is_clear = (
-        (q_values < _FALSE_DISCOVERY_RATE)
-        & (np.maximum(share, baseline) >= LEAST_RATIO * np.minimum(share, baseline))
-        & (np.abs(gap) >= _LEAST_LEAD / gap.shape[1])
+    share, baseline, p_values, expected = np.full(
+        (4, len(comparisons), marks.shape[1]), np.nan
     )
+    for row, pair in enumerate(comparisons):
+        first, second = (members[side].sum(axis=0) > 0 for side in pair)
+        sides = np.array([first, second & ~first])
+        if not sides.any(axis=1).all():
+            continue
+        share[row], baseline[row] = means = _means(sides, tally.weights, marks)
+        own = sides.any(axis=0)
+        p_values[row] = _test(
+            sides[:, own], tally.weights[own], marks[own], sources[own], means
+        )
+        if kinds is not None:
+            expected[row] = np.subtract(*_means(sides, tally.weights, kinds)) @ usual
 
-    expected = np.zeros_like(gap)
-    if other is not None:
-        kinds = other.reindex(sets.index)
-        # The mean of a few documents would explain their own shares.
-        is_common = kinds.map(kinds.value_counts()) >= _LEAST_OF_A_KIND
-        kinds = kinds.where(is_common, -1).to_numpy()
-        usual = pd.DataFrame(shares).groupby(kinds).transform("mean").to_numpy()
-        expected = contrasts @ averaging @ usual
+    gap = np.nan_to_num(share - baseline)
+    q_values = stats.false_discovery_control(np.nan_to_num(p_values, nan=1), axis=None)
+    is_clear = (
+        (q_values.reshape(gap.shape) < _FALSE_DISCOVERY_RATE)
+        & (np.maximum(share, baseline) >= LEAST_RATIO * np.minimum(share, baseline))
+        & (np.abs(gap) >= _LEAST_LEAD * tally.shares.mean())
+    )
     sign = np.sign(gap).astype(np.intp) * is_clear
     return Gaps(share, baseline, sign, sign * expected >= np.abs(gap) / 2 + 1e-9)
+
+
+def _test(
+    sides: Flags,
+    weights: Floats,
+    marks: sparse.csr_array,
+    sources: NDArray[np.intp],
+    means: Floats,
+) -> Floats:
+    """Return each topic's p-value for equal ``means`` on two sides."""
+    design = sides.T.astype(float)
+    robust = ClusteredErrors(design, pd.factorize(sources)[0], weights)
+    influence, df = robust.influence(np.array([1.0, -1.0]))
+    # The squares of influence @ (marks - design @ means), which would be dense.
+    seen, fitted = influence @ marks, influence @ design
+    cross = (fitted.T @ fitted @ means - 2 * fitted.T @ seen) * means
+    variance = seen.power(2).sum(axis=0) + cross.sum(axis=0)
+    # A few answers that all lack a topic would seem to have no error at all.
+    overall = np.average(means, axis=0, weights=sides @ weights)
+    pooled = overall * (1 - overall) * sum(1 / kish_size(weights[s]) for s in sides)
+    errors = np.sqrt(np.maximum(variance, pooled).clip(1e-18))
+    return 2 * stats.t.sf(np.abs(means[0] - means[1]) / errors, df)
+
+
+def _kinds(tally: Tally, other: pd.Series, is_compared: Flags) -> sparse.csr_array:
+    """Return how much of each compared answer is of each kind. Rare kinds are one."""
+    other = other.dropna()
+    members = tally.members(pd.Series(pd.factorize(other)[0], other.index))
+    members = sparse.csr_array(members * is_compared)
+    # The mean of a few answers would explain their own mentions.
+    common = members[members.sum(axis=1) >= _LEAST_OF_A_KIND]
+    rest = sparse.csr_array([is_compared & (common.sum(axis=0) == 0)])
+    kinds = sparse.vstack([common, rest])
+    return sparse.csr_array((kinds / kinds.sum(axis=0).clip(1)).T)
+
+
+def _means(members: Any, weights: Floats, values: sparse.csr_array) -> Floats:
+    """Return the weighted mean of ``values`` for each row of ``members``."""
+    weighted = sparse.csr_array(members) * weights
+    return (weighted @ values).toarray() / weighted.sum(axis=1).clip(1e-300)[:, None]

@@ -1,32 +1,27 @@
 """Topics' shares by group or over time."""
 
 import warnings
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse, stats
 
 from sktopic._utils.constraints import Interval, validate_params
 from sktopic._utils.seeds import draw_seeds
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.groups import (
+    group_codes,
     group_labels,
     read_clusters,
     read_groups,
     show_group,
 )
 from sktopic.inspection._analysis.periods import THIN
-from sktopic.inspection._analysis.topics import Floats
-
-#: From this many independent documents on, percentiles serve as an interval.
-_MANY = 50
-#: How many times as far as Student's interval one end may reach.
-_MOST_SKEW = 2
-#: How many of the resamples' weights are in memory at once.
-_BLOCK = 2**22
+from sktopic.inspection._analysis.tally import Tally
+from sktopic.inspection._statistics.intervals import bootstrap, korn_graubard
 
 
 @validate_params(
@@ -116,9 +111,17 @@ def topic_prevalence(
     analysis = Analysis(estimator, X, mixtures)
     clusters = read_clusters(analysis, groups)
     values = read_groups(analysis, by, freq)
+    is_read = pd.Series(analysis.is_filled[values.index], values.index)
+    values = values[is_read.groupby(group_codes(values).to_numpy()).transform("any")]
     table = shares_by_group(
-        analysis, values, clusters, random_state, confidence, n_resamples
-    )
+        Tally.of_mixtures(analysis),
+        analysis.names,
+        values,
+        clusters,
+        confidence,
+        n_resamples,
+        random_state,
+    ).drop(columns=["n_mentions", "effective_size"])
     if groups is None:
         return table.drop(columns="n_groups")
     _warn_of_few_groups(table)
@@ -126,37 +129,57 @@ def topic_prevalence(
 
 
 def shares_by_group(
-    analysis: Analysis,
+    tally: Tally,
+    names: pd.Series,
     values: pd.DataFrame,
     clusters: NDArray[np.intp],
-    random_state: int | np.random.RandomState | None,
     confidence: float = 0.95,
     n_resamples: int = 1000,
+    random_state: int | np.random.RandomState | None = None,
 ) -> pd.DataFrame:
-    """Return the table of :func:`topic_prevalence`."""
-    generator = np.random.default_rng(draw_seeds(random_state, 1))
-    firsts, sizes, figures = [], [], []
-    for _, members in values.groupby(list(values), observed=True):
-        if not analysis.is_filled[members.index].any():
-            continue
-        rows = members.index[analysis.is_counted[members.index]].to_numpy()
-        sources = pd.factorize(clusters[rows])[0]
-        shares, own = analysis.shares[rows], np.full((3, len(analysis.topics)), np.nan)
-        if len(rows):
-            own[0] = shares.mean(axis=0)
-        if sources.any():
-            own[1:] = _interval(shares, sources, confidence, n_resamples, generator)
-        firsts.append(members.index[0])
-        sizes.append([len(rows), len(members) - len(rows), len(set(sources))])
-        figures.append(own.T)
+    """Return the table of :func:`topic_prevalence`, with every column.
 
-    names = analysis.names
-    table = names.iloc[np.tile(range(len(names)), len(sizes))].reset_index()
-    keys = values.loc[np.repeat(firsts, len(names))].reset_index(drop=True)
-    table.insert(0, "group", group_labels(keys))
-    table[["share", "low", "high"]] = np.vstack(figures)
-    table[["n_documents", "n_unassigned", "n_groups"]] = np.repeat(sizes, len(names), 0)
-    table["thin"] = are_thin(table["n_documents"], table["n_groups"])
+    ``names`` has one for each column of the tally. Each group of ``values`` gets rows,
+    in the order of ``group_codes``. ``n_documents`` counts its answers, and
+    ``n_unassigned`` its documents that have none. Mentions need no resamples.
+    """
+    if tally.marks.dtype == bool:
+        interval = partial(korn_graubard, confidence=confidence)
+    else:
+        interval = partial(
+            bootstrap,
+            confidence=confidence,
+            n_resamples=n_resamples,
+            generator=np.random.default_rng(draw_seeds(random_state, 1)),
+        )
+    codes = group_codes(values)
+    parts = tally.split(codes)
+    n_sources = np.array([len(np.unique(clusters[part.owners])) for part in parts])
+    ends = np.full((len(parts), 2, len(names)), np.nan)
+    for code in np.flatnonzero(n_sources > 1):
+        ends[code] = interval(parts[code], clusters)
+    _, firsts, n_members = np.unique(codes, return_index=True, return_counts=True)
+    sizes = {
+        "n_documents": [len(part) for part in parts],
+        "n_unassigned": n_members - [len(np.unique(part.owners)) for part in parts],
+        "effective_size": [part.effective_size for part in parts],
+        "n_groups": n_sources,
+    }
+
+    keys = values.iloc[np.repeat(firsts, len(names))].reset_index(drop=True)
+    table = pd.DataFrame(
+        {
+            "group": group_labels(keys),
+            "topic": np.tile(names.index, len(parts)),
+            "name": np.tile(names, len(parts)),
+            "share": np.ravel([part.shares for part in parts]),
+            "low": ends[:, 0].ravel(),
+            "high": ends[:, 1].ravel(),
+            "n_mentions": np.ravel([part.counts for part in parts]),
+        }
+        | {name: np.repeat(own, len(names)) for name, own in sizes.items()}
+    )
+    table["thin"] = are_thin(table["effective_size"], table["n_groups"])
     if keys.shape[1] == 1:
         return table
     return table.join(keys.rename(columns={name: f"{name}_by" for name in table}))
@@ -196,51 +219,3 @@ def _warn_of_few_groups(table: pd.DataFrame) -> None:
             "periods, or fit a trend with topic_effects.",
             stacklevel=4,
         )
-
-
-def _interval(
-    shares: Floats,
-    sources: NDArray[np.intp],
-    confidence: float,
-    n_resamples: int,
-    generator: np.random.Generator,
-) -> Floats:
-    """Return the ends of the interval, from resamples of whole sources."""
-    levels = np.array([1 - confidence, 1 + confidence]) / 2
-    if sources.max() + 1 == len(shares) >= _MANY:
-        means = _resampled_sums(shares, n_resamples, generator) / len(shares)
-        return np.quantile(means, levels, axis=0)
-    # Shares are skewed, so percentiles of few or unequal sources are far too narrow.
-    sizes, mean = np.bincount(sources)[:, None], shares.mean(axis=0)
-    excess = sparse.eye_array(len(sizes), format="csr")[sources].T @ (shares - mean)
-    columns = np.hstack([excess, excess**2, excess * sizes, sizes, sizes**2])
-    sums = _resampled_sums(columns, n_resamples, generator)
-    total, square, product = np.split(sums[:, :-2], 3, axis=1)
-    # Each resample's shift from the mean, in units of its own standard error.
-    shift = total / sums[:, [-2]]
-    variance = square - 2 * shift * product + shift**2 * sums[:, [-1]]
-    t_values = total / np.sqrt(np.maximum(variance, 1e-24))
-    # A resample that lacks a topic has next to no error, and would give 0 to 100%.
-    limit = _MOST_SKEW * stats.t.ppf(levels[1], len(sizes) - 1)
-    t_values = np.clip(t_values, -limit, limit)
-    error = np.linalg.norm(excess, axis=0) / len(shares)
-    ends = mean - error * np.quantile(t_values, levels[::-1], axis=0)
-    # So few documents can all miss a kind that makes up this much of their group.
-    missed = 1 - levels[0] ** (1 / len(shares)) if len(shares) < THIN else 0
-    low, high = mean * (1 - missed), mean + (1 - mean) * missed
-    return np.clip(ends, [np.zeros_like(mean), high], [low, np.ones_like(mean)])
-
-
-def _resampled_sums(
-    rows: Floats, n_resamples: int, generator: np.random.Generator
-) -> Floats:
-    # scipy's bootstrap would copy the rows for every resample. Weights need no copy.
-    n = len(rows)
-    step = max(_BLOCK // n, 1)
-    sums = []
-    for start in range(0, n_resamples, step):
-        size = min(step, n_resamples - start)
-        draws = generator.integers(n, size=(size, n)) + n * np.arange(size)[:, None]
-        weights = np.bincount(draws.ravel(), minlength=size * n).reshape(size, n)
-        sums.append(weights @ rows)
-    return np.vstack(sums)

@@ -15,48 +15,70 @@ _TOLERANCE = 1e-8
 
 
 class ClusteredErrors:
-    """The errors of regressions of several outcomes on one design of full rank."""
+    """The errors of regressions of several outcomes on one design of full rank.
+
+    ``weights`` are sampling weights: a heavy row varies as much as a light one.
+    """
 
     def __init__(
-        self, design: Floats, residuals: Floats, clusters: NDArray[np.intp]
+        self, design: Floats, clusters: NDArray[np.intp], weights: Floats
     ) -> None:
-        self._basis, self._triangle = np.linalg.qr(design)
-        self._residuals = residuals
-        n_rows = len(design)
-        self._members = sparse.csr_array((np.ones(n_rows), (clusters, range(n_rows))))
+        self._weights = weights
+        self._basis, self._triangle = np.linalg.qr(design * np.sqrt(weights)[:, None])
+        self._moments = self._basis.T * weights @ self._basis
+        rows = np.arange(len(design))
+        self._members = sparse.csr_array((np.ones(len(rows)), (clusters, rows)))
         # A fit leans toward each cluster, which shrinks its residuals. This undoes it.
-        leverages = np.square(self._basis).sum(axis=1)
-        self._adjusted = self._basis * _inflation(leverages)[:, None]
-        sizes = np.diff(self._members.indptr)
-        is_alone = (sizes[clusters] == 1) & (leverages > 1 - _TOLERANCE)
-        alone = [self._basis[is_alone]]
-        for cluster in np.flatnonzero(sizes > 1):
-            rows = self._members.indices[slice(*self._members.indptr[cluster:][:2])]
-            left, values, right = np.linalg.svd(self._basis[rows], full_matrices=False)
-            self._adjusted[rows] = left * (values * _inflation(values**2)) @ right
+        self._adjusted, alone = np.empty_like(self._basis), []
+        starts, sizes = self._members.indptr[:-1], np.diff(self._members.indptr)
+        for size in np.unique(sizes):
+            rows = self._members.indices[starts[sizes == size, None] + np.arange(size)]
+            left, values, right = _svd(self._basis[rows])
+            self._adjusted[rows] = (
+                left * (values * _inflation(values**2))[:, None] @ right
+            )
             alone.append(right[values**2 > 1 - _TOLERANCE])
         #: The directions that one cluster decides, so that no residual shows an error.
         self._untestable = np.vstack(alone)
 
-    def of(self, contrast: Floats) -> tuple[Floats, float]:
+    def of(self, contrast: Floats, residuals: Floats) -> tuple[Floats, float]:
         """Return each outcome's error of ``contrast @ coefficients``, and their df.
 
         They are NaN if the estimate rests largely on a single cluster.
         """
+        influence, df = self.influence(contrast)
+        if np.isnan(df):
+            return np.full(residuals.shape[1], np.nan), df
+        return np.linalg.norm(influence @ residuals, axis=0), df
+
+    def influence(self, contrast: Floats) -> tuple[sparse.csr_array, float]:
+        """Return the matrix that turns residuals into each cluster's error, and df."""
         direction = np.linalg.solve(self._triangle.T, contrast)
         blind = np.square(self._untestable @ direction).sum()
         if blind >= 0.5 * (direction @ direction):
-            return np.full(self._residuals.shape[1], np.nan), np.nan
-        weighted = self._members * (self._adjusted @ direction)
-        errors = np.linalg.norm(weighted @ self._residuals, axis=0)
+            return self._members, np.nan
+        weighted = sparse.csr_array(self._members * (self._adjusted @ direction))
 
-        # The variance is a quadratic form in diag(own) - fitted @ fitted.T.
-        own, fitted = weighted.power(2).sum(axis=1), weighted @ self._basis
-        lost = np.square(fitted).sum(axis=1)
-        square = own @ (own - 2 * lost) + np.square(fitted.T @ fitted).sum()
+        # The variance is a quadratic form in diag(own) - left @ right.T.
+        own, fitted = weighted.power(2) @ self._weights, weighted @ self._basis
+        heavy = weighted @ (self._basis * self._weights[:, None])
+        heavy -= fitted @ self._moments / 2
+        left, right = np.hstack([fitted, heavy]), np.hstack([heavy, fitted])
+        lost, product = (left * right).sum(axis=1), right.T @ left
+        trace = (own - lost).sum()
+        square = own @ (own - 2 * lost) + (product * product.T).sum()
         # The part that no residual shows is taken to vary as the rest does.
-        errors /= np.sqrt(1 - blind / (direction @ direction))
-        return errors, float((own - lost).sum() ** 2 / square)
+        scale = direction @ self._moments @ direction / trace
+        return weighted * np.sqrt(scale * self._weights), float(trace**2 / square)
+
+
+def _svd(blocks: Floats) -> tuple[Floats, Floats, Floats]:
+    """Decompose a stack of matrices. Single rows, the usual case, need no solver."""
+    if blocks.shape[1] > 1:
+        return np.linalg.svd(blocks, full_matrices=False)
+    norms = np.linalg.norm(blocks, axis=2)
+    units = blocks / np.maximum(norms, 1e-300)[:, None]
+    return np.ones((len(blocks), 1, 1)), norms, units
 
 
 def _inflation(leverages: Floats) -> Floats:
