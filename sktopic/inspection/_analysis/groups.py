@@ -11,6 +11,7 @@ from sktopic._data.categories import tidy_labels
 from sktopic._data.dates import DATE_KINDS, looks_like_date, show_period
 from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.boxes import read_boxes
 from sktopic.inspection._analysis.columns import read_column, read_table
 from sktopic.inspection._analysis.periods import in_periods
 
@@ -20,10 +21,31 @@ _YEAR = r"\d{4}(\.0)?"
 def read_groups(
     analysis: Analysis, by: Any, freq: str | None, name: str = "by"
 ) -> pd.DataFrame:
-    """Return the values of each document that has them all, indexed by its position."""
+    """Return the values of each document that has them all, indexed by its position.
+
+    A document has a row for each box that it ticks, so that positions can repeat.
+    """
+    table = _read_values(analysis, by, name)
+    boxes = {c: own for c in table if (own := read_boxes(table[c])) is not None}
+    table = table.dropna()
+    for own in boxes.values():
+        table = table[table.index.isin(own.index)]
+    if not analysis.is_filled[table.index].any():
+        raise ValueError(f"{name} is missing for every document. Pass some values.")
+    for column in _dated_columns(table, freq):
+        table[column] = in_periods(table[column], freq)
+    for column, own in boxes.items():
+        rows = pd.Series(range(len(table)), table.index, name="row")
+        pairs = rows.to_frame().join(own.rename("box"))
+        table = table.iloc[pairs["row"]].copy()
+        table[column] = pairs["box"].array
+    return table
+
+
+def _read_values(analysis: Analysis, by: Any, name: str) -> pd.DataFrame:
     if _names_columns(analysis, by):
         by = analysis.frame[list(by)].set_axis(analysis.index)
-    elif isinstance(by, list | tuple) and by and all(map(_is_column, by)):
+    elif _holds_columns(analysis, by):
         columns = [read_column(analysis, values, name) for values in by]
         names = [column.name for column in columns]
         if None in names or len(set(names)) < len(names):
@@ -32,23 +54,19 @@ def read_groups(
     is_dict = isinstance(by, dict) and all(map(_is_column, by.values()))
     if is_dict or getattr(as_pandas(by), "ndim", 1) == 2:
         table = read_table(analysis, by, name)
-        table = pd.DataFrame({c: tidy_labels(table[c]) for c in table}).dropna()
-    else:
-        values = read_column(
-            analysis, ["all"] * len(analysis) if by is None else by, name
-        )
-        table = values.dropna().to_frame()
-    if not analysis.is_filled[table.index].any():
-        raise ValueError(f"{name} is missing for every document. Pass some values.")
+        return pd.DataFrame({c: tidy_labels(table[c]) for c in table})
+    by = ["all"] * len(analysis) if by is None else by
+    return read_column(analysis, by, name).to_frame()
+
+
+def _dated_columns(table: pd.DataFrame, freq: str | None) -> list[Any]:
     dated = [c for c in table if pd.api.types.infer_dtype(table[c]) in DATE_KINDS]
     if freq is not None and not dated:
         texts = [c for c in table if looks_like_date(table[c].iloc[0])]
         years = [c for c in table if re.fullmatch(_YEAR, str(table[c].iloc[0]))]
         others = table.select_dtypes("number").columns
         dated = texts or years or [*table.columns, *others][-1:]
-    for column in dated:
-        table[column] = in_periods(table[column], freq)
-    return table
+    return dated
 
 
 def group_codes(values: pd.DataFrame) -> pd.Series:
@@ -105,6 +123,13 @@ def _names_columns(analysis: Analysis, by: Any) -> bool:
         and 0 < len(by) == len(set(by))
         and all(n in analysis.frame for n in by)
     )
+
+
+def _holds_columns(analysis: Analysis, by: Any) -> bool:
+    """Tell a list of columns from a list of each document's ticked boxes."""
+    if not (isinstance(by, list | tuple) and by and all(map(_is_column, by))):
+        return False
+    return len(by) != len(analysis) or all(len(own) == len(by) for own in by)
 
 
 def _is_column(values: Any) -> bool:
