@@ -1,6 +1,6 @@
 """The command's options. This imports no library, so that --help answers at once."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Callable
 from pathlib import Path
 
@@ -37,7 +37,7 @@ def build_parser() -> ArgumentParser:
         description="Find topics, and write report.html, topics.csv, documents.csv "
         "and model.safetensors.",
     )
-    _add_files(fit, out="topics")
+    _add_files(fit, out="topics", join="only a title and its body are joined")
     _add_report_options(fit)
     _add_model_options(fit)
     _add_device(fit)
@@ -50,13 +50,13 @@ def build_parser() -> ArgumentParser:
         "documents.csv.",
     )
     apply.add_argument("fitted", type=_path, help="the folder that fit wrote")
-    _add_files(apply, out="scored")
+    _add_files(apply, out="scored", join="as in the fit")
     _add_device(apply)
     _add_reading_options(apply)
     return parser
 
 
-def _add_files(parser: ArgumentParser, out: str) -> None:
+def _add_files(parser: ArgumentParser, out: str, join: str) -> None:
     add = parser.add_argument
     add(
         "input",
@@ -68,8 +68,16 @@ def _add_files(parser: ArgumentParser, out: str) -> None:
         "--text",
         action="append",
         metavar="COLUMN",
-        help="the column of texts, unless it is obvious; given twice, both are joined",
+        help="the column of texts, unless it is obvious; give it again for each "
+        "further open question, or for a title and its body",
     )
+    add(
+        "--join",
+        action=BooleanOptionalAction,
+        help="make one text of several --text columns, or count each as a question of "
+        f"its own; default: {join}",
+    )
+    add("--weight", metavar="COLUMN", help="each row's sampling weight, for all shares")
     add("--out", type=_path, default=out, metavar="FOLDER", help=f"default: {out}")
     add("--force", action="store_true", help="replace earlier results in that folder")
 
@@ -80,7 +88,8 @@ def _add_report_options(parser: ArgumentParser) -> None:
         "--by",
         action="append",
         metavar="COLUMN",
-        help="compare these groups; given twice, the combinations of both columns",
+        help="compare these groups, or ticked boxes such as 'Email, Chat'; given "
+        "twice, each column and their combinations",
     )
     add("--date", metavar="COLUMN", help="show changes over these dates or years")
     add(

@@ -2,19 +2,20 @@
 
 from argparse import Namespace
 from contextlib import suppress
-
-import pandas as pd
+from typing import Any
 
 from sktopic import inspection
+from sktopic._cli.answers import Answers
+from sktopic._cli.files.table import is_folder_of_texts
+from sktopic._cli.findings import Named
 from sktopic._cli.imports import importing
 from sktopic._cli.messages import tell
 from sktopic._cli.models import build_model, load_model, save_model, tell_of_choices
 from sktopic._cli.outputs import write_documents, write_report, write_topics
-from sktopic._cli.reading import read_comparisons, read_texts
+from sktopic._cli.reading import read_answers, read_comparisons
 from sktopic._cli.results import DOCUMENTS, MODEL_FILE, REPORT, RESULTS, writing
 from sktopic._cli.summary import print_topics, tell_of_masks
 from sktopic.inspection._analysis.analysis import NoKnownWordError
-from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import N_TOP_WORDS
 from sktopic.inspection._views.tables import describe_documents, describe_topics
 
@@ -22,25 +23,27 @@ from sktopic.inspection._views.tables import describe_documents, describe_topics
 def fit(options: Namespace) -> None:
     """Read a table, fit a model, analyse the texts by it, and write the results."""
     with writing(options.out, RESULTS, options.input, force=options.force) as draft:
-        table, texts, text_columns = read_texts(options, options.text)
-        comparisons = read_comparisons(options, table)
+        answers = read_answers(options)
+        comparisons = read_comparisons(options, answers)
 
         with importing():  # The model brings torch.
-            model = build_model(options, texts)
+            model = build_model(options, answers.texts)
         tell("Finding topics ...")
-        reading = model._fit_reading(texts)
+        reading = model._fit_reading(answers.texts)
         tell_of_choices(model)
 
-        analysis = Shareable(model, texts, reading=reading, mask=options.mask)
+        analysis = Named(model, answers.texts, reading=reading, mask=options.mask)
         topics = describe_topics(analysis, N_TOP_WORDS)
         documents = describe_documents(analysis)
         tell_of_masks(analysis)
 
         write_report(analysis, topics, comparisons, options, draft)
-        write_topics(topics, draft)
-        write_documents(table, documents, draft)
-        save_model(model, draft, text_columns, topics["name"])
-    print_topics(topics["name"], documents, topics["words"])
+        write_topics(analysis, answers, topics, draft)
+        write_documents(analysis, answers, documents, draft)
+        # A folder's texts have no column that a later table could share.
+        questions = [] if is_folder_of_texts(options.input) else answers.questions
+        save_model(model, draft, questions, analysis.names)
+    print_topics(analysis, answers, topics["words"])
     print(f"Open {options.out / REPORT} in a browser. The tables are beside it.")
 
 
@@ -50,23 +53,21 @@ def apply(options: Namespace) -> None:
         raise ValueError(f"{options.out} holds a fit's results. Choose another --out.")
     with writing(options.out, [DOCUMENTS], options.input, force=options.force) as draft:
         with importing():
-            model, fitted_columns, names = load_model(options.fitted, options.device)
-        table, texts, _ = read_texts(options, options.text or fitted_columns)
+            model, questions, names = load_model(options.fitted, options.device)
+        answers = read_answers(options, questions)
         tell("Reading their topics ...")
-        documents = _new_documents(inspection.EditedTopics(model, names=names), texts)
-        write_documents(table, documents, draft)
-    # A model that was saved from Python has no fixed names.
-    found = documents.groupby("topic")["name"].first().to_dict()
-    print_topics(pd.Series(names or found, dtype=object), documents)
+        analysis, answers = _analyse(
+            inspection.EditedTopics(model, names=names), answers
+        )
+        write_documents(analysis, answers, describe_documents(analysis), draft)
+    print_topics(analysis, answers)
     print(f"Each document's topics are in {options.out / DOCUMENTS}.")
 
 
-def _new_documents(named: inspection.EditedTopics, texts: pd.Series) -> pd.DataFrame:
-    """Return ``document_table``, also for a batch in which the model knows no word."""
+def _analyse(model: Any, answers: Answers) -> tuple[Named, Answers]:
+    """Analyse new answers, also a batch in which the model knows no word."""
     with suppress(NoKnownWordError):
-        return inspection.document_table(named, texts)
+        return Named(model, answers.texts, mask=False), answers
     tell("Note: The model knows no word of these documents. Check --text.")
-    sample = inspection.document_table(
-        named, [" ".join(inspection.top_words(named)[0])]
-    )
-    return sample.reindex(texts.index).assign(n_words=0, assigned=False)
+    answers = answers.with_extra(" ".join(inspection.top_words(model)[0]))
+    return Named(model, answers.texts, mask=False), answers

@@ -10,6 +10,7 @@ import pandas as pd
 
 import sktopic
 from sktopic._cli.messages import tell
+from sktopic._cli.questions import Questions
 from sktopic._cli.results import MODEL_FILE
 from sktopic._cli.seeds import read_seeds
 from sktopic._text.cutting import count_words
@@ -116,14 +117,20 @@ def tell_of_choices(model: Any) -> None:
         )
 
 
-def save_model(model: Any, folder: Path, columns: list[str], names: pd.Series) -> None:
+def save_model(
+    model: Any, folder: Path, questions: Questions, names: pd.Series
+) -> None:
     """Save the model with its columns and names. New data would give other names."""
-    model.command = {"columns": columns, "names": names.tolist()}
+    model.command = {
+        "columns": [column for question in questions for column in question],
+        "questions": questions,
+        "names": names.tolist(),
+    }
     sktopic.save(model, folder / MODEL_FILE)
 
 
-def load_model(path: Path, device: str) -> tuple[Any, list[str], dict[int, str]]:
-    """Return a model, and its columns and names if the command fitted it."""
+def load_model(path: Path, device: str) -> tuple[Any, Questions, dict[int, str]]:
+    """Return a model, and its questions and names if the command fitted it."""
     file = path / MODEL_FILE if path.is_dir() else path
     if not file.is_file() or file.suffix in (".csv", ".tsv", ".gz", ".xlsx"):
         raise ValueError(
@@ -134,4 +141,5 @@ def load_model(path: Path, device: str) -> tuple[Any, list[str], dict[int, str]]
     if not hasattr(model, "components_"):
         raise ValueError(f"{file} holds no topic model. Name what sktopic fit wrote.")
     kept = getattr(model, "command", {})
-    return model, kept.get("columns", []), dict(enumerate(kept.get("names", [])))
+    questions = kept.get("questions", [kept.get("columns", [])])
+    return model, questions, dict(enumerate(kept.get("names", [])))

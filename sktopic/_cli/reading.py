@@ -6,36 +6,75 @@ from typing import Any
 import pandas as pd
 
 from sktopic._cli import columns
+from sktopic._cli.answers import Answers
 from sktopic._cli.files.table import is_folder_of_texts, read_table
 from sktopic._cli.messages import tell
+from sktopic._cli.questions import Questions, find_questions
+from sktopic._cli.weights import as_weights
 from sktopic._data.dates import MOST_PERIODS, as_periods
 
 
-def read_texts(
-    options: Namespace, names: list[str] | None
-) -> tuple[pd.DataFrame, pd.Series, list[str]]:
-    """Return the table, its texts, and their columns. Rows get the report's labels."""
+def read_answers(options: Namespace, fitted: Questions | None = None) -> Answers:
+    """Return the table and its texts. ``fitted`` has the questions of a saved model."""
     tell(f"Reading {options.input} ...")
     table = read_table(options.input, options)
     if is_folder_of_texts(options.input):
         tell(f"Documents: {len(table):,}.")
         table = table.set_axis(table["file"].tolist())
-        return table, table["text"], []
+        cells, questions = table[["text"]], [["text"]]
+    else:
+        # The header is the first row of documents.csv.
+        table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
+        cells, questions = _read_questions(table, options, fitted or [])
+    weights = None
+    if options.weight:
+        weights = as_weights(columns.find_column(table, options.weight, "--weight"))
+    return Answers.of(table, cells, questions, weights)
 
-    # The header is the first row of documents.csv.
-    table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
-    chosen = [columns.find_column(table, name, "--text") for name in names or ()]
-    texts, *more = chosen or [columns.obvious_texts(table)]
-    names = [str(column.name) for column in (texts, *more)]
-    tell(f"Documents: {len(table):,}, in {' and '.join(map(repr, names))}.")
-    if options.header_rows is None and columns.is_sentence(names[0]):
+
+def _read_questions(
+    table: pd.DataFrame, options: Namespace, fitted: Questions
+) -> tuple[pd.DataFrame, Questions]:
+    """Return the columns of text, and which of them are joined."""
+    earlier = [name for question in fitted for name in question]
+    found = {
+        n: columns.find_column(table, n, "--text") for n in options.text or earlier
+    }
+    chosen = [*found.values()] or [columns.obvious_texts(table)]
+    cells = pd.DataFrame({column.name: columns.as_texts(column) for column in chosen})
+
+    join = options.join
+    if join is None and len(earlier) > 1 and len(fitted) in (1, len(earlier)):
+        join = len(fitted) == 1
+    if join is None and earlier and {*found} == {*earlier}:
+        questions = [[str(found[name].name) for name in own] for own in fitted]
+    else:
+        questions = find_questions(cells, join=join)
+    tell(_describe(questions, len(table)))
+    if options.header_rows is None and columns.is_sentence(cells.columns[0]):
         tell("Note: If that is a document, and no column's name, pass --header-rows 0.")
-    texts, *more = map(columns.as_texts, (texts, *more))
-    return table, texts.str.cat(more, sep="\n\n") if more else texts, names
+    return cells, questions
 
 
-def read_comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
-    """Return the report's groups, dates and sources, checked before the long steps."""
+def _describe(questions: Questions, n_rows: int) -> str:
+    """Say what was made of the columns, and how to ask for the other way."""
+    *others, last = (" + ".join(map(repr, own)) for own in questions)
+    if others:
+        return (
+            f"Rows: {n_rows:,}, with {', '.join(others)} and {last} as separate "
+            "questions. If they are parts of one text, pass --join."
+        )
+    if len(questions[0]) == 1:
+        return f"Documents: {n_rows:,}, in {last}."
+    return (
+        f"Documents: {n_rows:,}, with {last} joined into one text. If they are "
+        "separate questions, pass --no-join."
+    )
+
+
+def read_comparisons(options: Namespace, answers: Answers) -> dict[str, Any]:
+    """Return what the report needs of each document, checked before the long steps."""
+    table = answers.table
     found: dict[str, Any] = {}
     if options.by:
         groups = [columns.find_column(table, name, "--by") for name in options.by]
@@ -46,13 +85,18 @@ def read_comparisons(options: Namespace, table: pd.DataFrame) -> dict[str, Any]:
     if options.date:
         dates = columns.find_column(table, options.date, "--date")
         found["dates"] = columns.as_dates(dates, options.date_format)
-        found["freq"] = options.period
         _check_periods(found["dates"].dropna(), options.period)
     elif options.period or options.date_format:
         raise ValueError("--period and --date-format need a column. Pass --date too.")
     if found and not options.source:
         tell("Each row counts as one voice. If authors have several, pass --source.")
-    return found
+    if answers.are_stacked:
+        found.setdefault("groups", pd.Series(range(len(table)), table.index))
+    found = {name: answers.spread(values) for name, values in found.items()}
+    if answers.are_stacked:
+        labels = [*answers.positions]
+        found["questions"] = pd.Categorical(labels * len(table), labels)
+    return found | {"freq": options.period, "weights": answers.weights}
 
 
 def _check_periods(dates: pd.Series, period: str | None) -> None:

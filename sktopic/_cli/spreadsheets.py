@@ -23,10 +23,10 @@ _AFTER_BREAK = re.compile(r"(?<=[;\r\n])")
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write CSV that a spreadsheet opens as UTF-8, with no text as a formula."""
-    safe = table.rename(columns=_defused)
+    safe = table.rename(columns=defused)
     for place, dtype in enumerate(table.dtypes):
         if dtype.kind == "O":
-            safe.isetitem(place, table.iloc[:, place].map(_defused))
+            safe.isetitem(place, table.iloc[:, place].map(defused))
             if table.iloc[:, place].map(str).map(len).max() > _LONGEST_CELL:
                 warnings.warn(
                     f"Some cells of {table.columns[place]!r} are too long for Excel, "
@@ -37,7 +37,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
     safe.to_csv(path, index=False, encoding="utf-8-sig", quoting=csv.QUOTE_NONNUMERIC)
 
 
-def _defused(cell: Any) -> Any:
+def defused(cell: Any) -> Any:
     """Put an apostrophe wherever a formula would start, at commas or at semicolons."""
     if not isinstance(cell, str):
         return cell

@@ -13,8 +13,9 @@ import sktopic
 from sktopic._cli.arguments import build_parser
 from sktopic._cli.main import main
 from sktopic._cli.models import build_model
-from sktopic._cli.summary import print_topics
+from sktopic._cli.summary import print_sizes
 from sktopic._embeddings.choice import ENGLISH
+from sktopic.inspection._analysis.tally import Tally
 from tests.embeddings.pretend_hub import PretendHub
 from tests.helpers import downloaded, real_corpus, real_table, run_python, small_survey
 
@@ -82,7 +83,9 @@ def test_apply_remembers_the_column_and_the_names(run, fitted, survey):
 
 def test_apply_on_a_batch_without_known_words(run, fitted):
     Path("new.csv").write_text("id,body\n1,thanks\n2,\n")
-    assert "Unassigned: 2 of 2" in run("apply", fitted, "new.csv").out
+    result = run("apply", fitted, "new.csv")
+    assert "knows no word" in result.err
+    assert "Not counted: 1 blank" in result.out
     scored = read("scored/documents.csv")
     assert scored[["id", "topic", "assigned"]].to_numpy().tolist() == [
         ["1", "", "False"],
@@ -100,8 +103,8 @@ def test_apply_takes_a_model_saved_from_python(run, survey, planted):
     assert "t2w" in run("apply mine in.csv").out
     topics = read("scored/documents.csv")["topic"]
     assert adjusted_rand_score(planted.target[:150], topics) > 0.8
-    Path("in.csv").write_text("body\nthanks")
-    assert "Unassigned: 1 of 1" in run("apply mine in.csv --force").out
+    Path("in.csv").write_text("body\nlorem ipsum dolor")
+    assert re.search(r"100.0% +1 +Other", run("apply mine in.csv --force").out)
 
 
 @pytest.mark.slow
@@ -111,16 +114,6 @@ def test_advice_names_the_option(run):
         {"text": [f"{'und der die ist nicht ' * 9}{t}" for t in texts]}
     ).to_csv("in.csv")
     assert "Pass --language german" in run("fit in.csv --language en").err
-
-
-@pytest.mark.slow
-def test_several_columns_of_text(run, survey, planted):
-    halves = {"a": survey["body"].str[:5], "b": survey["body"].str[6:]}
-    pd.DataFrame(halves).to_csv("in.csv", index=False)
-    assert run("fit in.csv --text a --text b --topics 4").status == 0
-    run("apply topics in.csv")
-    topics = read("scored/documents.csv")["topic"]
-    assert adjusted_rand_score(planted.target[:150], topics) > 0.8
 
 
 @pytest.mark.slow
@@ -144,6 +137,7 @@ def test_seeds_and_another_model(run, survey, planted):
         ("fit absent.csv", "no file or folder absent.csv"),
         ("fit in.csv --text bdy", "'id', 'body', 'region', 'created'"),
         ("fit in.csv --by area", "Pass --by with one of these"),
+        ("fit in.csv --weight region", "row 2 in 'region' is"),
         ("fit in.csv --text id", "holds no words"),
         ("fit in.csv --date region", "holds no dates"),
         ("fit in.csv --date created --period fortnight", "Pass as --period"),
@@ -295,16 +289,17 @@ def test_a_gpus_fault_is_not_our_bug(run, survey, monkeypatch, error, is_ours):
 
 
 def test_a_hundred_topics_fit_on_a_screen(capsys):
-    topics = np.repeat(range(100), range(1, 101))
-    documents = pd.DataFrame(np.eye(100)[topics]).add_prefix("topic_")
-    documents = documents.assign(topic=topics, assigned=True)
+    topics = np.repeat(range(101), [*range(1, 101), 2])
+    marks = np.eye(101, dtype=bool)[topics, :100]
+    tally = Tally(np.arange(len(marks)), marks, np.ones(len(marks)))
     names = pd.Series([f"theme {n} of a very long name " * 3 for n in range(100)])
-    print_topics(names, documents, pd.Series(["word, " * 30] * 100))
+    print_sizes(tally, names, pd.Series(["word, " * 30] * 100), "answer", 30)
     lines = capsys.readouterr().out.splitlines()
-    assert len(lines) == 34
+    assert len(lines) == 31
     assert max(map(len, lines)) <= 98
-    assert lines[2].split()[:4] == ["2.0%", "100", "theme", "99"]
-    assert lines[-3].split() == ["50.6%", "2,556", "71", "smaller", "topics"]
+    assert lines[1].split()[:4] == ["2.0%", "100", "theme", "99"]
+    assert lines[-2].split() == ["0.0%", "2", "Other"]
+    assert lines[-1].strip() == "and 72 smaller topics"
 
 
 @pytest.mark.slow

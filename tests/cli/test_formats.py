@@ -14,7 +14,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from sktopic._cli.arguments import build_parser
-from sktopic._cli.reading import read_texts
+from sktopic._cli.reading import read_answers
 from tests.cli.tables import ROWS, read, write, write_text
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -93,7 +93,7 @@ def test_codes_become_their_labels(name):
         ["7", "41.5", "2024-01-31", "slow"],
     ]
     options = build_parser().parse_args(["fit", name])
-    assert read_texts(options, ["why?"])[2] == ["q1"]
+    assert read_answers(options, [["why?"]]).questions == [["q1"]]
     with pytest.raises(ValueError, match=f"Cannot read {name}"):
         read(write_text(name, "id,text"))
 

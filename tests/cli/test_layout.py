@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from sktopic._cli.arguments import build_parser
-from sktopic._cli.reading import read_texts
+from sktopic._cli.reading import read_answers
 from tests.cli.tables import read, write, write_text
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -37,7 +37,7 @@ FILES = pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
 
 def texts(name, *options):
     options = build_parser().parse_args(["fit", name, *options])
-    return read_texts(options, options.text)[1].tolist()
+    return read_answers(options).texts.tolist()
 
 
 def merged(rows, *ranges):

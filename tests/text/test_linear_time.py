@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from sktopic import TopicVectorizer
 from sktopic._cli.files.delimited import Delimited
-from sktopic._cli.spreadsheets import _defused
+from sktopic._cli.spreadsheets import defused
 from sktopic._data.dates import looks_like_date
 from sktopic._text.cutting import cut_text
 from sktopic._text.masking import mask
@@ -54,7 +54,7 @@ READERS = {
     "marks in quotes": partial(_find, ["a b", "中"]),
     "dates": looks_like_date,
     "rows": lambda text: Delimited(text, None, None, plain_quotes=False),
-    "formulas": _defused,
+    "formulas": defused,
 }
 
 
