@@ -7,18 +7,22 @@ import warnings
 import pandas as pd
 
 from sktopic._cli.files.cells import ALIASES, MISSING, Merged, listed
+from sktopic._cli.messages import tell
 from sktopic._data.categories import tidy_label, tidy_labels
 from sktopic._data.dates import read_dates
 from sktopic._text.cutting import count_words
 from sktopic._utils.doubts import doubt
+from sktopic.inspection._analysis.boxes import read_boxes
 
 #: The column of texts is obvious if it has this many times the words of any other.
 _LEAD = 3
-_SAMPLE, _MOST_LISTED = 2000, 40
+_SAMPLE, _MOST_LISTED, _BOXES_LISTED = 2000, 40, 8
 #: A name of more characters, such as a survey's question, can be given in part.
 _LONG_NAME = 40
 #: Cells of so many words are prose, even if they repeat.
 _SENTENCE = 5
+#: What may be one box in a cell: words, and whatever but a separator is between them.
+_PIECE = re.compile(r'\w(?:[^,;|"\uff0c\uff1b\u3001]*[\w.\u3002])?')
 
 
 def find_column(table: pd.DataFrame, name: str, option: str) -> pd.Series:
@@ -86,27 +90,37 @@ def as_texts(column: pd.Series) -> pd.Series:
 
 
 def as_groups(column: pd.Series) -> pd.Series:
-    """Return labels, with numbers in their natural order and blanks as missing."""
-    given, column = column, _labels(column)
-    spellings = column.value_counts().index.to_series()
-    usual = spellings.groupby(spellings.map(_label_key)).transform("first")
-    if len(others := usual[usual != spellings]):
+    """Return labels in their natural order, or lists of boxes. Blanks are missing."""
+    labels = _labels(column)
+    # A box is told by its recurring in other cells, so it needs one spelling first.
+    usual = _usual_spellings(labels.str.findall(_PIECE).explode())
+    spell = usual.to_dict()
+    boxes = read_boxes(labels.str.replace(_PIECE, lambda m: spell[m[0]], regex=True))
+    if boxes is None:
+        usual = _usual_spellings(labels)
+    if len(others := usual[usual != usual.index]):
         warnings.warn(
             f"In {column.name!r}, labels that differ only by case or form are one "
             f"group, as {others.index[0]!r} and {others.iloc[0]!r} are.",
             stacklevel=1,
         )
-    if n_missing := column.isna().sum():
-        markers = sorted({cell.strip() for cell in given[column.isna()]} - {""})
+    if n_missing := labels.isna().sum():
+        markers = sorted({cell.strip() for cell in column[labels.isna()]} - {""})
         warnings.warn(
             f"{column.name!r} is {' or '.join(['empty', *markers])} in {n_missing:,} "
             "rows, which are in no group.",
             stacklevel=1,
         )
-    column, labels = column.map(usual), pd.Series(usual.unique())
-    numbers = pd.to_numeric(labels, errors="coerce")
-    order = (numbers if numbers.notna().all() else labels.str.casefold()).argsort()
-    return column.astype(pd.CategoricalDtype(labels[order]))
+    if boxes is not None:
+        tell(
+            f"{column.name!r} is read as ticked boxes, and a row is in the group of "
+            f"each: {listed(map(repr, boxes.cat.categories), _BOXES_LISTED)}."
+        )
+        return boxes.astype(object).groupby(level=0).agg(list).reindex(column.index)
+    groups = pd.Series(usual.unique())
+    numbers = pd.to_numeric(groups, errors="coerce")
+    order = (numbers if numbers.notna().all() else groups.str.casefold()).argsort()
+    return labels.map(usual).astype(pd.CategoricalDtype(groups[order]))
 
 
 def as_sources(column: pd.Series) -> pd.Series:
@@ -132,6 +146,12 @@ def as_dates(column: pd.Series, form: str | None) -> pd.Series:
             "dates cannot be read.",
         )
     return read_dates(texts[is_given], form).reindex(column.index)
+
+
+def _usual_spellings(labels: pd.Series) -> pd.Series:
+    """Map each label to the commonest of those that differ only by case or form."""
+    spellings = labels.value_counts().index.to_series()
+    return spellings.groupby(spellings.map(_label_key)).transform("first")
 
 
 def _label_key(label: str) -> str:

@@ -12,6 +12,7 @@ import pytest
 
 import sktopic
 from sktopic._cli.arguments import build_parser
+from sktopic._cli.columns import as_groups
 from sktopic._cli.main import main
 from sktopic._cli.questions import find_questions
 from sktopic._cli.reading import read_answers, read_comparisons
@@ -228,6 +229,26 @@ def test_each_answer_has_its_rows_source_group_and_weight(empty_folder):
     assert found["weights"].tolist() == [1, 1, 2, 2, 3, 3]
     answers, options = answers_in(table, f"{line} --source c")
     assert read_comparisons(options, answers)["groups"].tolist() == [0, 0, 0, 0, 1, 1]
+
+
+def test_boxes_are_told_of_and_folded_as_labels_are(capsys):
+    cells = ["Email", "Chat", "Shop", "Email, Chat", "Chat, Shop", "Email, Shop"] * 2
+    cells += ["email, CHAT", "Shop., Ｃｈａｔ.", "NA"]
+    with pytest.warns(UserWarning, match="one group|no group"):
+        groups = as_groups(pd.Series(cells, dtype=object, name="channel"))
+    assert "'channel' is read as ticked boxes" in capsys.readouterr().err
+    assert groups.explode().value_counts().to_dict() == {
+        "Chat": 8,
+        "Email": 7,
+        "Shop": 7,
+    }
+    assert groups.isna().tolist() == [False] * 14 + [True]
+
+    towns = ["Austin, TX", "Dallas, TX", "Reno, NV"]
+    assert (
+        as_groups(pd.Series(towns * 5, dtype=object)).cat.categories.tolist() == towns
+    )
+    assert not capsys.readouterr().err
 
 
 def weights_in(cells):
