@@ -125,7 +125,8 @@ class Page:
 
     def select(self, selector, label):
         self.scroll_to(selector)
-        Select(self.find(selector)).select_by_visible_text(label)
+        labels = [text.partition(":")[0] for text in self.texts(f"{selector} option")]
+        Select(self.find(selector)).select_by_index(labels.index(label))
 
     def search(self, query):
         """Type a query, and return the titles of the results."""

@@ -120,11 +120,11 @@ def test_every_table_says_how_much_is_unassigned(planted, tmp_path):
         model, texts, tmp_path / "r.html", by=groups, document_map=False
     )
     page = path.read_text(encoding="utf-8")
-    assert "101 documents (20%)" in page
-    assert "1 of them without any word" in page
+    assert "<b>20%</b>: 100 of 500 documents" in page
+    assert "1 more document<" in page
     assert "nan%" not in page
     topic_report(model, [LOREM] * 3, path, by=[1, 1, 2], document_map=False)
-    assert "3 documents (100%)" in path.read_text(encoding="utf-8")
+    assert "<b>100%</b>: 3 of 3 documents" in path.read_text(encoding="utf-8")
     with pytest.raises(ValueError, match="No document fits a topic"):
         topic_tree(model, [LOREM])
     assert topic_table(model, [LOREM])["prevalence"].isna().all()

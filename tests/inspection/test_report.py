@@ -1,13 +1,11 @@
 """What the report says. test_report_in_browsers.py tries how it behaves."""
 
-import json
 import re
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
 from scipy.stats import binomtest
 from sklearn.metrics import silhouette_score
 
@@ -18,21 +16,10 @@ from sktopic.inspection import (
     topic_report,
     topic_table,
 )
+from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._views.colors import topic_colors
 from tests.inspection.known import model_of, true_model
-
-
-class Report:
-    def __init__(self, path):
-        self.html = path.read_text("utf-8")
-        self.soup = BeautifulSoup(self.html, "html.parser")
-        self.data = json.loads(self.soup.select_one("#data").string)
-
-    def texts(self, selector):
-        return [" ".join(node.text.split()) for node in self.soup.select(selector)]
-
-    def text(self, selector):
-        return self.texts(selector)[0]
+from tests.inspection.reports import Report, numbers
 
 
 @pytest.fixture
@@ -50,22 +37,24 @@ def report(planted, tmp_path):
     return write
 
 
-def numbers(text):
-    return [float(number) / 100 for number in re.findall(r"([\d.]+)%", text)]
+def marks_of(planted):
+    return pd.DataFrame(
+        Analysis(true_model(planted), planted.data, planted.mixtures).marks
+    )
 
 
 def test_it_opens_with_sizes_and_without_jargon(report, planted):
     texts = [*planted.data, *["lorem ipsum dolor"] * 60, *[""] * 40]
-    page, sizes = report(texts=texts), planted.mixtures.mean(axis=0)
-    assert page.texts("#sizes tbody th") == [
-        "ABCD"[n]
-        for n in topic_table(true_model(planted), texts)["prevalence"].argsort()[::-1]
+    page = report(texts=texts)
+    counts = Analysis(true_model(planted), texts).marks.sum(axis=0)
+    order = np.argsort(-counts, kind="stable")
+    assert page.texts("#sizes tbody tr") == [
+        *(f"{'ABCD'[n]} {counts[n] / 460:.0%} ({counts[n]})" for n in order),
+        "Other 13% (60)",
     ]
-    assert numbers(page.text("#sizes tbody")) == pytest.approx(
-        sorted(sizes)[::-1], abs=0.02
-    )
-    assert "100 documents (20%)" in page.text("#unassigned")
-    assert page.texts("#left-out blockquote") == ["lorem ipsum dolor 60 documents"]
+    assert page.text(".lead").startswith("4 topics in 460 documents.")
+    assert "40 more documents" in page.text("#blank")
+    assert page.texts("#topic-other blockquote") == ["lorem ipsum dolor 60 documents"]
 
     page = report(by=planted.target, dates=2000 + planted.target, document_map=True)
     assert "NPMI" in page.text("#method")
@@ -89,9 +78,12 @@ def test_a_card(report, planted):
     assert numbers(page.text("#topic-2 .coverage"))[0] == round(row["coverage"], 2)
     assert "merged from 0, 1" in page.text("#topic-0")
 
-    typical, best = (numbers(page.text(f"#topic-2 .{k}")) for k in ("typical", "best"))
+    typical, best = (
+        [int(label.split()[1]) for label in page.texts(f"#topic-2 .{kind} cite bdi")]
+        for kind in ("typical", "best")
+    )
     assert len(typical) == len(best) == 3
-    assert max(typical) < min(best)
+    assert planted.mixtures[typical, 2].max() < planted.mixtures[best, 2].min()
     rows = top_documents(model, planted.data, 3, mixtures=planted.mixtures)
     labels = [f"Document {n}" for n in rows.query("topic == 2")["document"]]
     assert page.texts("#topic-2 .best cite bdi") == labels
@@ -138,18 +130,19 @@ def test_groups_by_topics(report, planted):
     by = pd.Series(np.where(planted.target == 2, "north", "south"), name="region")
     by[:3], by[3:8] = "tiny", None
     page = report(by=by)
-    means = pd.get_dummies(planted.target).groupby(by).mean()
+    marks = marks_of(planted)
+    means = marks.groupby(by).mean()
     assert page.texts("#groups thead [scope=col]") == ["north", "south", "tiny"]
     for row in page.texts("#groups tbody tr"):
         expected = means["ABCD".index(row[0])].tolist()
         assert numbers(row) == pytest.approx(expected, abs=0.0051)
     finding = page.text("#differences li")
     assert finding.startswith("north: more about C")
-    others = np.mean(planted.target[by.isin(["south", "tiny"])] == 2)
+    others = marks[2][by.isin(["south", "tiny"])].mean()
     assert numbers(finding) == pytest.approx([means[2]["north"], others], abs=0.0051)
     assert page.text("#group-0 li").endswith(" C")
     assert "tiny" not in " ".join(page.texts("#differences, .leaders"))
-    assert "lack of a group: 5 documents" in page.text("#groups .note")
+    assert "lack of a group: 5 documents" in page.text("#groups")
 
 
 @pytest.mark.slow
@@ -182,20 +175,17 @@ def test_copies_and_sources_add_no_proof(report, planted):
 def test_what_grows(report, planted):
     years = np.array([2000, 2006, 2012, 2000])[planted.target] + np.arange(400) % 6
     years = np.where(planted.target == 3, 2000 + np.arange(400) % 18, years)
-    page = report(dates=years, freq="Y")
+    page, marks = report(dates=years, freq="Y"), marks_of(planted)
     trends = {line[0]: line for line in page.texts("#trends li")}
     verbs = {name: line[2:].partition(":")[0] for name, line in trends.items()}
     assert verbs == {"C": "grew", "A": "shrank", "B": "rose, then fell"}
     assert next(iter(trends)) == "C"
     spans = re.findall(r"in (\d{4}) – (\d{4})", trends["C"])
-    means = [
-        np.mean(planted.target[(years >= int(a)) & (years <= int(b))] == 2)
-        for a, b in spans
-    ]
+    means = [marks[2][(years >= int(a)) & (years <= int(b))].mean() for a, b in spans]
     assert numbers(trends["C"]) == pytest.approx(means, abs=0.0051)
 
-    drawn = np.array(page.data["timeline"]["topics"]["2"])
-    counts = pd.Series(planted.target == 2).groupby(years).agg(["sum", "size"])
+    drawn = np.array(page.data["timelines"][0]["topics"]["2"])
+    counts = marks[2].groupby(years).agg(["sum", "size"])
     expected = [[k / n, *binomtest(k, n).proportion_ci()] for k, n in counts.to_numpy()]
     assert drawn == pytest.approx(np.array(expected), abs=0.02)
 
@@ -237,13 +227,15 @@ def test_a_difference_that_the_dates_could_explain(report, planted):
     ],
 )
 def test_periods_suit_the_dates(report, dates, freq, first, n_periods):
-    periods = report(dates=dates, freq=freq, n_examples=0).data["timeline"]["periods"]
+    periods = report(dates=dates, freq=freq, n_examples=0).data["timelines"][0][
+        "periods"
+    ]
     assert (periods[0]["label"], len(periods)) == (first, n_periods)
 
 
 def test_fiscal_years_keep_their_names(report):
     years = pd.period_range("2020", periods=4, freq="Y-MAR").repeat(100)
-    periods = report(by=years).data["timeline"]["periods"]
+    periods = report(by=years).data["timelines"][0]["periods"]
     assert [period["label"] for period in periods] == ["2020", "2021", "2022", "2023"]
 
 
@@ -251,7 +243,7 @@ def test_numbers_are_groups_unless_they_are_a_scale(report, planted):
     page = report(
         by=np.array([101, 205, np.nan, 10_000_001])[planted.target], mask=False
     )
-    assert page.texts("#group-list h4") == ["101", "205", "10000001"]
+    assert page.texts(".group-list h4") == ["101", "205", "10000001"]
     assert not page.texts("#trends")
     ages = pd.Series(20 + 10 * planted.target + np.arange(400) % 10, name="age")
     assert "shrinks with age D grew" in report(by=ages).text("#findings")
@@ -271,7 +263,9 @@ def test_a_group_that_lacks_a_topic_or_all_words(report, planted):
         line.startswith("without: less about A")
         for line in page.texts("#differences li")
     )
-    assert "foreign 0 documents, and 3 unassigned" in page.texts("#group-list > li")
+    assert "foreign 3 documents: too few to trust 100% Other" in page.texts(
+        ".group-list > li"
+    )
 
 
 def test_too_few_sources_are_not_called_no_change(report, planted):
@@ -291,7 +285,7 @@ def test_noise_is_called_so(report, planted):
 def test_a_stray_date_does_not_squeeze_the_others(report):
     dates = ["1900-01-01", *pd.date_range("2023-01-01", periods=399).astype(str)]
     page = report(dates=dates)
-    assert page.data["timeline"]["periods"][0]["label"] == "Jan 2023"
+    assert page.data["timelines"][0]["periods"][0]["label"] == "Jan 2023"
     assert "far from all others: 1 document" in page.text("#changes .note")
 
 
@@ -302,9 +296,7 @@ def test_a_thin_period_is_no_high_point(report, planted):
     )
     for by in (years, pd.to_datetime(years.astype(str))):
         caption = report(by=by).text("#topic-0 figcaption")
-        assert re.fullmatch(
-            r"Highest in 2002: a share of \S+ in 198 documents\.", caption
-        )
+        assert re.fullmatch(r"Highest in 2002: \S+ of 198 documents\.", caption)
     assert "Highest" not in report(by=2000 + np.arange(400) % 9).text("#topics")
     assert "one period" in report(dates=[2020] * 400).text("#trends")
 
@@ -357,4 +349,4 @@ def test_columns_of_groups_can_have_any_name(report, planted):
         "gap": np.where(planted.target == 2, "wide", "narrow"),
         "baseline": ["x"] * 400,
     }
-    assert report(by=by).text("#differences li").startswith("wide, x: more about C")
+    assert report(by=by).text("#differences li").startswith("wide (gap): more about C")

@@ -13,6 +13,7 @@ from selenium.webdriver import Keys
 
 from sktopic.datasets import make_topic_corpus
 from sktopic.inspection import EditedTopics, topic_report
+from sktopic.inspection._analysis.analysis import Analysis
 from tests.inspection import browsers
 from tests.inspection.browsers import LAPTOP, PHONE
 from tests.inspection.known import model_of, true_model
@@ -53,6 +54,7 @@ def corpus():
     corpus.data[5] = f"I write C# by the blue lagoon. {corpus.data[5]}"
     corpus.data[6] = f"The lagoon is blue, in c++. {corpus.data[6]}"
     corpus.years = 2000 + (corpus.target + np.arange(600) % 3) // 2
+    corpus.marks = Analysis(true_model(corpus), corpus.data, corpus.mixtures).marks
     return corpus
 
 
@@ -87,7 +89,7 @@ def shown_document(page, corpus):
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
 def test_the_first_screen_and_the_links(page, path, corpus, size):
     page.open(path, size)
-    largest = corpus.mixtures.mean(axis=0)
+    largest = corpus.marks.sum(axis=0)
     assert page.is_seen("#findings a")
     assert page.text("#findings p").startswith(NAMES[largest.argmax()])
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
@@ -201,7 +203,7 @@ def test_the_map_by_keyboard(page, path, corpus):
 
     other = (corpus.target[shown_document(page, corpus)] + 1) % 12
     page.select("#shown", NAMES[other])
-    own = np.flatnonzero(corpus.target == other)
+    own = np.flatnonzero(corpus.marks[:, other])
     start = own.tolist().index(shown_document(page, corpus))
     page.find("#zoom-in").send_keys(Keys.ENTER * 3)
     for row in np.roll(own, -start)[1:4]:
@@ -214,9 +216,9 @@ def test_the_map_by_keyboard(page, path, corpus):
 
 def test_reading_a_timeline(page, path, corpus):
     def expected(year):
-        shares = corpus.mixtures[corpus.years == year, 4]
-        share = f"{shares.mean():.{int(shares.mean() < 0.0995)}%}"
-        return f"{year}: a share of {share} in {len(shares)} documents"
+        shares = corpus.marks[corpus.years == year, 4]
+        share = f"{shares.mean():.{int(0 < shares.mean() < 0.0995)}%}"
+        return f"{year}: {share} of {len(shares)} documents"
 
     page.open(path, PHONE).scroll_to("#topic-4 .chart")
     ticks = page.texts("#topic-4 .chart text")
@@ -226,6 +228,31 @@ def test_reading_a_timeline(page, path, corpus):
     page.find("#topic-4 .chart").send_keys(Keys.ARROW_RIGHT)
     assert page.text("#topic-4 figcaption").startswith(expected(2003))
     assert page.attributes("#topic-4 .chart", "aria-valuetext")[0].startswith("2003")
+
+
+def test_a_survey_on_a_phone(page, corpus, tmp_path):
+    rows = np.arange(600)
+    path = topic_report(
+        EditedTopics(true_model(corpus), names=dict(enumerate(NAMES))),
+        corpus.data,
+        tmp_path / "report.html",
+        by={
+            "region": np.resize(list("NSW"), 600),
+            "plan": np.resize(list("ffpp"), 600),
+        },
+        dates=corpus.years,
+        weights=1 + rows % 5,
+        questions=np.where(rows < 300, "What did you like? " * 9, MARKUP[1]),
+        mixtures=corpus.mixtures,
+        document_map=False,
+    )
+    assert page.open(path, PHONE).is_seen("h1")
+    assert page.run("return document.documentElement.scrollWidth <= innerWidth")
+    assert page.search("n, p")[0] == "N, p"
+    page.press(Keys.ENTER)
+    assert page.is_seen("details :target h4")
+    page.find("#topic-4 .chart").send_keys(Keys.HOME)
+    assert "answers (effective size" in page.text("#topic-4 figcaption")
 
 
 def test_print_is_compact_and_complete(page, path):
@@ -275,7 +302,7 @@ def test_markup_stays_text(page, planted, tmp_path):
     # A quote loses its well-formed tags, and shows the rest as text.
     quote = " ".join([MARKUP[1], "{{7*7}}&<!--", *vocabulary[3:30], "?"])
     assert page.text("#topic-0 .best p") == quote
-    assert set(page.texts("#group-list h4")) == set(MARKUP)
+    assert set(page.texts(".group-list h4")) == set(MARKUP)
     assert page.text("#topic-1 h3") == MARKUP[2]
     assert MARKUP[1] in page.search(MARKUP[1])
     page.scroll_to("#next")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.topics import Topics
+from sktopic.inspection._report.sizes import Size, Sizes
 from sktopic.inspection._statistics.tree import describe_tree
 
 #: So many topics are read at a glance, and need no level between them and their family.
@@ -21,16 +22,16 @@ class Branch:
 
     node: int
     name: str
-    prevalence: float
+    size: Size
     children: list["Branch"] = field(default_factory=list)
 
 
 class Families:
     """The topics in nested families, and each one's place among them."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, sizes: Sizes) -> None:
         self._tree = tree = describe_tree(analysis)
-        self._name = analysis.naming.of_join
+        self._name, self._size = analysis.naming.of_join, sizes.of_any
         self._children = tree.groupby("parent").groups
         #: The families that each topic belongs to, the widest first.
         self.above: dict[int, list[Branch]] = {}
@@ -56,14 +57,14 @@ class Families:
     def _branches(self, node: int, above: list[Branch]) -> list[Branch]:
         branches = []
         for part in self._divide(node):
-            name = self._name(self._tree.at[part, "topics"])
-            branch = Branch(part, name, self._tree.at[part, "prevalence"])
+            topics = self._tree.at[part, "topics"]
+            branch = Branch(part, self._name(topics), self._size(topics))
             if part in self._children:
                 branch.children = self._branches(part, [*above, branch])
             else:
                 self.above[part] = above
             branches.append(branch)
-        return sorted(branches, key=lambda branch: -branch.prevalence)
+        return sorted(branches, key=lambda branch: -branch.size.share)
 
     def _divide(self, node: int) -> list[int]:
         """Return the broad themes, or undo the loosest joins to get about √n parts."""

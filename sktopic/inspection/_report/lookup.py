@@ -25,11 +25,11 @@ _N_SAFE_WORDS, _SAFE_HOLDERS = 100, 5
 
 def word_index(analysis: Analysis, *, is_private: bool) -> list[list[Any]]:
     """Return the words, the commonest first, each with its topics and their counts."""
-    topics, holdings = analysis.topics, analysis.holdings
-    counts = sparse.csc_array(
-        np.array([holdings.counts(holdings.led_by(g)) for g in topics.members.values()])
-    )
-    totals, words = counts.sum(axis=0) * topics.is_shown, topics.vocabulary()
+    topics, parts = analysis.topics, analysis.parts
+    held, words = parts.matrix.sign().astype(np.intp), topics.vocabulary()
+    counts = sparse.csc_array(sparse.csr_array(parts.marks).T @ held)
+    counts.sort_indices()
+    totals = parts.marks.any(axis=1) @ held * topics.is_shown
     if is_private:
         is_leading = np.isin(range(len(words)), topics.top_columns(_N_SAFE_WORDS))
         totals *= is_leading & (totals >= _SAFE_HOLDERS)
@@ -51,6 +51,8 @@ def map_points(analysis: Shareable, length: int, random_state: Any) -> dict[str,
     points = map_documents(parts, MAX_DOCUMENTS, random_state)
     points[["x", "y"]] = minmax_scale(points[["x", "y"]].astype(float)).round(4)
     columns = points[["x", "y", "topic"]].to_dict("list")
+    numbers = analysis.topics.numbers.to_numpy()
+    columns["mentions"] = [numbers[own].tolist() for own in parts.marks[points.index]]
     if length and parts.texts:
         labels = show_labels(analysis, points.index.to_numpy())
         texts = [shorten(analysis.quote_part(row), length) for row in points.index]
@@ -59,7 +61,8 @@ def map_points(analysis: Shareable, length: int, random_state: Any) -> dict[str,
             texts = [shorten(text, length) for text in texts]
         columns |= {"label": labels, "text": texts}
     centres = densest_points(points).reset_index(names="topic")
-    return {"points": columns, "centres": centres.to_dict("records")}
+    shown = numbers[parts.marks[points.index].any(axis=0)].tolist()
+    return {"points": columns, "centres": centres.to_dict("records"), "topics": shown}
 
 
 def _size(content: Any) -> int:

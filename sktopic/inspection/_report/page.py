@@ -9,7 +9,7 @@ from math import isnan
 from typing import Any
 
 _LIBRARIES = "d3.min.js", "plot.umd.min.js"
-_MODULES = "order.js", "search.js", "timelines.js", "map.js"
+_MODULES = "order.js", "details.js", "search.js", "timelines.js", "map.js"
 
 
 def render(data: dict[str, Any], **context: Any) -> str:
@@ -29,7 +29,7 @@ def render(data: dict[str, Any], **context: Any) -> str:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters |= {"percent": percent, "counted": counted}
+    environment.filters |= {"percent": percent, "digits": digits, "counted": counted}
     libraries = [read("vendor", name) for name in _LIBRARIES]
     modules = [read("static", name) for name in _MODULES]
     return environment.get_template("report.html").render(
@@ -58,6 +58,11 @@ def percent(share: float, whole: bool = False) -> str:
     """Return a share in whole percent, or in tenths if it is small."""
     n_decimals = int(0 < share < 0.0995 and not whole)
     return "\u2013" if isnan(share) else f"{share:.{n_decimals}%}"
+
+
+def digits(number: float) -> str:
+    """Return a whole number with its thousands set apart."""
+    return f"{number:,.0f}"
 
 
 def counted(n: int, noun: str) -> str:

@@ -10,6 +10,7 @@ from sktopic._utils.advice import Advice
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.groups import read_groups
 from sktopic.inspection._analysis.periods import CALENDAR_UNITS, are_stray, in_periods
+from sktopic.inspection._naming.words import Flags
 
 _YEARS = 1400, 2200
 #: Fewer different numbers than this are compared as groups.
@@ -38,19 +39,26 @@ def is_scale(values: pd.Series) -> bool:
 
 
 class Periods:
-    """The period of each document that has a known word, or its place on a scale."""
+    """The period of each document that is counted, or its place on a scale."""
 
     def __init__(
-        self, analysis: Analysis, dates: Any, freq: str | None, name: str
+        self,
+        analysis: Analysis,
+        dates: Any,
+        freq: str | None,
+        name: str,
+        is_answered: Flags,
     ) -> None:
         """Read the argument of this ``name``. Only ``by`` can be a scale."""
         given = read_groups(analysis, dates, freq, name).iloc[:, 0]
-        self.n_missing, self.n_stray = len(analysis) - len(given), 0
+        self.n_missing, self.n_stray = np.delete(is_answered, given.index).sum(), 0
         self.is_dated = name == "dates" or is_time(given)
-        self.title = given.name if isinstance(given.name, str) else "the scale"
+        self.name = given.name
         if self.is_dated:
             exact = read_groups(analysis, dates, "s", name).iloc[:, 0]
-            exact = exact[analysis.is_filled[exact.index]]
+            # With no answer that has a date, the others still give a unit.
+            if is_answered[exact.index].any():
+                exact = exact[is_answered[exact.index]]
             # Periods that came in a unit such as fiscal years keep it.
             if isinstance(given.dtype, pd.PeriodDtype):
                 own = given.iloc[0].freqstr
@@ -60,7 +68,7 @@ class Periods:
                 exact, self.n_stray = exact[~is_stray], is_stray.sum()
             self._exact, self.values = exact, in_periods(exact.dt.start_time, freq)
         else:
-            self._exact = self.values = given[analysis.is_filled[given.index]]
+            self._exact = self.values = given[is_answered[given.index]]
         if (n_periods := self.values.nunique()) > MOST_PERIODS:
             raise ValueError(
                 Advice(

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from sktopic._text.cleaning import UNSPACED
 from sktopic._text.forms import are_forms
+from sktopic.inspection._analysis.analysis import UNASSIGNED
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import shorten
+from sktopic.inspection._naming.words import Flags
 from sktopic.inspection._views.examples import representatives
 from sktopic.inspection._views.explain import telling_words
 
@@ -29,7 +31,6 @@ class Quote(NamedTuple):
     """An excerpt, whose ``pieces`` are by turns plain and marked."""
 
     label: str
-    share: float
     pieces: list[str]
     n_sent: int
 
@@ -51,20 +52,26 @@ def quote_examples(
     return examples
 
 
-def quote_unassigned(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
-    """Return the commonest unassigned texts and as many others, with their numbers."""
-    rows = np.flatnonzero(~analysis.is_counted)
-    _, firsts, sizes = np.unique(
-        analysis.copies[rows], return_index=True, return_counts=True
+def quote_others(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
+    """Return the commonest texts of no topic and as many others, with their numbers."""
+    parts = analysis.parts
+    # The texts of a hidden topic stay hidden.
+    is_hidden = parts.is_counted & (parts.top == UNASSIGNED)
+    counts = _count_texts(
+        analysis, ~(parts.marks.any(axis=1) | parts.is_blank | is_hidden)
     )
-    counts: Counter[str] = Counter()
-    for row, size in zip(rows[firsts].tolist(), sizes.tolist(), strict=True):
-        counts[analysis.quote(row).strip()] += size
-    del counts[""]
     common = [text for text, count in counts.most_common(n) if count > 1]
     others = [text for text in counts if text not in common]
     spread = others[:: max(len(others) // n, 1)][:n]
     return [(shorten(text, length), counts[text]) for text in common + spread]
+
+
+def quote_non_answers(
+    analysis: Shareable, n: int, length: int
+) -> list[tuple[str, int]]:
+    """Return the commonest texts that count as blank, with their numbers."""
+    counts = _count_texts(analysis, analysis.parts.is_blank).most_common(n)
+    return [(shorten(text, min(length, 60)), count) for text, count in counts]
 
 
 def quote_campaigns(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
@@ -88,6 +95,19 @@ def show_labels(analysis: Shareable, rows: NDArray[np.intp]) -> list[str]:
     ]
 
 
+def _count_texts(analysis: Shareable, is_wanted: Flags) -> Counter[str]:
+    """Count the different texts among some of the parts."""
+    rows = np.flatnonzero(is_wanted)
+    _, firsts, sizes = np.unique(
+        analysis.parts.copies[rows], return_index=True, return_counts=True
+    )
+    counts: Counter[str] = Counter()
+    for row, size in zip(rows[firsts].tolist(), sizes.tolist(), strict=True):
+        counts[analysis.quote_part(row).strip()] += size
+    del counts[""]
+    return counts
+
+
 def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quote:
     parts, vocabulary = analysis.parts, analysis.topics.vocabulary()
     topic = parts.top[row]
@@ -98,7 +118,7 @@ def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quot
     cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
     pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
     (label,) = show_labels(analysis, np.array([row]))
-    return Quote(label, parts.shares[row, topic], pieces, parts.n_sent[row])
+    return Quote(label, pieces, parts.n_sent[row])
 
 
 def _find(words: list[str], text: str) -> list[tuple[int, int]]:

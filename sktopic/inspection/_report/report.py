@@ -7,28 +7,31 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 import sktopic
 from sktopic._utils.constraints import SIZE, Interval, validate_params
 from sktopic._utils.doubts import gathered, gathering
 from sktopic._utils.files import check_target, write_atomically
 from sktopic.inspection._analysis.analysis import UNASSIGNED
-from sktopic.inspection._analysis.columns import read_column
-from sktopic.inspection._analysis.groups import group_labels, read_clusters, read_groups
+from sktopic.inspection._analysis.columns import read_weights
+from sktopic.inspection._analysis.groups import read_clusters
 from sktopic.inspection._analysis.shareable import Shareable
+from sktopic.inspection._analysis.tally import Tally
+from sktopic.inspection._report import findings
 from sktopic.inspection._report.cards import describe_cards
+from sktopic.inspection._report.divisions import read_divisions
 from sktopic.inspection._report.families import Families
-from sktopic.inspection._report.groups import Groups, group_codes
+from sktopic.inspection._report.groups import title_of
 from sktopic.inspection._report.lookup import map_points, word_index
 from sktopic.inspection._report.page import render
-from sktopic.inspection._report.periods import Periods, is_scale, is_time
+from sktopic.inspection._report.questions import compare, read_questions
 from sktopic.inspection._report.quotes import (
     quote_campaigns,
     quote_examples,
-    quote_unassigned,
+    quote_non_answers,
+    quote_others,
 )
-from sktopic.inspection._report.timeline import Timeline
+from sktopic.inspection._report.sizes import OTHER, Sizes
 from sktopic.inspection._statistics.flags import warn_of_few_texts
 from sktopic.inspection._views.map import MAX_DOCUMENTS
 from sktopic.inspection._views.tables import describe_topics
@@ -70,9 +73,12 @@ def topic_report(
 ) -> Path:
     """Write one HTML file that shows a model to someone without Python.
 
-    It opens with what was found: the topics by size, what is unassigned, what differs
-    between groups, and what grows. Then come each topic with its words and examples,
-    and a map of up to 5,000 documents. It loads nothing from the network.
+    It opens with what was found: the topics by size, what differs between groups, and
+    what grows. Then come each topic with its words and examples, and a map of up to
+    5,000 documents. It loads nothing from the network.
+
+    A topic's size is always the documents that mention it, and their share of all that
+    are not blank. For :class:`~sktopic.Passages`, passages are counted.
 
     Parameters
     ----------
@@ -83,8 +89,9 @@ def topic_report(
     path : str or path-like
         The file, which is replaced if it exists.
     by : array-like, DataFrame, str or list of those, default=None
-        Each document's group, as for :func:`topic_prevalence`. Without ``dates``, it
-        can also hold those, years, or a measure of many values such as age.
+        Each document's group, as for :func:`topic_prevalence`. Several columns are
+        compared each alone, and in combination. Without ``dates``, one can also hold
+        those, years, or a measure of many values such as age.
     dates : array-like of shape (n_documents,) or str, default=None
         Each document's date or year, or the column of ``texts`` that holds them.
     groups : array-like of shape (n_documents,) or str, default=None
@@ -118,7 +125,7 @@ def topic_report(
         The topic model's ``transform`` of the texts, if it is at hand or needs side
         inputs.
     random_state : int, RandomState instance or None, default=0
-        Decides the map and the intervals.
+        Decides the map.
 
     Returns
     -------
@@ -182,81 +189,77 @@ def write_report(
 ) -> None:
     """Write the file of :func:`topic_report`. ``table`` is that of the topics."""
     length = excerpt_length if analysis.texts else 0
+    weights = read_weights(analysis, weights)
+    tally, parts = Tally.of(analysis, weights), analysis.parts
+    is_answered = np.isin(np.arange(len(analysis)), tally.owners)
+    sizes = Sizes(tally, analysis.topics.numbers)
+    asked = read_questions(analysis, questions, tally)
+    divisions = read_divisions(analysis, by, dates, freq, is_answered)
     has_sources = groups is not None and not (by is None and dates is None)
     clusters = read_clusters(analysis, groups) if has_sources else analysis.voices
-    by_group, timeline = _compare(analysis, by, dates, freq, clusters, random_state)
+    compare(analysis, asked, divisions, clusters)
+    charted = findings.charted_topics(asked)
 
-    cards, examples, unassigned = describe_cards(analysis, table, n_words), {}, []
+    cards = describe_cards(analysis, table, sizes, n_words)
+    examples, others, non_answers = {}, [], []
     if length and n_examples:
         examples = quote_examples(analysis, n_examples, length)
-        unassigned = quote_unassigned(analysis, n_examples, length)
+        others = quote_others(analysis, n_examples, length)
+        non_answers = quote_non_answers(analysis, 3, length)
     # Where nothing is quoted, a rare word could still give away a name.
     is_private = not (excerpt_length and (n_examples or document_map))
+    whole = "answer" if len(asked) > 1 else "document"
     data = {
-        "unit": "document" if analysis.cut is None else "passage",
+        "unit": whole if analysis.cut is None else "passage",
         "topics": {
             n: {k: cards[n][k] for k in ("name", "color", "members")} for n in cards
         },
         "words": word_index(analysis, is_private=is_private),
-        "timeline": timeline and timeline.for_script(),
+        "timelines": [
+            q.timeline and q.timeline.for_script(own, is_weighted=weights is not None)
+            for q, own in zip(asked, charted, strict=True)
+        ],
         "map": map_points(analysis, length, random_state) if document_map else None,
     }
-    warn_of_few_texts(analysis.parts)
+    warn_of_few_texts(parts)
     doubts = [*getattr(analysis.topics.step.model, "_doubts_", ()), *gathered()]
+    names = dict.fromkeys(name for values in divisions.tables for name in values)
     html = render(
         data,
         title=title,
         doubts=list(dict.fromkeys(doubts)),
         version=sktopic.__version__,
         model=type(analysis.topics.step.model).__name__,
+        OTHER=OTHER,
         unit=data["unit"],
+        whole=whole,
         is_private=is_private,
         is_masked=analysis.is_masked,
-        n_documents=len(analysis),
-        n_counted=analysis.is_counted.sum(),
-        n_empty=(~analysis.is_filled).sum(),
-        n_copies=len(analysis) - len(np.unique(analysis.voices)),
-        campaigns=quote_campaigns(analysis, 3, length if n_examples else 0),
-        n_sources=has_sources and len(np.unique(clusters[analysis.is_counted])),
+        is_weighted=weights is not None,
+        n_answered=is_answered.sum(),
+        n_blank=parts.is_blank.sum(),
+        n_weightless=np.sum(~parts.is_blank) - len(tally),
+        n_copies=is_answered.sum() - len(np.unique(analysis.voices[is_answered])),
+        n_sources=has_sources and len(np.unique(clusters[is_answered])),
         n_hidden=(~analysis.topics.is_visible).sum(),
+        sizes=sizes,
         topics=cards,
         examples=examples,
-        unassigned=unassigned,
-        families=Families(analysis) if analysis.parts.is_counted.any() else None,
-        groups=by_group,
-        timeline=timeline,
+        others=others,
+        non_answers=non_answers,
+        campaigns=quote_campaigns(analysis, 3, length if n_examples else 0),
+        families=Families(analysis, sizes) if parts.is_counted.any() else None,
+        questions=asked,
+        group_title=title_of(analysis, names) or "group",
+        has_columns=len(names) > 1,
+        differences=findings.differences(asked),
+        leaders=list(map(findings.leading_groups, asked)),
+        periods=divisions.periods,
+        scale=divisions.periods and title_of(analysis, [divisions.periods.name]),
+        trends=findings.trends(asked),
+        charted=charted,
         map=data["map"],
-        is_sample=np.sum(analysis.parts.top != UNASSIGNED) > MAX_DOCUMENTS,
+        is_sample=np.sum(parts.top != UNASSIGNED) > MAX_DOCUMENTS,
     )
     # Scraped text can hold lone surrogates, which UTF-8 has no bytes for.
     write_atomically(path, html.encode(errors="replace"))
-
-
-def _compare(
-    analysis: Shareable,
-    by: Any,
-    dates: Any,
-    freq: str | None,
-    clusters: NDArray[np.intp],
-    random_state: Any,
-) -> tuple[Groups | None, Timeline | None]:
-    """Return the comparisons of groups and of times, each with the other in mind."""
-    values = periods = by_group = timeline = None
-    if by is not None:
-        values = read_groups(analysis, by, freq if dates is None else None)
-    if dates is not None:
-        periods = Periods(
-            analysis, read_column(analysis, dates, "dates").array, freq, "dates"
-        )
-    elif values is not None:
-        labels = group_labels(values)
-        if is_time(labels) or is_scale(labels):
-            values, periods = None, Periods(analysis, by, freq, "by")
-
-    if periods and analysis.is_counted[periods.values.index].any():
-        codes = None if values is None else group_codes(values)
-        timeline = Timeline(analysis, periods, clusters, codes, random_state)
-    if values is not None and analysis.is_counted[values.index].any():
-        times = timeline.codes if timeline else None
-        by_group = Groups(analysis, values, clusters, times, random_state)
-    return by_group, timeline

@@ -37,12 +37,14 @@ def find_gaps(
     comparisons: list[tuple[list[int], list[int]]],
     clusters: NDArray[np.intp],
     other: pd.Series | None,
+    n_calls: int = 1,
 ) -> Gaps:
     """Compare the answers of some sets with those of others.
 
     ``sets`` is as for ``Tally.members``. An answer on both sides of a comparison counts
     on the first, so a ticked box is set against the answers that lack it. ``other`` is
     a second way to divide the documents that could be the true cause of a gap.
+    ``n_calls`` whose findings are read together share one false discovery rate.
     """
     members, marks = tally.members(sets), sparse.csr_array(tally.marks, dtype=float)
     sources = clusters[tally.owners]
@@ -68,7 +70,7 @@ def find_gaps(
     gap = np.nan_to_num(share - baseline)
     q_values = stats.false_discovery_control(np.nan_to_num(p_values, nan=1), axis=None)
     is_clear = (
-        (q_values.reshape(gap.shape) < _FALSE_DISCOVERY_RATE)
+        (q_values.reshape(gap.shape) < _FALSE_DISCOVERY_RATE / n_calls)
         & (np.maximum(share, baseline) >= LEAST_RATIO * np.minimum(share, baseline))
         & (np.abs(gap) >= _LEAST_LEAD * tally.shares.mean())
     )

@@ -36,6 +36,7 @@ class DocumentMap {
       x,
       y: points.y[row],
       topic: points.topic[row],
+      mentions: points.mentions[row],
       label: points.label?.[row] ?? "",
       text: points.text?.[row] ?? "This report does not quote the documents.",
     }));
@@ -45,10 +46,20 @@ class DocumentMap {
     this.listenToControls();
   }
 
-  /** Return those of these dots or centres that the menu asks for. */
+  /** The topic that the menu asks for, if any. */
+  get asked() {
+    return this.menu.value && !this.isPrinting ? Number(this.menu.value) : undefined;
+  }
+
+  /** Return the dots that mention that topic, or its centre. */
   wanted(items) {
-    const number = this.isPrinting ? "" : this.menu.value;
-    return number ? items.filter(({ topic }) => topic === Number(number)) : items;
+    if (this.asked === undefined) return items;
+    return items.filter(({ topic, mentions = [topic] }) => mentions.includes(this.asked));
+  }
+
+  /** Return where reading starts. A topic that is no dot's main one has no centre. */
+  start() {
+    return this.wanted(this.centres)[0] ?? this.wanted(this.dots)[0];
   }
 
   draw(width = this.plane.node().clientWidth, view = this.view) {
@@ -73,7 +84,7 @@ class DocumentMap {
         Plot.dot(this.wanted(visible), {
           ...place,
           r,
-          fill: (dot) => topics[dot.topic].color,
+          fill: (dot) => topics[this.asked ?? dot.topic].color,
           fillOpacity: 0.75,
           className: "dots",
         }),
@@ -137,7 +148,12 @@ class DocumentMap {
     this.ring.attr("cx", this.x(dot.x)).attr("cy", this.y(dot.y)).attr("r", 7);
     const reader = d3.select("#reader div");
     reader.select("cite").text(dot.label);
-    reader.select("a").attr("href", `#topic-${dot.topic}`).text(topics[dot.topic].name);
+    reader
+      .selectAll("a")
+      .data(d3.sort(dot.mentions, (topic) => topic !== dot.topic))
+      .join((enter) => enter.insert("a", "p").attr("class", "topic"))
+      .attr("href", (topic) => `#topic-${topic}`)
+      .text((topic) => topics[topic].name);
     reader.select("p").text(dot.text);
   }
 
@@ -161,7 +177,7 @@ class DocumentMap {
 
   /** Go to the next dot in a direction, or at first to the largest topic's centre. */
   move([right, down]) {
-    const from = this.shown ?? this.wanted(this.centres)[0];
+    const from = this.shown ?? this.start();
     const cost = (dot) => {
       const [dx, dy] = [dot.x - from.x, dot.y - from.y];
       const ahead = dx * right + dy * down;
@@ -244,7 +260,7 @@ class DocumentMap {
     d3.select(this.named).on("change", () => this.draw());
     d3.select(this.menu).on("change", () => {
       zoomBy(0);
-      const [centre] = this.wanted(this.centres);
+      const centre = this.start();
       const distance = (dot) => Math.hypot(dot.x - centre.x, dot.y - centre.y);
       if (this.menu.value) this.choose(d3.least(this.wanted(this.dots), distance));
     });

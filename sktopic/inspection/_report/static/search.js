@@ -23,21 +23,24 @@ const quoted = (terms) => terms.map(({ text }) => `“${text}”`).join(", ");
 
 function readPage() {
   const all = (selector) => [...document.querySelectorAll(selector)];
-  const cards = all("#cards article").map((card) => ({
+  const cards = all("#topics [data-number]").map((card) => ({
     number: Number(card.dataset.number),
+    href: `#${card.id}`,
+    size: textOf(card, "header p"),
     name: spaced(textOf(card, "h3")),
     description: spaced(textOf(card, ".description")),
     words: spaced(textOf(card, ".words")),
   }));
-  const groups = all("#group-list > li").map((group) => ({
+  const groups = all(".group-list > li").map((group) => ({
     href: `#${group.id}`,
     title: textOf(group, "h4"),
     key: spaced(textOf(group, "h4")),
+    note: group.dataset.question,
     why: [...group.querySelectorAll("li")].map((line) => line.textContent).join("; "),
   }));
   const examples = all("blockquote").map((quote) => ({
     href: `#${quote.id}`,
-    title: textOf(quote, "cite bdi") || "Unassigned",
+    title: textOf(quote, "cite bdi") || "Other",
     text: textOf(quote, "p"),
   }));
   const dots = (map?.points.text ?? []).map((text, row) => ({
@@ -115,8 +118,9 @@ function findTopics(query, terms, cards) {
     if (members.includes(number)) reasons.push([EXACT, `It has the number ${number}`]);
     return {
       kind: "Topic",
-      href: `#topic-${card.number}`,
+      href: card.href,
       title: name,
+      note: card.size,
       why: reasons.flatMap(([, why]) => why ?? []).join("; "),
       score: d3.sum(reasons, ([weight]) => weight),
     };
@@ -197,9 +201,11 @@ function update() {
   links.append("small").text(({ kind }) => kind);
   links.append("bdi").text(({ title }) => title);
   links
-    .append("span")
+    .selectAll("span")
+    .data(({ note, why }) => [note, why].filter(Boolean))
+    .join("span")
     .attr("dir", "auto")
-    .text(({ why }) => why);
+    .text((line) => line);
   panel.scrollTop = 0;
 }
 

@@ -1,6 +1,6 @@
 // Draw each topic's share over time, with a cursor that reads out any period.
 
-const { timeline, topics } = JSON.parse(document.querySelector("#data").textContent);
+const { timelines, topics, unit } = JSON.parse(document.querySelector("#data").textContent);
 
 // One size for screen and paper, so that the letters stay legible on both.
 const SIZE = { width: 340, height: 140, marginLeft: 38, marginRight: 12, marginBottom: 22 };
@@ -9,10 +9,11 @@ const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 const percent = (share) => d3.format(share > 0 && share < 0.0995 ? ".1%" : ".0%")(share);
 
-function describe({ label, share, low, high, count, thin }) {
-  const documents = `${count.toLocaleString("en")} document${count === 1 ? "" : "s"}`;
+function describe({ label, share, low, high, count, effective, thin }) {
+  const answers = `${count.toLocaleString("en")} ${unit}${count === 1 ? "" : "s"}`;
+  const weighted = effective ? `effective size ${effective.toLocaleString("en")}; ` : "";
   const doubt = thin ? "too little to trust" : `likely ${percent(low)} to ${percent(high)}`;
-  return `${label}: a share of ${percent(share)} in ${documents} (${doubt}).`;
+  return `${label}: ${percent(share)} of ${answers} (${weighted}${doubt}).`;
 }
 
 /** Return the periods whose labels fit side by side on the axis. */
@@ -72,6 +73,7 @@ function draw(rows, color) {
 
 function mount(figure) {
   const { name, color } = topics[figure.dataset.topic];
+  const timeline = timelines[figure.dataset.question];
   const rows = timeline.topics[figure.dataset.topic].map(([share, low, high], place) => ({
     ...timeline.periods[place],
     share,
