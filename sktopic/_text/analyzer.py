@@ -85,13 +85,14 @@ class Analyzer:
 
     def in_passage(self, tokens: Tokens) -> NDArray[np.bool_]:
         """Tell for each token of :meth:`split` whether it goes as boilerplate."""
-        kept = tokens.lookup(dict.fromkeys(self.splitter.keep_words, 0)) >= 0
         marked = mark_passages(tokens, self.passages)
         if self.form and marked.any():
             # Where a passage is all of a text, it is what the text says.
             has_more = np.diff(tokens.keep(~marked).offsets) > 0
             marked &= has_more[tokens.document_of_each()]
-        return marked & ~kept
+        if self.splitter.keep_words:
+            marked &= ~tokens.are_in(self.splitter.keep_words)
+        return marked
 
     def removed(self, texts: list[str]) -> Iterator[tuple[str, str]]:
         """Yield each piece of the texts that gives no token, and the reason."""

@@ -11,6 +11,7 @@ document stays: copies, retweets, and reports written to a formula.
 from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ def learn_passages(
     """
     rows, firsts = np.arange(tokens.n_documents), tokens.first_copies()
     word_hashes = _hash_words(tokens.words)
-    tokens = tokens.keep((firsts == rows)[tokens.document_of_each()])
+    tokens = tokens.keep_documents(firsts == rows)
     shared = _shared_runs(tokens, word_hashes, min_documents)
     n_own = _count_own(tokens, shared)
 
@@ -53,14 +54,14 @@ def learn_passages(
     joined = rows.copy()
     joined[suspects] = suspects[differ_by_names([texts[row] for row in suspects])]
     if (joined != rows).any():
-        tokens = tokens.keep((joined == rows)[tokens.document_of_each()])
+        tokens = tokens.keep_documents(joined == rows)
         shared = _shared_runs(tokens, word_hashes, min_documents)
         n_own = _count_own(tokens, shared)
     mostly_own = 2 * n_own >= np.diff(tokens.offsets)
 
     n_copies = np.bincount(joined[firsts], minlength=len(rows))
     runs = _attached_runs(tokens, shared, n_own, mostly_own, n_copies)
-    originals = tokens.keep(mostly_own[tokens.document_of_each()])
+    originals = tokens.keep_documents(mostly_own)
     sign_offs = _learn_sign_offs(originals, word_hashes, min_documents, texts, splitter)
     return np.union1d(runs, sign_offs), joined
 
@@ -91,28 +92,38 @@ def spell_passages(tokens: Tokens, marked: NDArray[np.bool_]) -> Iterator[str]:
             yield " ".join(tokens.words[i] for i in stretch)
 
 
-def _shared_runs(
-    tokens: Tokens, word_hashes: Hashes, min_documents: int
-) -> pd.DataFrame:
-    """Return a row for each occurrence of a run that enough documents hold."""
+class _Shared(NamedTuple):
+    """Each occurrence of a run that enough documents hold."""
+
+    hashes: Hashes
+    starts: NDArray[np.intp]
+    documents: NDArray[np.intp]
+    #: How many documents hold its run.
+    n_documents: NDArray[np.intp]
+
+
+def _shared_runs(tokens: Tokens, word_hashes: Hashes, min_documents: int) -> _Shared:
     starts, hashes = _full_runs(tokens, word_hashes[tokens.ids])
     frequent = _is_in(hashes, _frequent(hashes, min_documents)[0])
-    runs = pd.DataFrame({"run": hashes[frequent], "start": starts[frequent]})
-    runs["document"] = tokens.document_of_each()[runs["start"]]
-    runs["n_documents"] = runs.groupby("run")["document"].transform("nunique")
-    return runs[runs["n_documents"] >= min_documents]
+    starts, hashes = starts[frequent], hashes[frequent]
+    documents = np.searchsorted(tokens.offsets, starts, side="right") - 1
+    numbers = np.unique(hashes, return_inverse=True)[1]
+    pairs = np.unique(numbers * tokens.n_documents + documents)
+    n_documents = np.bincount(pairs // tokens.n_documents)[numbers]
+    is_shared = n_documents >= min_documents
+    return _Shared(*(a[is_shared] for a in (hashes, starts, documents, n_documents)))
 
 
-def _count_own(tokens: Tokens, shared: pd.DataFrame) -> NDArray[np.int64]:
+def _count_own(tokens: Tokens, shared: _Shared) -> NDArray[np.int64]:
     """Return how many of each document's words lie outside the shared runs."""
     is_own = np.ones(len(tokens.ids), dtype=bool)
-    is_own[_positions(shared["start"].to_numpy(), _RUN_LENGTH)] = False
+    is_own[_positions(shared.starts, _RUN_LENGTH)] = False
     return np.diff(tokens.keep(is_own).offsets)
 
 
 def _attached_runs(
     tokens: Tokens,
-    shared: pd.DataFrame,
+    shared: _Shared,
     n_own: NDArray[np.int64],
     mostly_own: NDArray[np.bool_],
     n_copies: NDArray[np.intp],
@@ -120,18 +131,17 @@ def _attached_runs(
     """Return the shared runs that mostly stand beside a document's own text."""
     # A signature can outweigh a short post. Unlike a formula, it then gives itself away
     # by a word that is seldom used elsewhere.
-    words = tokens.ids[_positions(shared["start"].to_numpy(), _RUN_LENGTH)]
+    words = tokens.ids[_positions(shared.starts, _RUN_LENGTH)]
     rarest = tokens.document_frequencies()[words].min(axis=1)
-    has_own_word = rarest <= 2 * shared["n_documents"]
-    documents = shared["document"]
+    has_own_word = rarest <= 2 * shared.n_documents
+    documents = shared.documents
     attached = mostly_own[documents] | (
         has_own_word & (n_own[documents] >= _MIN_OWN_WORDS)
     )
     # What hundreds send by itself is no footer, although a few add words to it.
-    weights = pd.Series(n_copies[documents], index=shared.index)
-    by_run = shared["run"]
-    share = (attached * weights).groupby(by_run).sum() / weights.groupby(by_run).sum()
-    return share.index[share >= 0.5].to_numpy(dtype=np.uint64)
+    runs, numbers = np.unique(shared.hashes, return_inverse=True)
+    votes = np.where(attached, 1, -1) * n_copies[documents]
+    return runs[np.bincount(numbers, votes) >= 0]
 
 
 def _learn_sign_offs(
@@ -154,7 +164,7 @@ def _learn_sign_offs(
         hashes = _hash_runs(token_hashes, stops - length, length)
         closes = stops == tokens.offsets[documents[stops - 1] + 1]
         runs, n_closing = _frequent(hashes[closes], min_documents)
-        closers = pd.Series(documents[stops[closes] - 1], index=hashes[closes])
+        closers, closings = documents[stops[closes] - 1], hashes[closes]
         # Only these can grow into a longer sign-off.
         candidates = _is_in(hashes, runs)
         stops = stops[candidates]
@@ -164,7 +174,7 @@ def _learn_sign_offs(
         words = tokens.ids[_positions(stops[firsts] - length, length)]
         has_own_word = counts[words].min(axis=1) <= _OWN_WORD * n_closing
         for run in runs[(2 * n_closing > n_anywhere) & has_own_word]:
-            rows = closers.loc[[run]].iloc[:_N_READ]
+            rows = closers[closings == run][:_N_READ]
             named = [_may_end_in_name(splitter, length, texts[row]) for row in rows]
             if np.mean(named) >= 0.5:
                 found.append(run)
@@ -198,9 +208,11 @@ def _hash_words(words: list[str]) -> Hashes:
 
 @lru_cache(maxsize=1)  # A fit first learns the passages, and then marks them.
 def _hash_tuple(words: tuple[str, ...]) -> Hashes:
-    encoded = (word.encode(errors="replace") for word in words)
-    digests = b"".join(blake2b(word, digest_size=8).digest() for word in encoded)
-    return np.frombuffer(digests, dtype="<u8")
+    digests, empty = [], blake2b(digest_size=8)
+    for word in words:
+        (hasher := empty.copy()).update(word.encode(errors="replace"))
+        digests.append(hasher.digest())
+    return np.frombuffer(b"".join(digests), dtype="<u8")
 
 
 def _hash_runs(
@@ -222,5 +234,9 @@ def _frequent(hashes: Hashes, min_count: int) -> tuple[Hashes, NDArray[np.intp]]
 
 
 def _is_in(hashes: Hashes, table: Hashes) -> NDArray[np.bool_]:
-    # pandas uses a hash table, where numpy would sort the whole corpus.
-    return pd.Index(hashes).isin(table)
+    # Their lowest bits rule out most hashes, several times faster than a hash table.
+    is_taken = np.zeros(2**16, dtype=bool)
+    is_taken[table.astype(np.uint16)] = True
+    found = is_taken.take(hashes.astype(np.uint16))
+    found[found] = pd.Index(hashes[found]).isin(table)
+    return found

@@ -138,6 +138,8 @@ def scrub(text: str) -> str:
         text = _unescape(text)
     if "[" in text or "\x1b" in text:
         text = _TERMINAL_CODE.sub("", text)
+    if text.isascii():
+        return text
     # Some keyboards give an acute accent for the apostrophe.
     return without_invisibles(text).replace("\u00b4", "'")
 

@@ -39,9 +39,10 @@ def apply_to(
 
 
 def capitalized(phrases: str) -> str:
-    """Return a pattern for ``phrases`` with a capital, which two letters rule out."""
-    seconds: dict[str, set[str]] = defaultdict(set)
-    for first, second in re.findall(r"(?:^|[|:?])(\w)(\w)", phrases):
-        seconds[first.upper()] |= {second.lower(), second.upper()}
-    pairs = "|".join(f"{k}[{''.join(sorted(v))}]" for k, v in seconds.items())
-    return f"(?=[{''.join(seconds)}])(?={pairs})(?i:{phrases})"
+    """Return a pattern for ``phrases`` with a capital, which their starts rule out."""
+    rests: dict[str, set[str]] = defaultdict(set)
+    for first, rest in re.findall(r"(?:^|[|:?])(\w)(\w\w?(?!\?))", phrases):
+        rests[first.upper()].add(rest)
+    # Alternatives that begin with a literal are skipped at next to no cost.
+    starts = "|".join(f"{k}(?i:{'|'.join(sorted(v))})" for k, v in rests.items())
+    return f"(?=[{''.join(rests)}])(?={starts})(?i:{phrases})"

@@ -1,15 +1,15 @@
 """Find out which languages a corpus is written in."""
 
 import copy
-import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple
 from zlib import crc32
 
+import numpy as np
 import regex
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from stopwordsiso import stopwords
@@ -53,9 +53,7 @@ def find_languages(documents: Documents, among: Sequence[str] = ()) -> Mix:
 
     Text that shows no language, such as codes or a few names, counts as English.
     """
-    openings = set(map(_opening, documents))
-    # By content, so that neither the order of the texts nor their copies matter.
-    sample = heapq.nsmallest(_SAMPLE, openings, key=_digest)
+    sample = _sample(map(_opening, documents))
     texts = [text for text in map(_prose, sample) if _WORD.search(text)]
     labels = identify(texts, among) if among else _identify_any(texts)
     counts = Counter(filter(None, labels))
@@ -126,7 +124,7 @@ def _identify_any(texts: list[str]) -> list[str | None]:
     if sum(map(bool, labels)) >= _FEW_SURE * len(texts):
         return labels
     # Keywords, and answers of a word or two, show their language only together.
-    words = sorted(set(_words(" ".join(texts))), key=_digest)[:_SAMPLE]
+    words = _sample(_words(" ".join(texts)))
     code, probability = _identifier(()).classify(" ".join(words))
     code = _VARIETIES.get(code, code)
     is_known = probability > _SURE_TOGETHER and code in LANGUAGES.values()
@@ -151,25 +149,34 @@ def _identifier(among: tuple[str, ...]) -> Any:
 
 
 @cache
-def _lists_of_words() -> dict[str, list[str]]:
-    """Return the languages that have each stop word."""
-    lists = defaultdict(list)
-    for code in LANGUAGES.values():
-        # Its long English list has "de", "el" and "la", as the names of domains.
-        for word in ENGLISH_STOP_WORDS if code == "en" else stopwords(code):
-            lists[word].append(code)
-    return dict(lists)
+def _stop_lists() -> dict[str | None, Set[str]]:
+    lists: dict[str | None, Set[str]] = {
+        code: stopwords(code) for code in LANGUAGES.values()
+    }
+    # Its long English list has "de", "el" and "la", as the names of domains.
+    return lists | {"en": ENGLISH_STOP_WORDS}
+
+
+@cache
+def _any_stop_word() -> frozenset[str]:
+    return frozenset().union(*_stop_lists().values())
+
+
+@cache
+def _listed_in(stop_word: str) -> list[str]:
+    """Return the languages that have a stop word."""
+    return [code for code, words in _stop_lists().items() if stop_word in words]
 
 
 @cache
 def _only_english() -> frozenset[str]:
-    return frozenset(w for w, codes in _lists_of_words().items() if codes == ["en"])
+    return frozenset(w for w in ENGLISH_STOP_WORDS if _listed_in(w) == ["en"])
 
 
 def _votes(words: list[str]) -> Counter[str]:
     """Count each language's different stop words."""
-    lists = _lists_of_words()
-    return Counter(chain.from_iterable(lists[w] for w in lists.keys() & words))
+    stop_words = _any_stop_word().intersection(words)
+    return Counter(chain.from_iterable(map(_listed_in, stop_words)))
 
 
 def _is_english(text: str) -> bool:
@@ -191,8 +198,8 @@ def _has_foreign_signs(text: str) -> bool:
 
 def _signs(text: str, code: str | None) -> set[str]:
     """Return a text's stop words of a language, and its letters beyond ASCII."""
-    words, lists = set(_words(text)) - ENGLISH_STOP_WORDS, _lists_of_words()
-    listed = {word for word in words if len(word) > 1 and code in lists.get(word, ())}
+    words, own = set(_words(text)) - ENGLISH_STOP_WORDS, _stop_lists().get(code, ())
+    listed = {word for word in words if len(word) > 1 and word in own}
     return listed | {letter for letter in "".join(words) if not letter.isascii()}
 
 
@@ -235,5 +242,12 @@ def _words(text: str) -> list[str]:
     return (_ASCII_WORD if text.isascii() else _WORD).findall(text)
 
 
-def _digest(text: str) -> tuple[int, str]:
-    return crc32(text.encode(errors="replace")), text
+def _sample(texts: Iterable[str]) -> list[str]:
+    """Choose by content, so that neither the order of texts nor their copies matter."""
+    different = list(set(texts))
+    digests = np.array([crc32(text.encode(errors="replace")) for text in different])
+    is_low = digests <= np.sort(digests)[:_SAMPLE].max(initial=0)
+    ranked = sorted(
+        zip(digests[is_low].tolist(), compress(different, is_low), strict=True)
+    )
+    return [text for _, text in ranked[:_SAMPLE]]

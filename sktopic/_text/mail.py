@@ -28,7 +28,8 @@ _FOR_MACHINES = re.compile(
 #: Words that only point to the quotation.
 _POINTER = re.compile(r"(?i)\b(?:fyi|fwd?|(?:please )?see below|siehe unten)\b")
 _REPLY_MARKS = re.compile(r"(?i)\s*+(?:(?:re|fwd?|aw|wg|tr|rv|sv) ?:\s*+){0,9}")
-_DIVIDER = re.compile(rf"--[- ]{{0,40}}+(?i:{say.ORIGINAL}) ?-++")
+_ORIGINAL = rf"[- ]{{0,40}}+(?i:{say.ORIGINAL}) ?-++"
+_DIVIDER = re.compile(f"--{_ORIGINAL}")
 _FORWARDED = re.compile(rf"(?:{say.FORWARDED}) ?:")
 _WROTE = re.compile(
     rf"(?:{say.WROTE})(?:\s?[:：]|(?:(?<=[bfv])| on) [^:]{{1,120}}+:(?!\d))"
@@ -101,7 +102,7 @@ _HINTS = [
         f":(?:{'|'.join(f'(?<={word}:)' for word in _BEFORE_COLON)}|{_TIME_AND_VERB})",
         *(rf"\{mark}{_MAY_CLOSE}" for mark in ".!?"),
         "：",
-        _DIVIDER.pattern,
+        f"--(?!-){_ORIGINAL}",
     )
 ]
 #: A signature and a footer lie within so many lines, or characters of one line.

@@ -1,8 +1,9 @@
 """Join a negation to the word that it denies, as in "not_love"."""
 
 from collections.abc import Collection, Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import count
 from typing import Self
 
 import numpy as np
@@ -60,16 +61,16 @@ class Negation:
 
     def __call__(self, tokens: Tokens) -> Tokens:
         """Mark the denied words, and drop their negations and the ends of clauses."""
-        words = [word.lower() for word in tokens.words]
-        is_dropped = np.array([w in self.prefixes or w == CLAUSE_END for w in words])
-        is_kept = ~is_dropped.astype(bool)[tokens.ids]
-        index = {word: number for number, word in enumerate(tokens.words)}
-        ids = tokens.ids.copy()
-        for negator, place, prefix in self.scopes(tokens):
-            if words[number := tokens.ids[place]] in self.silent:
-                is_kept[negator] = words[tokens.ids[negator]] in self.silent
+        words = list(map(str.lower, tokens.words))
+        lowered = replace(tokens, words=words)
+        is_kept = ~lowered.are_in({*self.prefixes, CLAUSE_END})
+        index = dict(zip(tokens.words, count()))
+        ids, numbers = tokens.ids.copy(), tokens.ids.data
+        for negator, place, prefix in self.scopes(lowered):
+            if words[numbers[place]] in self.silent:
+                is_kept[negator] = words[numbers[negator]] in self.silent
             else:
-                denied = f"{prefix}_{tokens.words[number]}"
+                denied = f"{prefix}_{tokens.words[numbers[place]]}"
                 ids[place] = index.setdefault(denied, len(index))
         return Tokens(ids, tokens.offsets, list(index)).keep(is_kept)
 
@@ -79,27 +80,32 @@ class Negation:
         return rest if rest and prefix in self.prefixes.values() else None
 
     def scopes(self, tokens: Tokens) -> Iterator[tuple[int, int, str]]:
-        """Yield where a negation and a word that it denies stand, and the prefix."""
-        words = np.array([word.lower() for word in tokens.words], dtype=object)
-        denies = np.array([word in self.prefixes for word in words], dtype=bool)
-        places = np.flatnonzero(denies[tokens.ids])
+        """Yield where a negation and a word that it denies stand, and the prefix.
+
+        The ``tokens`` are in lower case.
+        """
+        places = np.flatnonzero(tokens.are_in(self.prefixes.keys()))
         documents = np.searchsorted(tokens.offsets, places, side="right") - 1
         starts, stops = tokens.offsets[documents], tokens.offsets[documents + 1]
-        text, done = words[tokens.ids], -2
-        for place, start, stop in np.column_stack([places, starts, stops]).tolist():
-            prefix = self.prefixes[text[place]]
+        stops = np.minimum(stops, places + 1 + 2 * self.reach)
+        # A memoryview gives Python's integers, which index a list faster.
+        words, ids, done = tokens.words, tokens.ids.data, -2
+        for place, start, stop in zip(
+            places.data, starts.data, stops.data, strict=True
+        ):
+            prefix = self.prefixes[words[ids[place]]]
             # French denies twice, on both sides of the verb.
             if done >= start and place <= done + (prefix == "pas"):
                 continue
-            after = text[place + 1 : min(place + 1 + 2 * self.reach, stop)].tolist()
+            after = [words[i] for i in ids[place + 1 : stop]]
             steps = [] if prefix in negators.ONLY_FOLLOWING else self._denied(after)
             if steps:
                 prefix = self._prefix(prefix, after[: steps[0]])
                 for step in steps:
                     yield place, (done := place + 1 + step), prefix
             elif prefix in negators.FOLLOWING:
-                before = text[max(place - self.reach, start) : place][::-1].tolist()
-                if (back := self._first_content(before, 0)) is not None:
+                before = [words[i] for i in ids[max(place - self.reach, start) : place]]
+                if (back := self._first_content(before[::-1], 0)) is not None:
                     yield place, (done := place - 1 - back), prefix
 
     def _denied(self, words: list[str]) -> list[int]:

@@ -17,15 +17,15 @@ def select_words(vectorizer: Any, tokens: Tokens, *, is_text: bool) -> list[str]
     """Return the vocabulary, and set ``common_words_`` and ``_rates_``."""
     words = np.array(tokens.words, dtype=object)
     frequency = tokens.document_frequencies()
-    kept = np.array([word in vectorizer._kept_ for word in words], dtype=bool)
-    stopped = np.array([vectorizer._is_stop_word(word) for word in words], dtype=bool)
+    kept = np.fromiter(map(vectorizer._kept_.__contains__, tokens.words), bool)
+    stopped = np.fromiter(map(vectorizer._is_stop_word, tokens.words), bool)
     originals = (
         _originals(tokens, stopped) if is_text else np.arange(tokens.n_documents)
     )
     is_copy = originals != np.arange(len(originals))
     distinct = frequency
     if is_copy.any():
-        copies = tokens.keep(is_copy[tokens.document_of_each()])
+        copies = tokens.keep_documents(is_copy)
         distinct = frequency - copies.document_frequencies()
         # Many different people have signed these.
         if signed := set(vectorizer._analyzer_.campaign_words()):
@@ -52,10 +52,11 @@ def select_words(vectorizer: Any, tokens: Tokens, *, is_text: bool) -> list[str]
     diagnostics.warn_if_copies_are_lost(tokens, originals, rare & ~stopped, ~stopped)
 
     # Ties go by spelling, so that the order of the documents does not matter.
-    ranked = sorted(candidates, key=lambda i: (not kept[i], -distinct[i], words[i]))
+    candidates = candidates[np.argsort(words[candidates])]
+    ranked = candidates[np.lexsort([-distinct[candidates], ~kept[candidates]])].tolist()
     most = vectorizer.max_features
     limit = most and max(most, kept[candidates].sum())
-    chosen = sorted(ranked[:limit], key=words.__getitem__)
+    chosen = sorted(ranked[:limit], key=tokens.words.__getitem__)
     # Each word's share of a new document's words. Without one document that holds
     # it, a word would be that much rarer, and one of the rarest would be unknown.
     counts, held = tokens.word_counts() * ~(stopped | common), frequency[chosen]

@@ -16,7 +16,7 @@ from sktopic._text.cleaning import (
     MARKUP,
     scrub,
 )
-from sktopic._text.spelling import normalize, plain_apostrophes, respell, whole_vowels
+from sktopic._text.spelling import plain_apostrophes, respell, whole_vowels
 from sktopic._text.tokens import Tokens
 from sktopic._text.word_breaks import is_unspaced, with_spaces
 
@@ -33,9 +33,9 @@ _PAUSE = r"[,.;:!?()…。，、！？]"
 _PAUSES = regex.compile(f"{_PAUSE}+")
 # Most chunks are ASCII, and hold nothing like an address or encoded data. For those,
 # the two patterns below do the same as all the rules, many times faster.
-_NOT_PLAIN = re.compile(
-    r"[^!-?A-~]|://|^(?:.{40}|[!-`]{12,}+$)|(?<=[wW]{3})\.|(?<=[tT][oO]):"
-    r"|\.(?:com|edu|gov|mil|net|org|ac\.|co\.|[a-z]{2}/)"
+_PLAIN = re.compile(
+    r"(?!.{40}|[!-`]{12,}+$)(?:[!-\-/-9;-?A-~]++|:(?<![tT][oO]:)(?!//)"
+    r"|\.(?<![wW]{3}\.)(?!com|edu|gov|mil|net|org|ac\.|co\.|[a-z]{2}/))*+"
 )
 _MAY_BE_AFFIX = re.compile(r"[*:_/(']")
 _ASCII_WORD = re.compile(
@@ -101,7 +101,7 @@ class Splitter:
     def spell(self, word: str) -> str:
         """Return a word or an emoji as it is counted."""
         if word.isascii() and "tr" not in self.languages:
-            return normalize(word, lowercase=self.lowercase)
+            return word.lower() if self.lowercase else word
         if _EMOJI.fullmatch(word):
             return _EMOJI_STYLE.sub("", word)
         word = respell(word, self.languages, lowercase=self.lowercase)
@@ -144,7 +144,7 @@ class Splitter:
         text = scrub(text)
         if self.remove_addresses and "<" in text:
             text = MARKUP.sub(" ", text)
-        return plain_apostrophes(text)
+        return text if text.isascii() else plain_apostrophes(text)
 
     def _prepare(self, text: str) -> str:
         """Drop addresses and the marks of endings, and set the emoji apart."""
@@ -162,7 +162,7 @@ class Splitter:
         return f" {emoji[0]} " if self.keep_emoji or self._is_kept(emoji[0]) else " "
 
     def _is_kept(self, text: str) -> bool:
-        return self.spell(text) in self.keep_words
+        return bool(self.keep_words) and self.spell(text) in self.keep_words
 
     @cached_property
     def _kept_runs(self) -> regex.Pattern:
@@ -179,7 +179,7 @@ class Splitter:
         if chunk.isalpha() and not is_run:
             return [chunk]
         has_affix = self._affix_marks and _MAY_BE_AFFIX.search(chunk)
-        if not (self.keep_words or has_affix or _NOT_PLAIN.search(chunk)):
+        if not (self.keep_words or has_affix) and _PLAIN.fullmatch(chunk):
             return (_ASCII_PIECE if self.marks_clauses else _ASCII_WORD).findall(chunk)
         chunk = self._prepare(chunk)
         if is_run:
@@ -196,8 +196,7 @@ class Splitter:
 
     def _words_of_piece(self, piece: str) -> list[str]:
         word = self.spell(piece)
-        is_plain = len(word) > 1 and word.isalpha()
-        if is_plain or word in self.keep_words:
+        if (len(word) > 1 and word.isalpha()) or word in self.keep_words:
             return [word]
         marks = _marks_in(word) if self.marks_clauses else []
         if "'" in word:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from itertools import count, pairwise, repeat
 from typing import Any, Self
@@ -47,7 +47,7 @@ class Tokens:
         """Return, for each document, the first one that has the same tokens."""
         firsts: dict[bytes, int] = {}
         data, ends = self.ids.tobytes(), (self.offsets * self.ids.itemsize).tolist()
-        texts = (data[start:end] for start, end in pairwise(ends))
+        texts = [data[start:end] for start, end in pairwise(ends)]
         return np.fromiter(map(firsts.setdefault, texts, count()), np.intp)
 
     def word_counts(self) -> NDArray[np.int64]:
@@ -80,13 +80,26 @@ class Tokens:
 
     def keep(self, mask: NDArray[np.bool_]) -> Self:
         """Drop the tokens where ``mask`` is false."""
+        if mask.all():
+            return self
         offsets = np.searchsorted(np.flatnonzero(mask), self.offsets)
         return replace(self, ids=self.ids[mask], offsets=offsets)
+
+    def keep_documents(self, mask: NDArray[np.bool_]) -> Self:
+        """Empty the documents where ``mask`` is false."""
+        lengths = np.diff(self.offsets)
+        offsets = np.append(0, np.cumsum(lengths * mask))
+        return replace(self, ids=self.ids[np.repeat(mask, lengths)], offsets=offsets)
+
+    def are_in(self, words: Set[str]) -> NDArray[np.bool_]:
+        """Tell for each token whether it is one of these words."""
+        flags = map(words.__contains__, self.words)
+        return np.fromiter(flags, bool, len(self.words)).take(self.ids)
 
     def lookup(self, vocabulary: Mapping[str, int]) -> NDArray[np.int32]:
         """Return each token's index in ``vocabulary``, or -1."""
         indices = map(vocabulary.get, self.words, repeat(-1))
-        return np.fromiter(indices, np.int32, len(self.words))[self.ids]
+        return np.fromiter(indices, np.int32, len(self.words)).take(self.ids)
 
     def restrict(self, words: Iterable[str]) -> Self:
         """Drop the tokens outside ``words``, and number the others by it."""
