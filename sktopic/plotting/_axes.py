@@ -173,6 +173,14 @@ def select_topics(table: pd.DataFrame, topics: Iterable[int] | None) -> pd.DataF
     return table.set_index("topic").loc[wanted].reset_index()
 
 
+def show_sizes(table: pd.DataFrame) -> list[str]:
+    """Return each row's number of documents, with the effective one if weighted."""
+    sizes = table["n_documents"].map("n={:,}".format)
+    if "effective_size" in table:
+        sizes += table["effective_size"].map(", effective {:,.0f}".format)
+    return sizes.tolist()
+
+
 def names_in(table: pd.DataFrame) -> pd.Series:
     """Return the name of each topic in a tidy table."""
     return table.groupby("topic", sort=False)["name"].first()

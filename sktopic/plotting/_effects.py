@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.utils import check_scalar
 
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.tally import MEASURES
 from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._statistics.design import is_spline
 from sktopic.inspection._statistics.effects import Regression
@@ -25,6 +26,7 @@ from sktopic.plotting._axes import (
     panels,
     percent,
     select_topics,
+    show_sizes,
     topic_panels,
 )
 from sktopic.plotting._fonts import add_fonts
@@ -71,7 +73,9 @@ class EffectsDisplay:
         formula: str,
         data: Any,
         *,
+        measure: str = "mean_share",
         groups: Any = None,
+        weights: Any = None,
         over: str | None = None,
         by: str | None = None,
         difference: bool = False,
@@ -93,8 +97,12 @@ class EffectsDisplay:
             Such as ``"party * s(year)"``.
         data : DataFrame or dict of columns
             One row for each document.
+        measure : {"mean_share", "mentions"}, default="mean_share"
+            A topic's mean share, or the share of the answers that mention it.
         groups : array-like of shape (n_documents,) or str, default=None
             Each document's speaker or source, or the column of ``data`` that has them.
+        weights : array-like of shape (n_documents,) or str, default=None
+            Sampling weights, or the column of ``data`` that has them.
         over : str, default=None
             A numeric column of the formula, along which to draw the expected shares.
             They are means over the values that the other columns have. None draws the
@@ -121,7 +129,10 @@ class EffectsDisplay:
         """
         limits: Any = {"min_val": 0, "max_val": 1, "include_boundaries": "neither"}
         check_scalar(confidence, "confidence", Real, **limits)
-        regression = Regression(Analysis(estimator, X, mixtures), formula, data, groups)
+        if measure not in list(MEASURES):
+            raise ValueError(f"measure is {measure!r}. Pass one of {list(MEASURES)}.")
+        analysis = Analysis(estimator, X, mixtures)
+        regression = Regression(analysis, formula, data, measure, groups, weights)
         design = regression.design
         is_smooth = all(map(is_spline, set(design.families) - {"Intercept"}))
         if over is None and (is_smooth or by is not None or difference):
@@ -185,7 +196,7 @@ def _estimates(ax: Any, table: pd.DataFrame, terms: list[str]) -> Any:
         own = table[table["term"] == term]
         draw_intervals(panel, own, "term", "estimate", names)
         panel.axvline(0, color="0.4", lw=0.8)
-        title = f"{shorten(term, 36)}\nn={own['n_documents'].iloc[0]:,}"
+        title = f"{shorten(term, 36)}\n{show_sizes(own)[0]}"
         panel.set_title(title, size=FONT_SIZE, weight="bold", **PLAIN)
         panel.set_xlabel("Change in share", size=FONT_SIZE)
         panel.locator_params(axis="x", nbins=4)
@@ -216,7 +227,7 @@ def _curves(ax: Any, table: pd.DataFrame, about: dict[str, Any]) -> Any:
     label = "Difference in share" if about.get("difference") else "Expected share"
     axes[0].set_ylabel(label, size=FONT_SIZE)
     if curves["group"].notna().any():
-        counts = zip(curves["group"], curves["n_documents"], strict=True)
-        labels = [f"{shorten(group, 26)} (n={n:,})" for group, n in counts]
-        add_legend(axes[-1], handles, labels, width=44)
+        counts = zip(curves["group"], show_sizes(curves), strict=True)
+        labels = [f"{shorten(group, 26)} ({n})" for group, n in counts]
+        add_legend(axes[-1], handles, labels, width=60)
     return axes

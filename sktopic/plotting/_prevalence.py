@@ -25,16 +25,16 @@ from sktopic.plotting._axes import (
     open_frame,
     percent,
     select_topics,
+    show_sizes,
     topic_panels,
 )
 from sktopic.plotting._fonts import add_fonts
 
 _MOST_GROUPS_WITH_INTERVALS = 5
-_LABEL = "Mean share"
 
 
 class PrevalenceDisplay:
-    """Topics' mean shares: as points with intervals, as a heat map, or over time.
+    """Topics' shares: as points with intervals, as a heat map, or over time.
 
     Parameters
     ----------
@@ -93,8 +93,8 @@ class PrevalenceDisplay:
         ax : matplotlib Axes or array of them, default=None
             As for :meth:`plot`.
         **kwargs
-            Passed to :func:`~sktopic.inspection.topic_prevalence`, such as ``freq`` or
-            ``groups``.
+            Passed to :func:`~sktopic.inspection.topic_prevalence`, such as
+            ``measure``, ``groups``, ``weights`` or ``freq``.
 
         Returns
         -------
@@ -149,11 +149,11 @@ def _intervals(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
     width = MARGIN + (7 if len(groups) > 1 else 5)
     ax = one_axes(ax, width, max(len(names) * row_height + 0.8, 2.5))
     handles = draw_intervals(ax, table, "group", "share", names)
-    ax.set(xlabel=_LABEL, xlim=(0, None))
+    ax.set(xlabel=_measure(table), xlim=(0, None))
     ax.xaxis.set_major_formatter(percent)
     open_frame(ax)
     if len(groups) > 1:
-        add_legend(ax, handles, _labels(table), width=36)
+        add_legend(ax, handles, _labels(table), width=52)
     return ax
 
 
@@ -163,7 +163,7 @@ def _heatmap(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
         names.index
     ]
     shares = pd.DataFrame(shares.to_numpy(), captions(names), _labels(table))
-    return heat_map(ax, shares, _LABEL, "{x:.1%}", vmin=0).axes
+    return heat_map(ax, shares, _measure(table), "{x:.1%}", vmin=0).axes
 
 
 def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
@@ -183,8 +183,9 @@ def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
     if len(labels) > 1:
         add_legend(axes[-1], handles, labels)
     if "n_documents" in table:
-        low, high = table["n_documents"].agg(["min", "max"])
-        note = f"n={low:,}" + f" to {high:,}" * int(low < high) + " a period"
+        note = f"n={_span(table['n_documents'])} a period"
+        if "effective_size" in table:
+            note += f"\neffective {_span(table['effective_size'])}"
         note += "; hollow: too few" * int(table["thin"].any())
         axes[-1].set_xlabel(note, size=FONT_SIZE - 1)
     return axes
@@ -227,10 +228,19 @@ def _label_time(ax: Any, table: pd.DataFrame) -> None:
         )
 
 
+def _measure(table: pd.DataFrame) -> str:
+    label = "Share of answers" if "n_mentions" in table else "Mean share"
+    return f"{label}, weighted" if "effective_size" in table else label
+
+
+def _span(sizes: pd.Series) -> str:
+    return " to ".join(dict.fromkeys(f"{n:,.0f}" for n in (sizes.min(), sizes.max())))
+
+
 def _labels(table: pd.DataFrame) -> list[str]:
     """Return each group's label with its number of documents."""
     rows = table.drop_duplicates("group")
     labels = [shorten(show_group(group), 20) for group in rows["group"]]
     if "n_documents" not in rows:
         return labels
-    return [f"{a} (n={n:,})" for a, n in zip(labels, rows["n_documents"], strict=True)]
+    return [f"{a} ({n})" for a, n in zip(labels, show_sizes(rows), strict=True)]

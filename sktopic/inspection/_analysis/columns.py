@@ -53,6 +53,18 @@ def read_table(analysis: Analysis, values: Any, name: str) -> pd.DataFrame:
     return _aligned(analysis, table, name, is_labelled=is_labelled)
 
 
+def in_data(analysis: Analysis, values: Any, data: pd.DataFrame, name: str) -> Any:
+    """Look up the name of a column in ``data``, which goes before those of ``X``."""
+    if not isinstance(values, str):
+        return values
+    if values not in [*data, *analysis.frame]:
+        raise ValueError(
+            f"{name}={values!r} is not a column of data. Choose from its columns, "
+            f"which begin {data.columns[:10].tolist()}."
+        )
+    return data[values].set_axis(analysis.index) if values in data else values
+
+
 def read_weights(analysis: Analysis, weights: Any) -> Floats | None:
     """Return each document's sampling weight, given as such or as a column of ``X``."""
     if weights is None:

@@ -14,6 +14,7 @@ from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.boxes import read_boxes
 from sktopic.inspection._analysis.columns import read_column, read_table
 from sktopic.inspection._analysis.periods import in_periods
+from sktopic.inspection._analysis.topics import Floats
 
 _YEAR = r"\d{4}(\.0)?"
 
@@ -91,7 +92,7 @@ def show_group(group: Any) -> str:
 
 
 def read_clusters(
-    analysis: Analysis, groups: Any, data: Any = None
+    analysis: Analysis, groups: Any, weights: Floats | None = None
 ) -> NDArray[np.intp]:
     """Return the number of each document's source. Copies share theirs.
 
@@ -100,19 +101,15 @@ def read_clusters(
     if groups is None:
         # Equal rows of a matrix need not come from equal texts.
         return analysis.voices if analysis.texts else np.arange(len(analysis))
-    if isinstance(groups, str) and data is not None:
-        if groups not in [*data, *analysis.frame]:
-            raise ValueError(
-                f"groups={groups!r} is not a column of data. Choose from its columns, "
-                f"which begin {data.columns[:10].tolist()}."
-            )
-        groups = data[groups].array if groups in data else groups
     codes, _ = pd.factorize(read_column(analysis, groups, "groups"))
-    if (n_missing := np.count_nonzero(codes[analysis.is_counted] < 0)) > 0:
+    is_used = analysis.is_counted & (weights is None or weights > 0)
+    if (n_missing := np.count_nonzero(codes[is_used] < 0)) > 0:
         raise ValueError(
             f"groups is missing for {n_missing} documents. Drop them, or give each a "
             "value of its own if they come from different sources."
         )
+    # An answer that fits no topic may lack a source, and shares none with its like.
+    codes = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
     return np.where(analysis.is_campaign, len(codes) + analysis.voices, codes)
 
 

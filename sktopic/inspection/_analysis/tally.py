@@ -98,6 +98,10 @@ class Tally:
         return kish_size(self.weights)
 
 
+#: What each value of the parameter ``measure`` counts.
+MEASURES = {"mean_share": Tally.of_mixtures, "mentions": Tally.of}
+
+
 def kish_size(weights: Floats) -> float:
     """Return Kish's effective size of a sample with these positive weights."""
     if not len(weights):

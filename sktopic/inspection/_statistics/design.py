@@ -11,6 +11,7 @@ import pandas as pd
 from sktopic._data.categories import tidy_labels, warn_of_numbers_in_text
 from sktopic._data.dates import DATE_KINDS, looks_like_date, read_dates
 from sktopic._utils.extras import import_extra
+from sktopic.inspection._analysis.boxes import read_boxes
 from sktopic.inspection._analysis.topics import Floats
 
 _MOST_LEVELS = 200
@@ -42,7 +43,17 @@ class Design:
             )
         used = data[[name for name in data.columns if name in _variables(formula)]]
         used = pd.DataFrame({n: tidy_labels(v) for n, v in used.items()}).dropna()
-        used = pd.DataFrame({n: _as_variable(v) for n, v in used.items()})
+        ticks = {
+            name: _as_ticks(patsy, boxes, used.index)
+            for name, values in used.items()
+            if _is_plain(name, formula) and (boxes := read_boxes(values)) is not None
+        }
+        used = pd.DataFrame(
+            {
+                n: ticks[n].data if n in ticks else _as_variable(v)
+                for n, v in used.items()
+            }
+        )
         if len(used.columns) and not len(used):
             raise ValueError(
                 f"No assigned document has all of {used.columns.tolist()}. Fill in the "
@@ -50,7 +61,9 @@ class Design:
             )
         scope = patsy.EvalEnvironment([{"np": np, "s": _smooth(patsy)}])
         try:
-            matrix = patsy.dmatrix(formula, used, scope, NA_action="raise")
+            matrix = patsy.dmatrix(
+                formula, dict(used) | ticks if ticks else used, scope, NA_action="raise"
+            )
         except patsy.PatsyError as error:
             raise ValueError(
                 f"Cannot evaluate the formula {formula!r}: {error.message}. Use the "
@@ -94,13 +107,13 @@ class Design:
                 "year.mean() does. Use center(year), standardize(year) or a number."
             )
 
-    def mean_row(self, data: pd.DataFrame) -> Floats:
+    def mean_row(self, data: pd.DataFrame, weights: Floats | None = None) -> Floats:
         """Return the mean of the design's rows for these values."""
         patsy = import_extra("patsy", "stats")
         (rows,) = patsy.build_design_matrices(
             [self.info], data, patsy.NAAction(NA_types=[])
         )
-        return np.asarray(rows).mean(axis=0)
+        return np.average(np.asarray(rows), axis=0, weights=weights)
 
     def _check(self, formula: str) -> None:
         n_rows, n_columns = self.matrix.shape
@@ -142,6 +155,28 @@ def _variables(formula: str) -> set[str]:
 def is_spline(term: str) -> bool:
     """Tell a term whose coefficients mean something only together, as a curve."""
     return bool(_SPLINE.search(term))
+
+
+def _is_plain(name: str, formula: str) -> bool:
+    """Tell whether a formula uses a column only as it is, and in no function."""
+    formula = re.sub(rf"""\bQ\(\s*(["']){re.escape(name)}\1\s*\)""", "_own_", formula)
+    formula = re.sub(rf"(?<![\w.]){re.escape(name)}\b", "_own_", formula)
+    return not re.search(r"\w\([^)]*_own_|_own_\s*[.\[]", formula)
+
+
+def _as_ticks(patsy: Any, boxes: pd.Series, index: pd.Index) -> Any:
+    """Return the combinations as patsy's categories, coded by a column for each box."""
+    table = (
+        pd.get_dummies(boxes).groupby(level=0).any().reindex(index, fill_value=False)
+    )
+    rows, codes = np.unique(table, axis=0, return_inverse=True)
+    labels = pd.Index([", ".join(map(str, table.columns[row])) for row in rows])
+    # If all tick equally many, the first box follows from the rest, as a category does.
+    first = int(not np.ptp(rows.sum(axis=1)))
+    suffixes = [f"[{'T.' * first}{box}]" for box in table.columns[first:]]
+    coding = patsy.ContrastMatrix(rows[:, first:].astype(float), suffixes)
+    values = pd.Series(pd.Categorical.from_codes(codes.ravel(), labels), index)
+    return patsy.builtins.C(values, coding)
 
 
 def _as_variable(values: pd.Series) -> pd.Series:

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import sparse, stats
 
-from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic._utils.extras import import_extra
 from sktopic.inspection._analysis.analysis import Analysis
-from sktopic.inspection._analysis.columns import read_table
+from sktopic.inspection._analysis.columns import in_data, read_table, read_weights
 from sktopic.inspection._analysis.groups import read_clusters
+from sktopic.inspection._analysis.tally import MEASURES, kish_size
 from sktopic.inspection._analysis.topics import Floats
+from sktopic.inspection._statistics.chance import Chance
 from sktopic.inspection._statistics.design import Design, is_spline
 from sktopic.inspection._statistics.robust import ClusteredErrors
 
@@ -24,7 +26,11 @@ _N_POINTS, _N_AVERAGED = 50, 500
 
 
 @validate_params(
-    {"formula": [str], "confidence": [Interval(Real, 0, 1, closed="neither")]},
+    {
+        "formula": [str],
+        "measure": [StrOptions(set(MEASURES))],
+        "confidence": [Interval(Real, 0, 1, closed="neither")],
+    },
     prefer_skip_nested_validation=False,
 )
 def topic_effects(
@@ -33,7 +39,9 @@ def topic_effects(
     formula: str,
     data: Any,
     *,
+    measure: str = "mean_share",
     groups: Any = None,
+    weights: Any = None,
     confidence: float = 0.95,
     mixtures: Any = None,
 ) -> pd.DataFrame:
@@ -42,7 +50,7 @@ def topic_effects(
     The intervals cover the chance in which documents, or groups, were sampled. They
     take the topics and each document's shares as given, so they leave out that another
     fit would find other topics. Nor do they make a difference a cause. Documents that
-    are empty, fit no topic or lack a value of the formula are left out.
+    lack a value of the formula are left out.
 
     It needs ``pip install 'sktopic[stats]'``.
 
@@ -56,12 +64,20 @@ def topic_effects(
         The right-hand side of a patsy formula, such as ``"party + year"``. Text is
         compared with its first category, dates count in years, and ``s(year, df=5)`` is
         a spline. A formula runs as Python, so never take one from a stranger.
+        A column of ticked boxes, such as "Email, Chat", gives a term for each box.
     data : DataFrame or dict of columns
         One row for each document.
+    measure : {"mean_share", "mentions"}, default="mean_share"
+        A topic's mean share of the documents that fit a topic, or the report's number:
+        the share of the answers that mention it. Answers are the documents that are not
+        blank or a non-answer such as "n/a", and with ``Passages`` their passages.
     groups : array-like of shape (n_documents,) or str, default=None
         The speaker, respondent or source of each document, or the column of ``data``
         that holds them. Errors are clustered by it. Without it, documents count as
         independent, which pieces of one text are not.
+    weights : array-like of shape (n_documents,) or str, default=None
+        Sampling weights, or the column of ``data`` that holds them. They enter every
+        estimate and interval. Their scale does not matter, and 0 leaves a document out.
     confidence : float, default=0.95
         The level of the intervals.
     mixtures : array-like of shape (n_documents, n_components), default=None
@@ -78,8 +94,10 @@ def topic_effects(
         - ``p_value``, ``q_value``: the latter is Benjamini and Hochberg's, over all
           rows of one term of the formula.
         - ``std_error``, ``df``: the CR2 error and its degrees of freedom. They and the
-          interval are NaN if the estimate rests on a single document or group.
+          interval are NaN if the estimate rests on a single document or group. For
+          mentions it is raised to allow for those that a small category missed.
         - ``n_documents``, ``n_groups``: for a category, how many are in it; else all.
+        - ``effective_size``: with ``weights``, Kish's, of those documents.
 
     Warns
     -----
@@ -102,28 +120,45 @@ def topic_effects(
     >>> table.query("q_value < 0.01")["term"].tolist()
     ['side[T.True]', 'side[T.True]']
     """
-    regression = Regression(Analysis(estimator, X, mixtures), formula, data, groups)
+    analysis = Analysis(estimator, X, mixtures)
+    regression = Regression(analysis, formula, data, measure, groups, weights)
     return regression.coefficients(confidence)
 
 
 class Regression:
-    """Least squares of every visible topic's share on one design."""
+    """Weighted least squares of every visible topic's share on one design."""
 
     def __init__(
-        self, analysis: Analysis, formula: str, data: Any, groups: Any
+        self,
+        analysis: Analysis,
+        formula: str,
+        data: Any,
+        measure: str,
+        groups: Any,
+        weights: Any,
     ) -> None:
         api = import_extra("statsmodels.regression.linear_model", "stats")
         self._analysis, table = analysis, read_table(analysis, data, "data")
-        self.design = Design.of(formula, table[analysis.is_counted])
-        rows = self.design.data.index
-        clusters = read_clusters(analysis, groups, table)
-        self._clusters = pd.factorize(clusters[rows])[0]
+        weights = read_weights(analysis, in_data(analysis, weights, table, "weights"))
+        groups = in_data(analysis, groups, table, "groups")
+        tally = MEASURES[measure](analysis, weights)
+        self.design = Design.of(
+            formula, table.iloc[tally.owners].reset_index(drop=True)
+        )
+        tally, matrix = tally[self.design.data.index.to_numpy()], self.design.matrix
+        clusters = read_clusters(analysis, groups, weights)
+        self._clusters = pd.factorize(clusters[tally.owners])[0]
         self._unit = "document" if groups is None else "group"
-        shares, matrix = analysis.shares[rows], self.design.matrix
-        self._params = api.OLS(shares, matrix).fit(method="qr").params
+        self._weights, self._is_weighted = tally.weights, weights is not None
+        outcomes = tally.marks.astype(float)
+        self._params = api.WLS(outcomes, matrix, tally.weights).fit(method="qr").params
         self._params = self._params.reshape(matrix.shape[1], -1)
-        self._residuals = shares - matrix @ self._params
-        self._errors = ClusteredErrors(matrix, self._clusters, np.ones(len(rows)))
+        self._residuals = outcomes - matrix @ self._params
+        self._errors = ClusteredErrors(matrix, self._clusters, tally.weights)
+        self._chance = None
+        if measure == "mentions":
+            marks = sparse.csr_array(outcomes)
+            self._chance = Chance(marks, self._clusters, tally.weights)
 
     def coefficients(self, confidence: float) -> pd.DataFrame:
         """Return the table of :func:`topic_effects`."""
@@ -137,13 +172,12 @@ class Regression:
             is_level = (
                 "[" in term and not is_spline(term) and np.isin(values, (0, 1)).all()
             )
-            own = self._clusters[values == 1] if is_level else self._clusters
+            own = (values == 1) | (not is_level)
             table = self._estimate(np.eye(len(self._params))[column], confidence)
             table.insert(2, "term", term)
+            n_groups = len(set(self._clusters[own]))
             tables.append(
-                table.assign(
-                    family=family, n_documents=len(own), n_groups=len(set(own))
-                )
+                table.assign(family=family, **self._sizes(own), n_groups=n_groups)
             )
         table = pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
         tested = table.dropna(subset="p_value").groupby("family")["p_value"]
@@ -172,6 +206,7 @@ class Regression:
         if difference and by is None:
             raise ValueError("difference compares the curves of by. Pass by as well.")
         self.design.check_rows_stand_alone()
+        data = data.reset_index(drop=True)
         sample = data.sample(min(len(data), _N_AVERAGED), random_state=0)
         spans = {None: data[over]} if by is None else dict(list(data.groupby(by)[over]))
         reference, tables = next(iter(spans)), []
@@ -180,13 +215,14 @@ class Regression:
             rows = sample.assign(**{over: x})
             if by is not None:
                 rows.loc[:, by] = level
-            return self.design.mean_row(rows)
+            return self.design.mean_row(rows, self._weights[sample.index])
 
         for level in list(spans)[difference:]:
             # A curve ends where its documents do.
             compared = [spans[level], spans[reference if difference else level]]
             start, end = max(map(min, compared)), min(map(max, compared))
             observed = np.unique(data[over][data[over].between(start, end)])
+            sizes = self._sizes(spans[level].index)
             is_few = len(observed) <= _N_POINTS
             for x in observed if is_few else np.linspace(start, end, _N_POINTS):
                 contrast = row_at(x, level) - (
@@ -194,9 +230,7 @@ class Regression:
                 )
                 label = f"{level} \u2212 {reference}" if difference else level
                 table = self._estimate(contrast, confidence)
-                tables.append(
-                    table.assign(x=x, group=label, n_documents=len(spans[level]))
-                )
+                tables.append(table.assign(x=x, group=label, **sizes))
         if not tables:
             raise ValueError(
                 f"No two values of {by!r} occur over the same range of {over!r}, so "
@@ -206,6 +240,13 @@ class Regression:
         self._warn_if_thin(pd.Series({f"the curve over {over}": table["df"].median()}))
         table.attrs |= {"over": over, "difference": difference}
         return table.drop(columns="p_value")
+
+    def _sizes(self, rows: Any) -> dict[str, float]:
+        own = self._weights[rows]
+        sizes: dict[str, float] = {"n_documents": len(own)}
+        return (
+            sizes | {"effective_size": kish_size(own)} if self._is_weighted else sizes
+        )
 
     def _warn_of_far_zeros(self) -> None:
         """Warn if an interaction makes another term the effect in the year 0."""
@@ -225,6 +266,8 @@ class Regression:
     def _estimate(self, contrast: Floats, confidence: float) -> pd.DataFrame:
         estimates = contrast @ self._params
         errors, df = self._errors.of(contrast, self._residuals)
+        if self._chance is not None:
+            errors = self._chance.errors(self._errors.loadings(contrast), errors)
         margins = stats.t.ppf((1 + confidence) / 2, df) * errors
         # A share that never varies has no effect, and an error of rounding alone.
         t_values = estimates / np.maximum(errors, 1e-9 * np.abs(contrast).max())

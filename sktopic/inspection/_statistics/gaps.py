@@ -5,15 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse, stats
+from scipy import sparse, special, stats
 
 from sktopic.inspection._analysis.tally import Tally, kish_size
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.inspection._naming.words import Flags
+from sktopic.inspection._statistics.chance import Chance
 from sktopic.inspection._statistics.robust import ClusteredErrors
 
 _FALSE_DISCOVERY_RATE = 0.05
 _LEAST_OF_A_KIND = 5
+_TINY = 1e-12
 #: A gap is large if one share is this many times the other ...
 LEAST_RATIO = 1.25
 #: ... and if it is this part of the average topic's size.
@@ -85,19 +87,32 @@ def _test(
     sources: NDArray[np.intp],
     means: Floats,
 ) -> Floats:
-    """Return each topic's p-value for equal ``means`` on two sides."""
-    design = sides.T.astype(float)
-    robust = ClusteredErrors(design, pd.factorize(sources)[0], weights)
-    influence, df = robust.influence(np.array([1.0, -1.0]))
+    """Return each topic's p-value for equal ``means`` on two sides.
+
+    It is the likelihood-ratio test, divided by the design effect (Rao and Scott 1984).
+    For rare topics, a t-test misses clear gaps and Pearson's test invents some.
+    """
+    design, contrast = sides.T.astype(float), np.array([1.0, -1.0])
+    sources = pd.factorize(sources)[0]
+    robust = ClusteredErrors(design, sources, weights)
+    influence, df = robust.influence(contrast)
     # The squares of influence @ (marks - design @ means), which would be dense.
     seen, fitted = influence @ marks, influence @ design
     cross = (fitted.T @ fitted @ means - 2 * fitted.T @ seen) * means
     variance = seen.power(2).sum(axis=0) + cross.sum(axis=0)
-    # A few answers that all lack a topic would seem to have no error at all.
-    overall = np.average(means, axis=0, weights=sides @ weights)
-    pooled = overall * (1 - overall) * sum(1 / kish_size(weights[s]) for s in sides)
-    errors = np.sqrt(np.maximum(variance, pooled).clip(1e-18))
-    return 2 * stats.t.sf(np.abs(means[0] - means[1]) / errors, df)
+    sizes, means = (
+        np.array([kish_size(weights[s]) for s in sides]),
+        means.clip(_TINY, 1 - _TINY),
+    )
+    simple = (1 / sizes) @ (means * (1 - means))
+    effect = np.maximum(
+        np.divide(variance, simple, np.zeros_like(simple), where=simple > 4 * _TINY),
+        Chance(marks, sources, weights).design_effect(robust.loadings(contrast)),
+    )
+    overall = np.average(means, axis=0, weights=sizes)
+    divergence = special.rel_entr([means, 1 - means], [[overall], [1 - overall]])
+    deviance = 2 * sizes @ divergence.sum(axis=0).clip(0)
+    return 2 * stats.t.sf(np.sqrt(deviance / effect.clip(1e-9)), df)
 
 
 def _kinds(tally: Tally, other: pd.Series, is_compared: Flags) -> sparse.csr_array:

@@ -23,13 +23,15 @@ def korn_graubard(
     """Return the ends of the exact binomial interval, at the design's effective size.
 
     That is the size of a simple random sample with the same error (Korn and Graubard
-    1998). Unlike resamples, it leaves room above a count of zero.
+    1998). Unlike resamples, it leaves room above a count of zero. Their correction
+    for the number of sources is made by leverage and by Kish's size, which is the same
+    for equal sources, and keeps its level where a few weigh most.
     """
     by_source, shares = _by_source(tally, clusters), tally.shares.clip(0, 1)
     sizes, totals = by_source.sum(axis=1), by_source @ tally.marks
-    n_sources, spread = len(sizes), shares * (1 - shares)
-    excess = (totals - np.outer(sizes, shares)) / sizes.sum()
-    variance = np.square(excess).sum(axis=0) * n_sources / (n_sources - 1)
+    spread, leverages = shares * (1 - shares), sizes / sizes.sum()
+    excess = totals / sizes.sum() - np.outer(leverages, shares)
+    variance = 1 / (1 - leverages).clip(1e-12) @ np.square(excess)
     own = np.divide(
         spread, variance, np.full_like(spread, np.inf), where=variance > 1e-20
     )
@@ -42,7 +44,8 @@ def korn_graubard(
     size = np.minimum(own, np.where(is_rare, usual, len(tally)))
 
     tail = (1 - confidence) / 2
-    size *= np.divide(*special.stdtrit([len(tally) - 1, n_sources - 1], tail)) ** 2
+    dfs = len(tally) - 1, max(kish_size(sizes) - 1, 1)
+    size *= np.divide(*special.stdtrit(dfs, tail)) ** 2
     hits, misses = size * shares, size * (1 - shares)
     low = special.betaincinv(hits, misses + 1, tail)
     high = special.betaincinv(hits + 1, misses, 1 - tail)

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic._utils.constraints import Interval, validate_params
+from sktopic._utils.constraints import Interval, StrOptions, validate_params
 from sktopic._utils.seeds import draw_seeds
 from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.columns import read_weights
 from sktopic.inspection._analysis.groups import (
     group_codes,
     group_labels,
@@ -20,12 +21,13 @@ from sktopic.inspection._analysis.groups import (
     show_group,
 )
 from sktopic.inspection._analysis.periods import THIN
-from sktopic.inspection._analysis.tally import Tally
+from sktopic.inspection._analysis.tally import MEASURES, Tally
 from sktopic.inspection._statistics.intervals import bootstrap, korn_graubard
 
 
 @validate_params(
     {
+        "measure": [StrOptions(set(MEASURES))],
         "freq": [str, None],
         "confidence": [Interval(Real, 0, 1, closed="neither")],
         "n_resamples": [Interval(Integral, 2, None, closed="left")],
@@ -38,20 +40,23 @@ def topic_prevalence(
     X: Any,
     by: Any = None,
     *,
+    measure: str = "mean_share",
     groups: Any = None,
+    weights: Any = None,
     freq: str | None = None,
     confidence: float = 0.95,
     n_resamples: int = 1000,
     mixtures: Any = None,
     random_state: int | np.random.RandomState | None = None,
 ) -> pd.DataFrame:
-    """Average the topics' shares by group or over time, with bootstrap intervals.
+    """Give the topics' shares by group or over time, with intervals.
 
-    The intervals come from resamples of the documents, or of whole ``groups``: as
-    percentiles for 50 independent documents or more, and otherwise by bootstrap-t. They
-    take the topics and each document's shares as given.
-    Documents that are empty or fit no topic are only counted, and those that lack a
-    value of ``by`` are left out. To test a difference, use :func:`topic_effects`.
+    The intervals of mean shares come from resamples of the documents, or of whole
+    ``groups``: as percentiles for 50 independent, unweighted documents or more, and
+    otherwise by bootstrap-t. Those of mentions are Korn and Graubard's, which hold for
+    rare topics too. Both take the topics and each document's shares as given. Documents
+    that lack a value of ``by`` are left out. To test a difference, use
+    :func:`topic_effects`.
 
     Parameters
     ----------
@@ -61,11 +66,19 @@ def topic_prevalence(
         What the estimator takes.
     by : array-like, DataFrame, str or list of those, default=None
         Each document's group or date, or the column of ``X`` that holds them. Several
-        columns give a row for each combination. None puts all in the group "all".
+        columns give a row for each combination. None puts all in the group "all". A
+        cell of ticked boxes, such as "Email, Chat" or a list, counts in each of them.
+    measure : {"mean_share", "mentions"}, default="mean_share"
+        A topic's mean share of the documents that fit a topic, or the report's number:
+        the share of the answers that mention it. Answers are the documents that are not
+        blank or a non-answer such as "n/a", and with ``Passages`` their passages.
     groups : array-like of shape (n_documents,) or str, default=None
         The speaker, respondent or source of each document, or the column of ``X`` that
         holds them. Without it, all but copies count as independent, which pieces of one
         text are not.
+    weights : array-like of shape (n_documents,) or str, default=None
+        Sampling weights, or the column of ``X`` that holds them. They enter every
+        estimate and interval. Their scale does not matter, and 0 leaves a document out.
     freq : str, default=None
         The period by which to group dates: "h", "D", "W", "M", "Q", "Y", or a multiple
         such as "10Y". "auto" and None take the shortest that gives at most 50 periods,
@@ -75,7 +88,7 @@ def topic_prevalence(
     confidence : float, default=0.95
         The level of the intervals.
     n_resamples : int, default=1000
-        Number of bootstrap resamples.
+        Number of bootstrap resamples, for mean shares.
     mixtures : array-like of shape (n_documents, n_components), default=None
         The topic model's ``transform`` of ``X``, if it is at hand or needs side inputs.
     random_state : int, RandomState instance or None, default=None
@@ -91,6 +104,11 @@ def topic_prevalence(
         share. ``n_groups`` follows if ``groups`` is given. ``thin`` marks the rows of
         under ten documents or five groups, whose highs and lows are mostly chance. With
         several columns in ``by``, ``group`` is a tuple, and each column comes last.
+
+        With ``weights``, ``effective_size`` is Kish's: how many unweighted documents
+        would be as precise. It decides ``thin``, and the counts stay unweighted. For
+        mentions, ``n_mentions`` of the ``n_documents`` answers mention the topic, and
+        ``n_blank`` replaces ``n_unassigned``.
 
     Warns
     -----
@@ -109,23 +127,35 @@ def topic_prevalence(
     [0.9, 0.9]
     """
     analysis = Analysis(estimator, X, mixtures)
-    clusters = read_clusters(analysis, groups)
+    weights = read_weights(analysis, weights)
+    tally = MEASURES[measure](analysis, weights)
+    clusters = read_clusters(analysis, groups, weights)
     values = read_groups(analysis, by, freq)
-    is_read = pd.Series(analysis.is_filled[values.index], values.index)
-    values = values[is_read.groupby(group_codes(values).to_numpy()).transform("any")]
+    if weights is not None:
+        values = values[weights[values.index] > 0]
+    is_read = analysis.is_filled[values.index] | values.index.isin(tally.owners)
+    if not is_read.any():
+        raise ValueError(
+            "by is missing for every document of a weight above 0. Pass some values."
+        )
+    codes = group_codes(values).to_numpy()
+    values = values[np.isin(codes, codes[is_read])]
     table = shares_by_group(
-        Tally.of_mixtures(analysis),
-        analysis.names,
-        values,
-        clusters,
-        confidence,
-        n_resamples,
-        random_state,
-    ).drop(columns=["n_mentions", "effective_size"])
-    if groups is None:
-        return table.drop(columns="n_groups")
-    _warn_of_few_groups(table)
-    return table
+        tally, analysis.names, values, clusters, confidence, n_resamples, random_state
+    )
+    if groups is not None:
+        _warn_of_few_groups(table)
+    is_idle = {
+        "n_mentions": measure != "mentions",
+        "effective_size": weights is None,
+        "n_groups": groups is None,
+    }
+    table = table.drop(columns=[name for name, idle in is_idle.items() if idle])
+    return (
+        table.rename(columns={"n_unassigned": "n_blank"})
+        if measure == "mentions"
+        else table
+    )
 
 
 def shares_by_group(
@@ -159,7 +189,7 @@ def shares_by_group(
     for code in np.flatnonzero(n_sources > 1):
         ends[code] = interval(parts[code], clusters)
     _, firsts, n_members = np.unique(codes, return_index=True, return_counts=True)
-    sizes = {
+    sizes: dict[str, Any] = {
         "n_documents": [len(part) for part in parts],
         "n_unassigned": n_members - [len(np.unique(part.owners)) for part in parts],
         "effective_size": [part.effective_size for part in parts],

@@ -51,6 +51,11 @@ class ClusteredErrors:
             return np.full(residuals.shape[1], np.nan), df
         return np.linalg.norm(influence @ residuals, axis=0), df
 
+    def loadings(self, contrast: Floats) -> Floats:
+        """Return what each row's outcome is multiplied by in the estimate."""
+        direction = np.linalg.solve(self._triangle.T, contrast)
+        return np.sqrt(self._weights) * (self._basis @ direction)
+
     def influence(self, contrast: Floats) -> tuple[sparse.csr_array, float]:
         """Return the matrix that turns residuals into each cluster's error, and df."""
         direction = np.linalg.solve(self._triangle.T, contrast)
