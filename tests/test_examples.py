@@ -105,6 +105,26 @@ def test_codebook(run):
 
 
 @pytest.mark.slow
+def test_weighted_survey(run):
+    example = run("weighted_survey")
+    answers, overall = example.answers, example.overall.set_index(["group", "topic"])
+    for things, _ in example.THEMES.values():
+        own = answers[answers["text"].str.contains("|".join(things))]
+        question = own["question"].iloc[0]
+        row = overall.loc[
+            question, example.model.transform([" ".join(things)]).argmax()
+        ]
+        assert row["n_mentions"] == pytest.approx(len(own), rel=0.03)
+        asked = answers[
+            (answers["question"] == question) & (answers["text"].str.len() > 3)
+        ]
+        share = own["weight"].sum() / asked["weight"].sum()
+        assert row["share"] == pytest.approx(share, abs=0.05)
+    found = example.effects.query("q_value < 0.01 and estimate > 0")
+    assert found["term"].tolist() == ["age[T.Under 40]"]
+
+
+@pytest.mark.slow
 def test_tune_negative_sampling(run):
     results = run("tune_negative_sampling", ContrastTM={"max_iter": 10}).results
     assert results["nmi"].nunique() == len(results) == 9
