@@ -12,6 +12,7 @@ from sktopic._text import negators
 from sktopic._text.splitting import CLAUSE_END
 from sktopic._text.stop_words import stop_list
 from sktopic._text.tokens import Tokens
+from sktopic._text.word_breaks import without_spaces
 
 #: How many words from its negation a denied word can stand.
 _REACH = 6
@@ -78,6 +79,17 @@ class Negation:
         """Return what a token denies, if anything: "love" for "not_love"."""
         prefix, _, rest = word.partition("_")
         return rest if rest and prefix in self.prefixes.values() else None
+
+    def spell(self, word: str) -> str:
+        """Return a token as people write it: "not love" for "not_love"."""
+        parts = word.split("_")
+        # A phrase can have its negation within: "staff_not_helpful".
+        for place, part in enumerate(parts[:-1]):
+            if part in self.prefixes.values() and all(parts):
+                if part in negators.ONLY_FOLLOWING:
+                    parts[place : place + 2] = parts[place + 1], part
+                return without_spaces(" ".join(parts))
+        return word
 
     def scopes(self, tokens: Tokens) -> Iterator[tuple[int, int, str]]:
         """Yield where a negation and a word that it denies stand, and the prefix.

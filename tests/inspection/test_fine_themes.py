@@ -130,6 +130,28 @@ def test_a_phrase_of_another_language():
     ]
 
 
+def test_a_theme_of_stop_words_is_named_by_what_most_share():
+    texts, labels = written(*THEMES.values())
+    liked = ["I like it", "Really like it", "We like it", "Don't like it"]
+    others = "good great nice better best fine okay useful right new well wow".split()
+    vague = [*liked, *(f"It is {word}" for word in others)]
+    names = names_of([*texts, *vague], [*labels, *[6] * len(vague)])
+    assert names[6] == "like it"
+
+
+def test_a_negation_is_shown_as_it_is_written():
+    faults = ["update", "install", "connect", "charge", "load", "start"]
+    denials = [f"It will not {a}, nor {b}" for a, b in product(faults, faults)]
+    texts, labels = written(*THEMES.values())
+    texts, labels = [*texts, *denials], [*labels, *[6] * len(denials)]
+    model, mixtures = planted_model(texts, labels)
+    row = topic_table(model, texts, n_words=6, mixtures=mixtures).loc[6]
+    denied = {f"not {fault}" for fault in faults}
+    assert set(row["name"].split(", ")) <= denied
+    assert set(row["words"].split(", ")) == denied
+    assert set(row["frequent_words"].split(", ")) == denied
+
+
 def test_no_name_is_a_variant_of_another():
     first = ["friendly staff", "such friendly staff"]
     second = ["the staff are friendly", "staff were friendly"]

@@ -14,6 +14,7 @@ from sktopic.inspection import (
     topic_table,
     topic_tree,
 )
+from sktopic.inspection._analysis.shareable import Shareable
 from tests.helpers import real_corpus, real_reviews, themed_texts
 from tests.inspection.known import model_of, nmf_pipeline, true_model
 
@@ -123,6 +124,15 @@ def test_forms_of_one_word(pair):
 )
 def test_different_words(pair):
     assert not are_forms(*pair.split("/"))
+
+
+def test_a_topic_whose_top_words_are_withheld_takes_another():
+    texts = [f"rose tulip w{n}" for n in range(5)]
+    texts += ["hub hue lamp", "hub ache lamp", "philips lamp"]
+    words = ["rose", "tulip", "hub", "hue", "ache", "philips", "lamp"]
+    components = np.array([[9, 9, 1, 1, 1, 1, 5], [0, 0, 9, 9, 9, 9, 0]])
+    given = model_of(components, words), texts, np.eye(2)[[0] * 5 + [1] * 3]
+    assert Shareable(*given, mask=True).names[1] == "lamp"
 
 
 def test_a_topic_of_leftovers_is_vague():

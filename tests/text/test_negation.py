@@ -83,3 +83,19 @@ def test_praise_and_complaint_are_siblings_with_true_names():
             True,
         ]
     assert len(set(model.parents_[main])) == len(things)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "spelled"),
+    [
+        ("en", "no issues, and not very loud", ["no issues", "not loud"]),
+        ("en", "snake_case", ["snake_case"]),
+        ("zh", "不喜欢", ["不喜欢"]),
+        ("ja", "使えない", ["使えない"]),
+        ("tr", "temiz değil", ["temiz değil"]),
+    ],
+)
+def test_a_denied_word_is_spelled_as_people_do(language, text, spelled):
+    vectorizer = TopicVectorizer(language=language).fit([text])
+    words = vectorizer.build_analyzer()(text)
+    assert list(map(vectorizer._analyzer_.negation.spell, words)) == spelled

@@ -14,6 +14,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import check_scalar
 
 from sktopic._text.cleaning import encodable
+from sktopic._text.negation import Negation
 from sktopic.inspection._naming.words import (
     Flags,
     Holdings,
@@ -136,9 +137,9 @@ class Topics:
         """Return the numbers of the topics at these positions, and NA for -1."""
         return pd.array(self.numbers, dtype="Int64").take(positions, allow_fill=True)
 
-    def vocabulary(self) -> list[str]:
-        """Return the word of each column."""
-        words = self._words
+    def vocabulary(self, *, as_counted: bool = False) -> list[str]:
+        """Return the word of each column: "not love", or as counted, "not_love"."""
+        words = self._words if as_counted else self._spelled
         if words is None:
             raise ValueError(
                 "The model was fitted on a matrix and does not know its words. Pass "
@@ -153,10 +154,10 @@ class Topics:
         check_scalar(n_words, "n_words", Integral, min_val=1)
         return top_columns(self.components, n_words)
 
-    def top_words(self, n_words: int) -> list[list[str]]:
+    def top_words(self, n_words: int, *, as_counted: bool = False) -> list[list[str]]:
         """Return each topic's first words, of those that are shown."""
         check_scalar(n_words, "n_words", Integral, min_val=1)
-        words = self.vocabulary()
+        words = self.vocabulary(as_counted=as_counted)
         return [
             [words[column] for column in self.shown_columns(weights, n_words)]
             for weights in self.components
@@ -189,8 +190,13 @@ class Topics:
     def name_by_words(self, group: list[int], holdings: Holdings) -> Name:
         """Return the few words that describe a group's documents."""
         columns = [] if self._words is None else self._name_columns(group, holdings)
-        words = [self._words[column] for column in columns]
-        return Name(listed(words, group), words, columns, holdings)
+        return self._name(columns, group, holdings)
+
+    def name_by_any_word(self, group: list[int], holdings: Holdings) -> Name:
+        """Return a word that some of a group's documents share, if not a top word."""
+        is_allowed = self.is_shown & (self._words is not None)
+        columns = holdings.choose_one(holdings.led_by(group), is_allowed)
+        return self._name(columns, group, holdings)
 
     def given_name(self, group: list[int], namer: Namer | None = None) -> str | None:
         """Return the names of a group's edits or seeds, if those speak for it all."""
@@ -205,6 +211,10 @@ class Topics:
         elsewhere = {n for topic, n in self._seed_names.items() if topic not in group}
         is_part = elsewhere & shares.keys() and not self._edit_names.keys() & group
         return f"{name}: {(namer or self._name_by_model)(group)}" if is_part else name
+
+    def _name(self, columns: list[int], group: list[int], holdings: Holdings) -> Name:
+        words = [self._spelled[column] for column in columns]
+        return Name(listed(words, group), words, columns, holdings)
 
     def _name_columns(self, group: list[int], holdings: Holdings) -> list[int]:
         """Return the words that describe a group's documents, or else its first."""
@@ -229,7 +239,7 @@ class Topics:
 
     def _name_by_model(self, group: list[int]) -> str:
         columns = [] if self._words is None else self._first_columns(group)
-        return listed([self._words[column] for column in columns], group)
+        return listed([self._spelled[column] for column in columns], group)
 
     @cached_property
     def _words(self) -> Any:
@@ -237,12 +247,22 @@ class Topics:
         return None if words is None else [encodable(str(word)) for word in words]
 
     @cached_property
+    def _spelled(self) -> Any:
+        if not (self._negation and self._words):
+            return self._words
+        return list(map(self._negation.spell, self._words))
+
+    @property
+    def _negation(self) -> Negation | None:
+        analyzer = getattr(self.step.vectorizer, "_analyzer_", None)
+        return analyzer.negation if analyzer else None
+
+    @cached_property
     def is_denied(self) -> Flags:
         """Which words hold a negation, as "not_helpful" does."""
-        analyzer = getattr(self.step.vectorizer, "_analyzer_", None)
-        if not (analyzer and analyzer.negation and self._words):
+        if not (self._negation and self._words):
             return np.zeros_like(self.is_shown)
-        return np.array([bool(analyzer.negation.plain(word)) for word in self._words])
+        return np.array([bool(self._negation.plain(word)) for word in self._words])
 
     @cached_property
     def _totals(self) -> Floats:

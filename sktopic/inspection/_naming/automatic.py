@@ -76,16 +76,16 @@ class Naming:
         if self._phrases and (phrase := self._phrases.name(tuple(sorted(group)))):
             return phrase
         name = self._language.name_by_words(topics, group)
-        if not topics.are_fine:
+        if topics.are_fine:
+            parts = self._analysis.parts
+            is_own = np.isin(parts.own_top, group) & parts.is_filled
+            is_own &= ~self._language.is_passed_over
+            name = without_strays(name, group, parts.matrix[is_own])
+        if name.words:
             return name
-        parts = self._analysis.parts
-        is_own = np.isin(parts.own_top, group) & parts.is_filled
-        is_own &= ~self._language.is_passed_over
-        name = without_strays(name, group, parts.matrix[is_own])
-        if name.words or not self._phrases:
-            return name
-        # A sibling's phrase says more than a bare number.
-        return self._phrases.name(tuple(sorted(group)), shared=True) or name
+        # What only some of the documents share still says more than a bare number.
+        phrase = self._phrases and self._phrases.any_name(tuple(sorted(group)))
+        return phrase or topics.name_by_any_word(group, name.holdings)
 
     @cached_property
     def _language(self) -> MainLanguage:

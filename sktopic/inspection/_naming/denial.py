@@ -29,5 +29,4 @@ def with_denial(
     if holdings.match(is_own, columns[:_FEW].tolist()).coverage < _MOST:
         return name
     word = topics.vocabulary()[columns[0]]
-    shown = word.replace("_", " ") if name.is_phrase else word
-    return name._replace(text=f"{name.text}, {shown}" if name.words else shown)
+    return name._replace(text=f"{name.text}, {word}" if name.words else word)

@@ -85,13 +85,17 @@ class PhraseNames:
                 self._chosen[group] = claim
                 taken |= keys
 
-    def name(self, group: Group, *, shared: bool = False) -> Name | None:
-        """Return a group's phrase, if any. With ``shared``, another may have it too."""
+    def name(self, group: Group) -> Name | None:
+        """Return a group's own phrase, if it has one."""
         chosen = self._chosen.get(group)
-        if chosen is None and shared:
-            chosen = next(iter(self._candidates(group)), None)
-        if chosen is None:
-            return None
+        return self._spell(chosen) if chosen else None
+
+    def any_name(self, group: Group) -> Name | None:
+        """Return a phrase that another group has, or that few of its documents hold."""
+        found = self._candidates(group) or self._of_a_few(group)
+        return self._spell(found[0]) if found else None
+
+    def _spell(self, chosen: _Candidate) -> Name:
         text, words = self._book.spell(chosen.phrase)
         shown = {c: word for c, word in words.items() if c in chosen.telling}
         shown.pop(NEGATIONS, None)
@@ -120,6 +124,20 @@ class PhraseNames:
                 keys = frozenset(columns.tolist()), frozenset(telling.tolist())
                 found.append(_Candidate(scores[place], phrases[place], *keys))
         return found
+
+    def _of_a_few(self, group: Group) -> list[_Candidate]:
+        """Return the phrase that best singles out a group's documents, however few."""
+        book, is_own = self._book, np.isin(self._top, group)
+        phrases, use = self._weigh_uses(is_own)
+        if 2 * self._wording.matrix[is_own][:, [NEGATIONS]].sum() < is_own.sum():
+            use = use * (book.words[phrases][:, [NEGATIONS]].sum(axis=1) == 0)
+        if not use.any():
+            return []
+        held = book.held[self._wording.text_of][:, phrases]
+        scores = use * (is_own @ held) / (is_own.sum() + (self._top >= 0) @ held)
+        best = phrases[scores.argmax()]
+        words = frozenset(book.words[[best]].indices.tolist())
+        return [_Candidate(scores.max(), best, words, words)]
 
     def _weigh_words(
         self, counts: NDArray[np.float64], n_own: int, group: Group

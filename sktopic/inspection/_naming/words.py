@@ -90,6 +90,13 @@ class Holdings:
         has_filler = not first or shares[first].min() < _floor(shares[first].max())
         return chosen if has_filler or gain > _LEAST_GAIN else first
 
+    def choose_one(self, is_own: Flags, is_allowed: Flags) -> list[int]:
+        """Return the best word that two or more of these documents hold, if any."""
+        counts = self.counts(is_own)
+        columns = np.flatnonzero(is_allowed & (counts > 1))
+        alone = counts[columns] / (is_own.sum() + self._totals[columns])
+        return columns[np.argsort(-alone, kind="stable")[:1]].tolist()
+
     def _add_greedily(
         self, is_own: Flags, columns: Any, shares: Any, words: Any
     ) -> list[int]:
@@ -145,7 +152,8 @@ def without_strays(name: Name, group: list[int], matrix: sparse.csr_array) -> Na
     """
     if matrix.shape[0] < _LEAST_DOCUMENTS or not name.columns:
         return name
-    is_held = matrix[:, name.columns].sign().mean(axis=0) >= _LEAST_SHARE
+    least = max(_LEAST_SHARE * matrix.shape[0], _LEAST_TEXTS)
+    is_held = matrix[:, name.columns].sign().sum(axis=0) >= least
     words = list(compress(name.words, is_held))
     columns = list(compress(name.columns, is_held))
     return Name(listed(words, group), words, columns, name.holdings)

@@ -89,7 +89,7 @@ class WordLists:
         check_scalar(n_words, "n_words", Integral, min_val=1)
         if isinstance(source, EditedTopics) or hasattr(source, "fit"):
             topics = Topics(source)
-            names, lists = topics.names(), topics.top_words(n_words)
+            names, lists = topics.names(), topics.top_words(n_words, as_counted=True)
         elif isinstance(source, Mapping):
             names, lists = pd.Series(map(str, source)), _checked(source.values())
         else:
