@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from sktopic._data.cut import Cut
 from sktopic._data.validation import fingerprints
 from sktopic._text.tokens import Tokens
 
@@ -25,13 +26,16 @@ class Corpus:
     word_vectors: NDArray[np.float32] | None = None
     #: All the words as they were read, known or not. A selection of rows has none.
     all_words: Tokens | None = None
+    #: If the rows are clauses, where the documents were cut. Nor has a selection this.
+    cut: Cut | None = None
 
     def __len__(self) -> int:
         return self.matrix.shape[0]
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
         side = {name: values[rows] for name, values in self.side.items()}
-        return replace(self, matrix=self.matrix[rows], side=side, all_words=None)
+        matrix = self.matrix[rows]
+        return replace(self, matrix=matrix, side=side, all_words=None, cut=None)
 
     def with_side(self, **side: Any) -> Self:
         """Return the corpus with further side inputs."""

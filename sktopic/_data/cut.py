@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from sktopic._data.columns import take_columns
-from sktopic._text.cutting import cut_text, cut_tokens
+from sktopic._text.clauses import cut_clauses
+from sktopic._text.cutting import count_words, cut_text, cut_tokens
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.mail import without_thread
 from sktopic._text.tables import as_pandas
@@ -63,18 +64,32 @@ class Cut:
 
         Of a document with more than ``most`` passages, keep that many from all over.
         """
-        passages, rows = [], []
+        rows = []
         for row, (document, length) in enumerate(zip(documents, lengths, strict=True)):
             if isinstance(document, str):
                 spans = cut_text(document, length)
             else:
                 spans = cut_tokens(len(document), length)
             n_kept = min(len(spans), most)
-            for start, end, size in (
-                spans[n * len(spans) // n_kept] for n in range(n_kept)
-            ):
-                passages.append(document[start:end])
-                rows.append((row, start, end, size))
+            rows += [(row, *spans[n * len(spans) // n_kept]) for n in range(n_kept)]
+        return cls._of_spans(documents, rows)
+
+    @classmethod
+    def of_clauses(cls, texts: list[str]) -> Self:
+        """Cut texts into their clauses."""
+        spans = {text: cut_clauses(text) for text in set(texts)}
+        rows = [
+            (row, start, end, count_words(text[start:end]))
+            for row, text in enumerate(texts)
+            for start, end in spans[text]
+        ]
+        return cls._of_spans(texts, rows)
+
+    @classmethod
+    def _of_spans(
+        cls, documents: list[Any], rows: list[tuple[int, int, int, int]]
+    ) -> Self:
+        passages = [documents[row][start:end] for row, start, end, _ in rows]
         table = pd.DataFrame(rows, columns=["document", "start", "end", "length"])
         table["text"] = pd.Series(passages, dtype=object)
         return cls(passages, table["document"].to_numpy(copy=True), table)

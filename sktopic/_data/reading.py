@@ -20,8 +20,16 @@ class Reading:
     tokens: Tokens | None = None
     embeddings: NDArray[np.float32] | None = None
     cut: Cut | None = None
+    #: If the model reads those, what it has made of the rows' clauses.
+    clauses: "Reading | None" = None
 
     @classmethod
     def of(cls, corpus: Corpus, mixtures: NDArray[np.float64]) -> Self:
         """Keep what a model has read, beside the mixtures that it has inferred."""
-        return cls(mixtures, corpus.all_words, corpus.side.get("embeddings"))
+        embeddings = corpus.side.get("embeddings")
+        return cls(mixtures, corpus.all_words, embeddings, corpus.cut)
+
+    def joined(self, cut: Cut) -> Self:
+        """Return the documents as sums of these rows, their passages or clauses."""
+        tokens = self.tokens and self.tokens.joined(cut.owners)
+        return type(self)(cut.means(self.mixtures), tokens)

@@ -1,8 +1,8 @@
 """What the first documents fix about all later input, and so a module's sizes."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,8 @@ class Schema:
     word_vector_coverage: float | None = None
     #: Whether all words of a text, and their pieces, are read beside the vocabulary.
     is_spelled: bool = False
+    #: Whether texts are read clause by clause, since they list several subjects.
+    by_clause: bool = False
     #: The seeded themes, if there are any.
     codebook: Any = None
 
@@ -41,6 +43,10 @@ class Schema:
     def joins_languages(self) -> bool:
         """Whether the texts are in several languages, which embeddings can bridge."""
         return bool(self.embedding_size) and is_mixed(self.vectorizer)
+
+    def for_whole_texts(self) -> Self:
+        """Return the schema that reads one row for each document."""
+        return replace(self, by_clause=False)
 
     def words(self) -> Any:
         """Return the word of each column, or None after a bare matrix."""

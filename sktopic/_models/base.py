@@ -32,7 +32,7 @@ from sktopic._data.weighting import Weighting
 from sktopic._models.checks import Needs
 from sktopic._models.fitting import drafting, fit_chunk, fit_from_start
 from sktopic._models.in_force import params_in_force
-from sktopic._models.long_documents import infer_mixtures, mixtures_of
+from sktopic._models.long_documents import infer_mixtures, reading_of
 from sktopic._models.strategies import build_strategy
 from sktopic._nn.module import start_decoder, to_numpy
 from sktopic._topics.starts import nmf_log_lift
@@ -438,21 +438,22 @@ class BaseTopicModel(
             "verbose": self.verbose,
         }
 
-    def _read(self, given: Given) -> Corpus:
-        """Read documents as those of ``fit`` were read."""
+    def _read(self, given: Given, *, whole: bool = False) -> Corpus:
+        """Read documents as those of ``fit`` were read, or ``whole`` in any case."""
         check_is_fitted(self)
-        return self._readers().read(given, self._schema_)
+        schema = self._schema_.for_whole_texts() if whole else self._schema_
+        return self._readers().read(given, schema)
 
     def _reading(self, X: Any) -> Reading:
         """Do what ``transform`` does, and return the words and embeddings too."""
         corpus = self._read(given := Given(X))
-        return Reading.of(corpus, mixtures_of(self, given, corpus))
+        return reading_of(self, given, corpus)
 
     def _fit_reading(self, X: Any) -> Reading:
         """Do what ``fit_transform`` does, and return the words and embeddings too."""
         with drafting(self) as draft:
             corpus = fit_from_start(draft, given := Given(X))
-            return Reading.of(corpus, mixtures_of(draft, given, corpus))
+            return reading_of(draft, given, corpus)
 
     def _select_words(self, X: Any) -> Any:
         """Return the documents or the matrix in ``X``, for scorers."""

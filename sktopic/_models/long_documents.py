@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from sktopic._data.corpus import Corpus
 from sktopic._data.cut import Cut
 from sktopic._data.readers.base import Given
+from sktopic._data.reading import Reading
 from sktopic._data.sequences import as_sequences
 from sktopic._data.validation import as_matrix
 from sktopic._models.fitting import fit_from_start
@@ -36,11 +37,18 @@ def infer_mixtures(model: Any, given: Given, *, fit: bool = False) -> Floats:
     if isinstance(given.X, Iterator):
         given = given._replace(X=list(given.X))
     corpus = fit_from_start(model, given) if fit else model._read(given)
-    return mixtures_of(model, given, corpus)
+    return reading_of(model, given, corpus).mixtures
 
 
-def mixtures_of(model: Any, given: Given, corpus: Corpus) -> Floats:
+def reading_of(model: Any, given: Given, corpus: Corpus) -> Reading:
     """Return the mixtures of ``given``, which the model has read as ``corpus``."""
+    if corpus.cut is None:
+        return Reading.of(corpus, _mixtures_of(model, given, corpus))
+    clauses = Reading.of(corpus, model._infer(corpus))
+    return replace(clauses.joined(corpus.cut), clauses=clauses)
+
+
+def _mixtures_of(model: Any, given: Given, corpus: Corpus) -> Floats:
     mixtures, weighting = model._infer(corpus), model._plan_.weighting
     lengths = weighting.lengths(corpus.matrix)
     rows = np.flatnonzero(lengths > (weighting.long_length or np.inf))

@@ -69,6 +69,7 @@ def _input(old: State) -> State:
         "tags": _tidied(old["tags"]),
         "embedder": old["embedder"] and _embedder(old["embedder"]),
         "is_spelled": False,
+        "by_clause": False,
         "codebook": old.get("codebook"),
     }
 

@@ -307,6 +307,7 @@ def _describe_schema(schema: Schema, slots: Slots) -> dict[str, Any]:
         "word_vector_size": schema.word_vector_size,
         "word_vector_coverage": schema.word_vector_coverage,
         "is_spelled": schema.is_spelled,
+        "by_clause": schema.by_clause,
         "codebook": _record(schema, "codebook"),
     }
 

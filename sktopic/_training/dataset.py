@@ -55,7 +55,8 @@ class Preparation:
 
     def __call__(self, X: Any) -> Corpus:
         """Return the documents as the module reads them."""
-        return self.weighting.weigh(self.readers.read(Given(X), self.schema))
+        corpus = self.readers.read(Given(X), self.schema.for_whole_texts())
+        return self.weighting.weigh(corpus)
 
 
 def _classes(documents: Corpus | Batch) -> Any:

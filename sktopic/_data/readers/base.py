@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from scipy import sparse
 
 from sktopic._data.corpus import Corpus
+from sktopic._data.cut import Cut
 from sktopic._data.schema import Schema
 from sktopic._text.documents import Documents
 from sktopic._text.tokens import Tokens
@@ -30,6 +31,12 @@ class Source(NamedTuple):
     matrix: sparse.csr_array
     #: All the words, known or not, if the vectorizer hands them on.
     tokens: Tokens | None = None
+    #: If ``documents`` are clauses, where the given ones were cut.
+    cut: Cut | None = None
+
+    def corpus(self) -> Corpus:
+        """Return the words, for the side readers to add to."""
+        return Corpus(self.matrix, all_words=self.tokens, cut=self.cut)
 
 
 class SideReader(metaclass=ABCMeta):

@@ -11,14 +11,16 @@ from sklearn.utils.validation import validate_data
 
 from sktopic._data.columns import take_columns
 from sktopic._data.corpus import Corpus
+from sktopic._data.cut import Cut
+from sktopic._data.listing import lists_subjects
 from sktopic._data.readers.base import Given, SideReader, Source
 from sktopic._data.schema import Schema
 from sktopic._data.validation import as_matrix, check_columns
 from sktopic._text.diagnostics import warn_of_languages
-from sktopic._text.documents import as_documents
+from sktopic._text.documents import Documents, as_documents, is_tokenized
 from sktopic._text.languages import is_mixed
 from sktopic._text.tables import as_pandas
-from sktopic._text.vectorize import fit_vectorizer, vectorize
+from sktopic._text.vectorize import as_written, fit_vectorizer, vectorize
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,8 @@ class Readers:
     vectorizer: Any
     text_column: Any
     sides: tuple[SideReader, ...] = ()
+    #: Whether the model wants the clauses of texts that list several subjects.
+    wants_clauses: bool = False
 
     def plus(self, *sides: SideReader) -> Self:
         """Return these readers and further ones."""
@@ -47,7 +51,11 @@ class Readers:
             matrix, tokens = as_matrix(X), None
             schema = Schema(matrix.shape[1], feature_names=self._check_names(X))
         source = Source(given, documents, matrix, tokens)
-        corpus = Corpus(matrix, all_words=tokens)
+        if documents and self.wants_clauses and self._can_cut(given, documents):
+            by_clause = lists_subjects(documents, matrix, vectorizer)
+            schema = replace(schema, by_clause=by_clause)
+        source = self._read_words(given, schema) if schema.by_clause else source
+        corpus = source.corpus()
         for side in self.sides:
             schema, corpus = side.fit_read(source, schema, corpus, stream=stream)
         if is_mixed(schema.vectorizer) and not schema.embedding_size:
@@ -57,7 +65,7 @@ class Readers:
     def read_chunk(self, given: Given, schema: Schema) -> tuple[Schema, Corpus]:
         """Read a later chunk of a stream, which may extend the schema."""
         source = self._read_words(given, schema)
-        corpus = Corpus(source.matrix)
+        corpus = source.corpus()
         for side in self.sides:
             schema, corpus = side.read_chunk(source, schema, corpus)
         return schema, corpus
@@ -65,7 +73,7 @@ class Readers:
     def read(self, given: Given, schema: Schema) -> Corpus:
         """Read documents as those of ``fit`` were read."""
         source = self._read_words(given, schema)
-        corpus = Corpus(source.matrix, all_words=source.tokens)
+        corpus = source.corpus()
         for side in self.sides:
             corpus = side.read(source, schema, corpus)
         return corpus
@@ -106,8 +114,17 @@ class Readers:
                 f"X is text, but this {self.model} was fitted on a matrix. Transform "
                 "the text with the vectorizer that made that matrix."
             )
+        cut = None
+        if schema.by_clause and self._can_cut(given, documents):
+            cut = Cut.of_clauses(as_written(schema.vectorizer, documents))
+            documents = cut.X
         counts, tokens = vectorize(schema.vectorizer, documents)
-        return Source(given, documents, as_matrix(counts), tokens)
+        return Source(given, documents, as_matrix(counts), tokens, cut)
+
+    def _can_cut(self, given: Given, documents: Documents) -> bool:
+        """Tell whether these are texts, without side inputs that describe them whole."""
+        has_columns = any(side.columns() for side in self.sides)
+        return given.embeddings is None and not (has_columns or is_tokenized(documents))
 
     def _read_matrix(self, X: Any, schema: Schema) -> sparse.csr_array:
         # The names that differ say more than their number, so they come first.

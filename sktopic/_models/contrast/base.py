@@ -114,11 +114,9 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
 
     def _readers(self) -> Readers:
         seeds = SeedReader(self.seed_topics, self._embedding_reader())
-        return (
-            super()
-            ._readers()
-            .plus(seeds, SpellingReader(asks_for_fine(self.n_components)))
-        )
+        is_fine = asks_for_fine(self.n_components)
+        readers = super()._readers().plus(seeds, SpellingReader(is_fine))
+        return replace(readers, wants_clauses=is_fine)
 
     def _plan(self, corpus: Corpus, job: Job) -> Plan:
         batch_size = int(resolve(self.batch_size, auto_batch_size(job.n_documents)))

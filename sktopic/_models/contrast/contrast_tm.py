@@ -142,7 +142,7 @@ class ContrastTM(VectorSpaceMixin, BaseContrastModel):
         vectors : ndarray of shape (n_documents, size)
             Of length 1, or zeros without a known word and an embedding.
         """
-        chunks = self._read(Given(X, embeddings=embeddings)).chunks()
+        chunks = self._read(Given(X, embeddings=embeddings), whole=True).chunks()
         with cpu_by_default():
             places = [self._placer()(chunk, torch.float64).places for chunk in chunks]
         return np.vstack(places, dtype=np.float32)
