@@ -11,7 +11,7 @@ from scipy import sparse
 
 from sktopic._data.columns import take_columns
 from sktopic._text.clauses import cut_clauses
-from sktopic._text.cutting import count_words, cut_text, cut_tokens
+from sktopic._text.cutting import cut_text, cut_tokens
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.mail import without_thread
 from sktopic._text.tables import as_pandas
@@ -76,10 +76,10 @@ class Cut:
 
     @classmethod
     def of_clauses(cls, texts: list[str]) -> Self:
-        """Cut texts into their clauses."""
+        """Cut texts into their clauses, which each have a ``length`` of 1."""
         spans = {text: cut_clauses(text) for text in set(texts)}
         rows = [
-            (row, start, end, count_words(text[start:end]))
+            (row, start, end, 1)
             for row, text in enumerate(texts)
             for start, end in spans[text]
         ]

@@ -44,6 +44,8 @@ def reading_of(model: Any, given: Given, corpus: Corpus) -> Reading:
     """Return the mixtures of ``given``, which the model has read as ``corpus``."""
     if corpus.cut is None:
         return Reading.of(corpus, _mixtures_of(model, given, corpus))
+    # A terse clause is as much a mention as a wordy one, unless it has no known word.
+    corpus.cut.table["length"] = (np.diff(corpus.matrix.indptr) + 0.01) ** 0.25
     clauses = Reading.of(corpus, model._infer(corpus))
     return replace(clauses.joined(corpus.cut), clauses=clauses)
 

@@ -9,6 +9,7 @@ from sktopic.inspection._statistics.prevalence import topic_prevalence
 from sktopic.inspection._statistics.tree import topic_tree
 from sktopic.inspection._views.alignment import align_topics
 from sktopic.inspection._views.explain import explain
+from sktopic.inspection._views.mentions import mention_table
 from sktopic.inspection._views.pyldavis import pyldavis_arguments
 from sktopic.inspection._views.tables import document_table, top_documents, topic_table
 from sktopic.inspection._views.top_words import top_words
@@ -19,6 +20,7 @@ __all__ = [
     "align_topics",
     "document_table",
     "explain",
+    "mention_table",
     "name_topics",
     "pyldavis_arguments",
     "top_documents",

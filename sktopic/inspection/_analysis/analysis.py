@@ -18,6 +18,7 @@ from sktopic._text.campaigns import GAP
 from sktopic._text.cleaning import encodable
 from sktopic._text.documents import as_documents, is_tokenized
 from sktopic._text.masking import Detail, find_details
+from sktopic._text.non_answers import is_non_answer
 from sktopic._text.tables import as_pandas
 from sktopic._text.tokens import Tokens
 from sktopic._text.unknown import count_unknown
@@ -31,14 +32,14 @@ from sktopic.inspection._analysis.assignment import (
 )
 from sktopic.inspection._analysis.copies import are_campaigns, find_copies, find_voices
 from sktopic.inspection._analysis.fine_assignment import revise
-from sktopic.inspection._analysis.reading import infer_shares, read_once
-from sktopic.inspection._analysis.topics import N_TOP_WORDS, Floats, Topics
+from sktopic.inspection._analysis.mentions import Mentions
+from sktopic.inspection._analysis.reading import infer_shares, read_clauses, read_once
+from sktopic.inspection._analysis.topics import N_TOP_WORDS, UNASSIGNED, Floats, Topics
 from sktopic.inspection._naming.automatic import Naming
 from sktopic.inspection._naming.wording import Wording
 from sktopic.inspection._naming.words import Holdings
 from sktopic.metrics._reference import in_columns, read_all_words
 
-UNASSIGNED = -1
 #: No phrase sums up texts of more characters than this, on average.
 _LONG = 1000
 
@@ -61,6 +62,7 @@ class Analysis:
         mixtures: Any = None,
         *,
         reading: Reading | None = None,
+        are_clauses: bool = False,
     ) -> None:
         self.topics = estimator if isinstance(estimator, Topics) else Topics(estimator)
         self.X: Any = list(X) if isinstance(X, Iterator) else X
@@ -105,11 +107,18 @@ class Analysis:
         merged, visible = self.topics.add_up(self.mixtures), self.topics.is_visible
         #: Of the visible topics; NaN for an empty document.
         self.shares = np.where(self.is_filled[:, None], merged[:, visible], np.nan)
-        columns = np.where(visible, np.cumsum(visible) - 1, UNASSIGNED)
         #: Each document's top topic, as a column of ``shares``, assigned or not.
         self.nearest = np.where(
-            self.is_filled, columns[merged.argmax(axis=1)], UNASSIGNED
+            self.is_filled, self.topics.columns[merged.argmax(axis=1)], UNASSIGNED
         )
+        #: The documents' clauses, if the model has found its topics among such.
+        self.clauses: Analysis | None = None
+        schema = getattr(step.model, "_learned_", None)
+        if schema and schema.by_clause and not are_clauses and self._clause_cut:
+            of_clauses = read_clauses(step, self._clause_cut, reading)
+            self.clauses = Analysis(
+                self.topics, self._clause_cut.X, reading=of_clauses, are_clauses=True
+            )
         #: The fit, and whether a document belongs to any topic, if only a hidden one.
         self.fits, self.is_counted, self.is_stock = self._judge()
         #: ``nearest`` for the documents that are assigned.
@@ -124,20 +133,43 @@ class Analysis:
 
     @property
     def parts(self) -> "Analysis":
-        """The texts of a size that the model was fitted on: passages, or documents."""
+        """The texts that are counted and quoted: passages, or documents."""
         return self if self.cut is None else self._passages
+
+    @property
+    def pieces(self) -> "Analysis":
+        """The texts of a size that the model was fitted on: clauses, or ``parts``."""
+        return self.parts.clauses or self.parts
+
+    @property
+    def owners_of_pieces(self) -> NDArray[np.intp]:
+        """The position of each one's document."""
+        parts = self.parts
+        cut = parts.clauses and parts._clause_cut
+        rows = cut.owners if cut else np.arange(len(parts))
+        return rows if self.cut is None else self.cut.owners[rows]
 
     @cached_property
     def is_blank(self) -> NDArray[np.bool_]:
         """Which documents are empty, or a non-answer such as "n/a"."""
         if self.written is None:
             return ~self.is_filled
-        return self.is_stock | [not text.strip() for text in self.written]
+        return np.array(list(map(is_non_answer, self.written)))
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """The stretches of the documents that are about a visible topic."""
+        if self._clause_cut is None:
+            return Mentions.of_whole_texts(self)
+        return Mentions.of_clauses(self, self._clause_cut)
 
     @cached_property
     def marks(self) -> NDArray[np.bool_]:
         """Whether each document mentions each visible topic."""
-        return self.top[:, None] == np.arange(len(self.topics))
+        marks, mentions = np.zeros_like(self.shares, dtype=bool), self.parts.mentions
+        rows = mentions.rows if self.cut is None else self.cut.owners[mentions.rows]
+        marks[rows, mentions.columns] = True
+        return marks
 
     @cached_property
     def copies(self) -> NDArray[np.intp]:
@@ -186,8 +218,10 @@ class Analysis:
 
     @cached_property
     def holdings(self) -> Holdings:
-        """The words of the assigned parts, and the numbers of their top topics."""
-        return self.holdings_of(self.parts.matrix)
+        """The words of the assigned pieces, and the numbers of their top topics."""
+        pieces, rows = self.pieces, self.pieces.is_counted
+        numbers = np.append(self.topics.numbers, UNASSIGNED)[pieces.top]
+        return Holdings(pieces.matrix[rows], numbers[rows], pieces.copies[rows])
 
     @cached_property
     def naming(self) -> Naming:
@@ -198,12 +232,6 @@ class Analysis:
     def names(self) -> pd.Series:
         """The visible topics' names, by number."""
         return self.naming.of_topics
-
-    def holdings_of(self, matrix: sparse.csr_array) -> Holdings:
-        """Return the like of ``holdings``, for another matrix of the parts' words."""
-        parts, rows = self.parts, self.parts.is_counted
-        numbers = np.append(self.topics.numbers, UNASSIGNED)[parts.top]
-        return Holdings(matrix[rows], numbers[rows], parts.copies[rows])
 
     def labels(self, rows: NDArray[np.intp]) -> pd.Index:
         """Return the labels of the documents that these parts belong to."""
@@ -256,6 +284,13 @@ class Analysis:
                 X = step.transform(X)
         return as_documents(X)
 
+    @cached_property
+    def _clause_cut(self) -> Cut | None:
+        """Where ``written`` falls into clauses, if the documents are running text."""
+        if not self.written or self.cut or is_tokenized(self._documents):
+            return None
+        return Cut.of_clauses(self.written)
+
     def _analyse_passages(self, reading: Reading | None) -> Reading:
         """Set ``cut`` and ``parts``, and return the documents as sums of those."""
         self.cut = cut = (reading and reading.cut) or self.topics.step.cut(self.X)
@@ -264,9 +299,8 @@ class Analysis:
             cut.X,
             reading=replace(reading, cut=None) if reading else None,
         )
-        words = parts.all_words
-        tokens = words.joined(cut.owners) if isinstance(words, Tokens) else None
-        return Reading(cut.means(parts.mixtures), tokens)
+        tokens = parts.all_words if isinstance(parts.all_words, Tokens) else None
+        return Reading(parts.mixtures, tokens).joined(cut)
 
     def _judge(self) -> Assignment:
         step, top, n_unknown = self.topics.step, self.own_top, None
@@ -275,6 +309,11 @@ class Analysis:
             n_unknown = count_unknown(step.vectorizer, self.all_words, known)
         words = Words(self.matrix, n_unknown, self.copies)
         fits, is_assigned, is_stock = Assignment.of(step, words, top)
+        if self.clauses and self._clause_cut:
+            owners = self._clause_cut.owners
+            is_assigned = np.bincount(owners, self.clauses.is_counted) > 0
+            is_stock = np.bincount(owners, ~self.clauses.is_stock) == 0
+            return Assignment(fits, is_assigned & ~self.is_blank, is_stock)
         if getattr(step.model, "embedding_size_", 0):
             is_foreign = are_foreign(words) & self.is_filled & ~is_assigned
             fits[is_foreign], is_assigned[is_foreign] = np.nan, True
@@ -285,7 +324,8 @@ class Analysis:
             fits, is_assigned, is_stock = revise(
                 by_words, self.wording, self.mixtures, n_unknown, self.copies
             )
-        return Assignment(fits, is_assigned & self.is_filled, is_stock & self.is_filled)
+        is_assigned &= self.is_filled & ~self.is_blank
+        return Assignment(fits, is_assigned, is_stock & self.is_filled)
 
     def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:
         """Judge documents by their embeddings. Precomputed ones are taken on trust."""

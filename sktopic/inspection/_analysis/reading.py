@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
+from sktopic._data.cut import Cut
 from sktopic._data.reading import Reading
 from sktopic.inspection._analysis.topics import Floats
 from sktopic.metrics._topic_step import TopicStep
@@ -14,10 +15,28 @@ from sktopic.metrics._topic_step import TopicStep
 
 def read_once(step: TopicStep, X: Any) -> Reading | None:
     """Return the words and the mixtures from one pass, if the model can give both."""
-    own = getattr(step.model, "vectorizer_", None)
-    if own is None or own is not step.vectorizer or sparse.issparse(X):
+    if not _reads_text(step) or sparse.issparse(X):
         return None
     return step.model._reading(step.model_input(X))
+
+
+def can_read_pieces(step: TopicStep) -> bool:
+    """Tell whether ``ContrastTM`` needs nothing but a text to give its shares."""
+    schema = step.model._schema_
+    return _reads_text(step) and bool(schema.embedder or not schema.embedding_size)
+
+
+def read_clauses(step: TopicStep, cut: Cut, reading: Reading | None) -> Reading:
+    """Return what the model makes of clauses, from ``reading`` if that has the same."""
+    clauses = reading and reading.clauses
+    if not (clauses and clauses.cut and clauses.cut.X == cut.X):
+        clauses = step.model._reading(cut.X)
+    return replace(clauses, cut=None, clauses=None)
+
+
+def _reads_text(step: TopicStep) -> bool:
+    own = getattr(step.model, "vectorizer_", None)
+    return own is not None and own is step.vectorizer
 
 
 def infer_shares(

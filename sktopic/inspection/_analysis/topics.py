@@ -29,6 +29,8 @@ Floats = NDArray[np.float64]
 #: Gives the automatic name of a group of the model's own topics.
 Namer = Callable[[list[int]], str]
 
+#: The column of a document that has no topic, or a hidden one.
+UNASSIGNED = -1
 #: Scores and flags rest on this many of a topic's words, however many are shown.
 N_TOP_WORDS = 10
 # A group takes its members' given names if those make up this much of it, and are few.
@@ -68,6 +70,10 @@ class Topics:
             self.sizes = model._topic_sizes()
         #: Which of the topics that remain after merging are shown.
         self.is_visible = np.array([number not in hidden for number in self._groups])
+        #: The position of each among those.
+        self.columns = np.where(
+            self.is_visible, np.cumsum(self.is_visible) - 1, UNASSIGNED
+        )
         self.members = {
             number: group
             for number, group in self._groups.items()

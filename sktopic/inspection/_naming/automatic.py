@@ -77,10 +77,10 @@ class Naming:
             return phrase
         name = self._language.name_by_words(topics, group)
         if topics.are_fine:
-            parts = self._analysis.parts
-            is_own = np.isin(parts.own_top, group) & parts.is_filled
+            pieces = self._analysis.pieces
+            is_own = np.isin(pieces.own_top, group) & pieces.is_filled
             is_own &= ~self._language.is_passed_over
-            name = without_strays(name, group, parts.matrix[is_own])
+            name = without_strays(name, group, pieces.matrix[is_own])
         if name.words:
             return name
         # What only some of the documents share still says more than a bare number.
@@ -93,16 +93,16 @@ class Naming:
 
     @cached_property
     def _phrases(self) -> PhraseNames | None:
-        analysis, parts = self._analysis, self._analysis.parts
-        if (wording := parts.wording) is None:
+        analysis, pieces = self._analysis, self._analysis.pieces
+        if (wording := pieces.wording) is None:
             return None
         is_withheld = self._topics.is_withheld
         sources = analysis.senders if is_withheld else np.arange(len(analysis))
         phrases = PhraseNames(
             wording,
-            np.where(self._language.is_heard, parts.own_top, -1),
-            sources if analysis.cut is None else sources[analysis.cut.owners],
-            parts.copies,
+            np.where(self._language.is_heard, pieces.own_top, -1),
+            sources[analysis.owners_of_pieces],
+            pieces.copies,
             self._language.holdings_of(wording.matrix),
         )
         phrases.choose_all(self._topics)

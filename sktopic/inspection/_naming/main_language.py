@@ -22,27 +22,27 @@ class MainLanguage:
     """The texts from which names are taken: all, if they are in one language."""
 
     def __init__(self, analysis: "Analysis") -> None:
-        parts, step = analysis.parts, analysis.parts.topics.step
-        self._numbers = np.append(analysis.topics.numbers, -1)[parts.top]
-        self._copies = parts.copies
-        #: Which parts are assigned, and speak for their topic.
-        self.is_heard: Flags = parts.is_counted
+        pieces, step = analysis.pieces, analysis.pieces.topics.step
+        self._numbers = np.append(analysis.topics.numbers, -1)[pieces.top]
+        self._copies = pieces.copies
+        #: Which pieces are assigned, and speak for their topic.
+        self.is_heard: Flags = pieces.is_counted
         shares = getattr(step.vectorizer, "_shares_", {})
-        if len(shares) > 1 and parts.texts:
+        if len(shares) > 1 and analysis.texts:
             codes = list(shares)
-            is_main = np.array(
-                [c == codes[0] for c in languages_of(parts.texts, codes)]
-            )
-            n_main = np.bincount(parts.own_top, is_main & parts.is_counted)
-            n_usual = shares[codes[0]] * np.bincount(parts.own_top, parts.is_counted)
+            # A clause is too short to tell its language.
+            found = np.array(languages_of(analysis.texts, codes))
+            is_main = found[analysis.owners_of_pieces] == codes[0]
+            n_main = np.bincount(pieces.own_top, is_main & pieces.is_counted)
+            n_usual = shares[codes[0]] * np.bincount(pieces.own_top, pieces.is_counted)
             may_be_split = not getattr(step.model, "embedding_size_", 0)
             least = np.maximum(FEWEST_DOCUMENTS, may_be_split * _OF_USUAL * n_usual)
             has_enough = n_main >= least
-            self.is_heard = parts.is_counted & (is_main | ~has_enough[parts.own_top])
-        #: Which parts are assigned, but in another language.
-        self.is_passed_over: Flags = parts.is_counted & ~self.is_heard
+            self.is_heard = pieces.is_counted & (is_main | ~has_enough[pieces.own_top])
+        #: Which pieces are assigned, but in another language.
+        self.is_passed_over: Flags = pieces.is_counted & ~self.is_heard
         self._holdings = (
-            self.holdings_of(parts.matrix)
+            self.holdings_of(pieces.matrix)
             if self.is_passed_over.any()
             else analysis.holdings
         )

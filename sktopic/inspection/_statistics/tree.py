@@ -97,7 +97,7 @@ def describe_tree(analysis: Analysis) -> pd.DataFrame:
 
 def link_documents(analysis: Analysis) -> Floats:
     """Return the linkage of the visible topics, from their documents' words."""
-    parents, analysis = analysis.topics.parents, analysis.parts
+    parents, analysis = analysis.topics.parents, analysis.pieces
     rows = np.flatnonzero(analysis.is_counted)
     if not len(rows):
         raise ValueError(

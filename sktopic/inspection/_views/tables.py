@@ -54,11 +54,13 @@ def topic_table(
         - ``words``: the top words, joined by commas.
         - ``prevalence``: the mean share in the documents that fit a topic.
         - ``n_documents``: how many of those have it as their top topic.
+        - ``n_mentions``: how many documents mention it, as :func:`mention_table` finds.
+          Each counts once, and can count for other topics too.
         - ``npmi``: its coherence in ``X``, as ``npmi_scorer`` counts it.
         - ``duplicate_of``: a more prevalent topic that has half of its top words, or
           whose documents use much the same words as its own. For fine themes, only the
           latter counts.
-        - ``unused``: whether ``n_documents`` is under 2% of an even share.
+        - ``unused``: whether it leads under 2% of an even share of the texts.
         - ``narrow``: whether five documents or fewer hold half of all the pairs of its
           top words that occur together.
         - ``n_unassigned``: how many more have it as their top topic, but are not
@@ -100,7 +102,7 @@ def topic_table(
 
 def describe_topics(analysis: Analysis, n_words: int) -> pd.DataFrame:
     """Return the table of :func:`topic_table`."""
-    topics, parts = analysis.topics, analysis.parts
+    topics, parts, pieces = analysis.topics, analysis.parts, analysis.pieces
     words, columns = topics.top_words(n_words), topics.top_columns(N_TOP_WORDS)
     prevalence, leads = analysis.prevalence(), analysis.count(analysis.top)
     has_themes = check_themes(parts)
@@ -115,11 +117,12 @@ def describe_topics(analysis: Analysis, n_words: int) -> pd.DataFrame:
             "words": list(map(", ".join, words)),
             "prevalence": prevalence,
             "n_documents": leads,
+            "n_mentions": analysis.marks.sum(axis=0),
             "npmi": coherence_in(analysis.encoded, columns, "npmi", "auto"),
             "duplicate_of": topics.numbers_at(
-                find_originals(parts, columns, prevalence)
+                find_originals(pieces, columns, prevalence)
             ),
-            "unused": are_unused(parts),
+            "unused": are_unused(pieces),
             "narrow": is_doubted & [is_narrow(parts.matrix[:, own]) for own in columns],
             "n_unassigned": analysis.count(analysis.nearest) - leads,
             "frequent_words": list(map(", ".join, frequent_words(analysis, n_words))),
@@ -252,7 +255,8 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
         - ``assigned``: False if it is empty, has too few words to go by, fits no
           topic, has a hidden top topic, or is a stock answer such as "No comment". It
           then counts toward no topic's documents. Only stock answers are judged by
-          the rest of ``X``, in which they must recur.
+          the rest of ``X``, in which they must recur. "n/a" is never assigned.
+        - ``topics``: the names of all that it mentions, joined by a bar.
 
     Warns
     -----
@@ -267,8 +271,8 @@ def document_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFr
     >>> corpus = make_topic_corpus(200, 2, random_state=0)
     >>> model = GSM(2, random_state=0).fit(corpus.data)
     >>> table = document_table(model, [corpus.data[0], "Lorem ipsum dolor t0w39", ""])
-    >>> table.columns.tolist()
-    ['topic', 'name', 'share', 'topic_0', 'topic_1', 'n_words', 'fit', 'assigned']
+    >>> table.columns.tolist()[:6]
+    ['topic', 'name', 'share', 'topic_0', 'topic_1', 'n_words']
     >>> table["topic"].notna().tolist(), table["assigned"].tolist()
     ([True, True, False], [True, False, False])
     """
@@ -290,6 +294,17 @@ def describe_documents(analysis: Analysis) -> pd.DataFrame:
     )
     shares = pd.DataFrame(analysis.shares, columns=topics.numbers).add_prefix("topic_")
     table = pd.concat([top, shares], axis=1).assign(
-        n_words=analysis.n_words, fit=analysis.fits, assigned=analysis.top != UNASSIGNED
+        n_words=analysis.n_words,
+        fit=analysis.fits,
+        assigned=analysis.top != UNASSIGNED,
+        topics=mentioned_names(analysis, analysis.names),
     )
     return table.set_axis(analysis.index)
+
+
+def mentioned_names(analysis: Analysis, names: pd.Series) -> pd.Series:
+    """Return the names of each document's topics between bars, its main one first."""
+    rows, columns = np.nonzero(analysis.marks)
+    order = np.lexsort((-analysis.shares[rows, columns], rows))
+    listed = pd.Series(names.to_numpy()[columns[order]], dtype=str)
+    return listed.groupby(rows).agg(" | ".join).reindex(range(len(analysis)))
