@@ -87,27 +87,27 @@ def test_a_card(report, planted):
     rows = top_documents(model, planted.data, 3, mixtures=planted.mixtures)
     labels = [f"Document {n}" for n in rows.query("topic == 2")["document"]]
     assert page.texts("#topic-2 .best cite bdi") == labels
-    marked = page.texts("#topic-2 mark")
-    assert len(marked) > 20
-    assert all(word.startswith("t2w") for word in marked)
 
 
 @pytest.mark.parametrize(
     ("text", "marked"),
     [
-        ("Cats: a CAT, not a category or a bobcat. cat", ["Cats", "CAT", "cat"]),
-        ("my ice-cream ice_cream", ["ice-cream", "ice_cream"]),
-        ("我的猫咪很好 猫咪", ["猫咪", "猫咪"]),
-        ("filler " * 200 + "a cat and a cat", ["cat", "cat"]),
+        ("My cat purrs, but the bus was late", "the bus was late"),
+        ("Mail  ann@example.org: cat purrs, but bus  5550 1234 56 is late", None),
+        ("<p>My cat &amp; kitten purr.</p><p>The <b>bus</b> was late.</p>", None),
+        (f"{'My cat purrs a lot. ' * 40}{'The bus was late. ' * 9}", None),
     ],
 )
-def test_marks_follow_the_words_as_they_are_written(report, text, marked):
-    known = ["cat", "ice_cream", "猫咪", "bus"]
-    model = model_of([[3, 2, 1, 0], [0, 0, 0, 1]], known)
-    model[0].analyzer = lambda text: re.findall("|".join(known), text)
-    page = report(model, [f"{text} {marked[-1]}", "bus"])
-    assert page.texts("#topic-0 mark") == [*marked, marked[-1]]
-    assert len(page.text("#topic-0 blockquote p")) <= 300
+def test_quotes_mark_the_mention(report, text, marked):
+    model = model_of([[3, 2, 0, 0], [0, 0, 2, 1]], ["cat", "purrs", "bus", "late"])
+    model[0].analyzer = re.compile("cat|purrs|bus|late").findall
+    page = report(model, [text, "cat cat purrs", "purrs and purrs"])
+    (quote,), (mark,) = page.texts("#topic-1 blockquote p"), page.texts("#topic-1 mark")
+    assert re.fullmatch(marked or r"(The )?bus .*late\.?", mark)
+    assert "cat" not in mark
+    assert len(quote) <= 300
+    assert not re.search("ann@|5550|1234|<|&amp;", quote)
+    assert not re.search("bus|late", " ".join(page.texts("#topic-0 mark")))
 
 
 def test_families(report):

@@ -1,6 +1,5 @@
-"""Excerpts of the documents, with the words marked that speak for their topic."""
+"""Excerpts of the documents, with the mentions of their topic marked."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,22 +8,15 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic._text.cleaning import UNSPACED
-from sktopic._text.forms import are_forms
 from sktopic.inspection._analysis.analysis import UNASSIGNED
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._naming.words import Flags
+from sktopic.inspection._report.excerpts import Excerpt, read_excerpt
 from sktopic.inspection._views.examples import representatives
-from sktopic.inspection._views.explain import telling_words
 
-_MOST_MARKED_WORDS = 8
-#: An excerpt is chosen from this many characters, which bounds the time for a book.
-_SEARCHED = 20_000
 #: A label that counts rows, where a longer number would be an account's.
 _POSITION = regex.compile(r"(?:Row|Document) \d{1,7}")
-#: The letters of scripts that set their words apart by spaces.
-_LETTERS = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]*")
 
 
 class Quote(NamedTuple):
@@ -41,13 +33,16 @@ def quote_examples(
     """Return each topic's typical and best quotes. No text is both."""
     parts, examples = analysis.parts, {}
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
-    for place, (number, name) in enumerate(analysis.naming.automatic.items()):
-        named = [name.text, *name.words] if name.is_phrase else name.words
-        shown = {parts.copies[row] for row in typical[place]}
-        rest = [row for row in best[place] if parts.copies[row] not in shown][:n]
+    for column, number in enumerate(analysis.topics.numbers):
+        # A topic can be mentioned in passing, and be the main one of few documents.
+        aside = np.flatnonzero(parts.marks[:, column] & (parts.top != column))
+        aside = aside[np.sort(np.unique(parts.copies[aside], return_index=True)[1])]
+        own = [*typical[column], *aside][:n]
+        shown = {parts.copies[row] for row in own}
+        rest = [row for row in best[column] if parts.copies[row] not in shown][:n]
         examples[number] = {
-            "typical": [_quote(analysis, row, named, length) for row in typical[place]],
-            "best": [_quote(analysis, row, named, length) for row in rest],
+            kind: [_quote(analysis, row, column, length) for row in rows]
+            for kind, rows in {"typical": own, "best": rest}.items()
         }
     return examples
 
@@ -108,49 +103,10 @@ def _count_texts(analysis: Shareable, is_wanted: Flags) -> Counter[str]:
     return counts
 
 
-def _quote(analysis: Shareable, row: int, named: list[str], length: int) -> Quote:
-    parts, vocabulary = analysis.parts, analysis.topics.vocabulary()
-    topic = parts.top[row]
-    columns = telling_words(parts, row, topic)[:_MOST_MARKED_WORDS]
-    words = list(dict.fromkeys([*named, *(vocabulary[column] for column in columns)]))
-    text = shorten(analysis.quote_part(row), _SEARCHED)
-    excerpt = _excerpt(text, [start for start, _ in _find(words, text)], length)
-    cuts = [0, *(end for span in _find(words, excerpt) for end in span), len(excerpt)]
-    pieces = [excerpt[start:end] for start, end in pairwise(cuts)]
+def _quote(analysis: Shareable, row: int, column: int, length: int) -> Quote:
+    text, spans = read_excerpt(analysis, row)
+    text, spans = Excerpt(text, [s for s in spans if s[2] == column]).within(length)
+    cuts = [0, *(place for span in spans for place in span[:2]), len(text)]
+    pieces = [text[start:end] for start, end in pairwise(cuts)]
     (label,) = show_labels(analysis, np.array([row]))
-    return Quote(label, pieces, parts.n_sent[row])
-
-
-def _find(words: list[str], text: str) -> list[tuple[int, int]]:
-    """Return where these words stand in a text, in any case and with any ending."""
-    found = [m.span() for word in words for m in _pattern(word).finditer(text) if m[0]]
-    spans, reached = [], 0
-    for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
-        if start < reached or (start and _LETTERS.fullmatch(text[start - 1])):
-            continue
-        reached = _LETTERS.match(text, end).end()
-        if reached == end or are_forms(text[start:reached], text[start:end]):
-            spans.append((start, reached))
-    return spans
-
-
-def _pattern(word: str) -> re.Pattern[str]:
-    # A report has hundreds, which ``regex`` would take many times as long to compile.
-    parts = map(re.escape, re.split("[ _]", word))
-    return re.compile(r"[\W_]+".join(parts), re.IGNORECASE)
-
-
-def _excerpt(text: str, marks: list[int], length: int) -> str:
-    """Return the text's opening, unless a later stretch has twice as many marks."""
-    lead = length // 5
-    starts = np.clip(
-        [0, *(np.array(marks) - lead)], 0, max(len(text) - length + lead, 0)
-    )
-    counts = np.searchsorted(marks, starts + length - lead) - np.searchsorted(
-        marks, starts
-    )
-    if len(text) <= length or counts.max() <= 2 * counts[0]:
-        return shorten(text, length)
-    start = int(starts[counts.argmax()])
-    start = text.find(" ", start - 1, start + lead) + 1 or start
-    return shorten("…" + text[start:], length)
+    return Quote(label, pieces, analysis.parts.n_sent[row])

@@ -62,7 +62,7 @@ def mention_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFra
     for first, last in zip(edges[:-1], edges[1:], strict=True):
         written, text = parts.written[rows[first]], parts.texts[rows[first]]
         if written != text:
-            spans[first:last] = _in_original(spans[first:last], written, text)
+            spans[first:last] = move_spans(spans[first:last], written, text)
     if analysis.cut is not None:
         spans += _starts_of_passages(analysis.cut)[rows, None]
         rows = analysis.cut.owners[rows]
@@ -82,7 +82,7 @@ def _starts_of_passages(cut: Cut) -> Any:
     return (sizes.groupby(cut.owners).cumsum() - sizes).to_numpy()
 
 
-def _in_original(spans: Any, written: str, text: str) -> Any:
+def move_spans(spans: Any, written: str, text: str) -> Any:
     """Move spans from a text without markup and mail to where they stood before."""
     own, original = (list(_TOKEN.finditer(t)) for t in (written, text))
     if not (own and original):
