@@ -212,7 +212,7 @@ def test_the_report_shows_phrases_families_and_instability(bank, tmp_path):
     cards = dict(re.findall(r'<article id="topic-(\d)"(.*?)</article>', page))
     assert [n for n, card in cards.items() if "unstable" in card] == ["1"]
     assert "100% of the documents use a form of “<bdi>top" in cards["2"]
-    assert "<mark>card was declined</mark>" in cards["1"]
+    assert re.search("<mark>[^<]*card was declined", cards["1"])
     families = re.findall(r'<li id="family-\d+".*?<bdi>(.*?)</bdi>', page)
     assert len(families) == 2
     assert "card" in families

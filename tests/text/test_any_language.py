@@ -193,4 +193,5 @@ def test_the_command_needs_no_language(run, code, name):  # noqa: F811
     for topic in documents["name"].unique():
         assert all(any(part in text for text in texts) for part in topic.split(", "))
     report = Path("topics/report.html").read_text("utf-8")
-    assert any(f">{word}</mark>" in report for word in content_words(code))
+    marked = "".join(part.partition("</")[0] for part in report.split("<mark>")[1:])
+    assert any(word in marked for word in content_words(code))

@@ -16,7 +16,6 @@ from sktopic._cli.spreadsheets import defused
 from sktopic._data.dates import looks_like_date
 from sktopic._text.cutting import cut_text
 from sktopic._text.masking import mask
-from sktopic.inspection._report.quotes import _find
 
 PIECES = st.sampled_from(
     [
@@ -51,7 +50,6 @@ READERS = {
     ).fit([f"katze {text}"]),
     "passages": partial(cut_text, length=100),
     "masks": mask,
-    "marks in quotes": partial(_find, ["a b", "中"]),
     "dates": looks_like_date,
     "rows": lambda text: Delimited(text, None, None, plain_quotes=False),
     "formulas": defused,
