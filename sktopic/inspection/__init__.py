@@ -4,6 +4,7 @@ from sktopic.inspection._edits import EditedTopics
 from sktopic.inspection._llm.chat import ChatNamer
 from sktopic.inspection._llm.prompts import name_topics
 from sktopic.inspection._report.report import topic_report
+from sktopic.inspection._statistics.checks import checked_counts
 from sktopic.inspection._statistics.effects import topic_effects
 from sktopic.inspection._statistics.prevalence import topic_prevalence
 from sktopic.inspection._statistics.tree import topic_tree
@@ -18,6 +19,7 @@ __all__ = [
     "ChatNamer",
     "EditedTopics",
     "align_topics",
+    "checked_counts",
     "document_table",
     "explain",
     "mention_table",

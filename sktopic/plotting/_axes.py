@@ -76,6 +76,12 @@ def draw_intervals(
     return handles
 
 
+def note_coding_errors(ax: Any) -> None:
+    """Say under the axes' label what their intervals do not hold."""
+    lines = filter(None, [ax.get_xlabel(), "Intervals leave out coding errors"])
+    ax.xaxis.label.set_text("\n".join(lines))
+
+
 def percent(share: float, position: int) -> str:
     """Format a tick."""
     return f"{round(100 * share, 10):g}%"

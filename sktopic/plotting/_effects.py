@@ -22,6 +22,7 @@ from sktopic.plotting._axes import (
     add_legend,
     draw_intervals,
     names_in,
+    note_coding_errors,
     open_frame,
     panels,
     percent,
@@ -34,6 +35,8 @@ from sktopic.plotting._fonts import add_fonts
 
 class EffectsDisplay:
     """Effects on topics' shares: estimates with intervals, or curves over a number.
+
+    The intervals leave out coding errors, and the plot says so.
 
     Parameters
     ----------
@@ -173,6 +176,7 @@ class EffectsDisplay:
             self.axes_ = _estimates(ax, table, _chosen_terms(table, terms))
         else:
             self.axes_ = _curves(ax, table, self.table.attrs)
+        note_coding_errors(self.axes_[-1])
         self.figure_ = self.axes_[0].figure
         add_fonts(self.figure_)
         return self

@@ -21,6 +21,7 @@ from sktopic.plotting._axes import (
     draw_intervals,
     heat_map,
     names_in,
+    note_coding_errors,
     one_axes,
     open_frame,
     percent,
@@ -35,6 +36,8 @@ _MOST_GROUPS_WITH_INTERVALS = 5
 
 class PrevalenceDisplay:
     """Topics' shares: as points with intervals, as a heat map, or over time.
+
+    The intervals leave out coding errors, and the plot says so.
 
     Parameters
     ----------
@@ -150,6 +153,7 @@ def _intervals(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
     ax = one_axes(ax, width, max(len(names) * row_height + 0.8, 2.5))
     handles = draw_intervals(ax, table, "group", "share", names)
     ax.set(xlabel=_measure(table), xlim=(0, None))
+    note_coding_errors(ax)
     ax.xaxis.set_major_formatter(percent)
     open_frame(ax)
     if len(groups) > 1:
@@ -188,6 +192,7 @@ def _lines(ax: Any, table: pd.DataFrame, names: pd.Series) -> Any:
             note += f"\neffective {_span(table['effective_size'])}"
         note += "; hollow: too few" * int(table["thin"].any())
         axes[-1].set_xlabel(note, size=FONT_SIZE - 1)
+    note_coding_errors(axes[-1])
     return axes
 
 

@@ -213,7 +213,10 @@ def test_displays_are_weighted(survey):
     ax = call(
         PrevalenceDisplay.from_estimator, survey, survey["region"], **options
     ).axes_[0]
-    assert ax.get_xlabel() == "Share of answers, weighted"
+    assert ax.get_xlabel().splitlines() == [
+        "Share of answers, weighted",
+        "Intervals leave out coding errors",
+    ]
     assert (
         ax.get_legend().get_texts()[0].get_text().startswith("North (n=96, effective 7")
     )

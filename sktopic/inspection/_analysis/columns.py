@@ -12,7 +12,23 @@ from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.topics import Floats, shorten
 
 
-def read_column(analysis: Analysis, values: Any, name: str) -> pd.Series:
+class BareRows:
+    """Stands in for an analysis, where there is a column ``X`` but no model."""
+
+    def __init__(self, X: Any) -> None:
+        self.X, self.frame = X, pd.DataFrame()
+        n_rows = len(X) if pd.api.types.is_list_like(X) else 0
+        self.index = X.index if isinstance(X, pd.Series) else pd.RangeIndex(n_rows)
+        self.is_filled = np.ones(n_rows, bool)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+
+Rows = Analysis | BareRows
+
+
+def read_column(analysis: Rows, values: Any, name: str) -> pd.Series:
     """Return one value for each document, given as such or as a column of ``X``."""
     if isinstance(values, str):
         if values not in analysis.frame:
@@ -31,7 +47,7 @@ def read_column(analysis: Analysis, values: Any, name: str) -> pd.Series:
     )
 
 
-def read_table(analysis: Analysis, values: Any, name: str) -> pd.DataFrame:
+def read_table(analysis: Rows, values: Any, name: str) -> pd.DataFrame:
     """Return a table with one row for each document, indexed by position."""
     parts = values.values() if isinstance(values, dict) else [values]
     is_labelled = any(isinstance(p, pd.DataFrame | pd.Series) for p in parts)
@@ -53,7 +69,7 @@ def read_table(analysis: Analysis, values: Any, name: str) -> pd.DataFrame:
     return _aligned(analysis, table, name, is_labelled=is_labelled)
 
 
-def in_data(analysis: Analysis, values: Any, data: pd.DataFrame, name: str) -> Any:
+def in_data(analysis: Rows, values: Any, data: pd.DataFrame, name: str) -> Any:
     """Look up the name of a column in ``data``, which goes before those of ``X``."""
     if not isinstance(values, str):
         return values
@@ -65,7 +81,7 @@ def in_data(analysis: Analysis, values: Any, data: pd.DataFrame, name: str) -> A
     return data[values].set_axis(analysis.index) if values in data else values
 
 
-def read_weights(analysis: Analysis, weights: Any) -> Floats | None:
+def read_weights(analysis: Rows, weights: Any) -> Floats | None:
     """Return each document's sampling weight, given as such or as a column of ``X``."""
     if weights is None:
         return None
@@ -116,7 +132,7 @@ def _as_number(cell: Any) -> float:
         return np.nan
 
 
-def _aligned(analysis: Analysis, values: Any, name: str, *, is_labelled: bool) -> Any:
+def _aligned(analysis: Rows, values: Any, name: str, *, is_labelled: bool) -> Any:
     if len(values) != len(analysis):
         raise ValueError(
             f"There are {len(analysis)} documents, but {name} has {len(values)} "

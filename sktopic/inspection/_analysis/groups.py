@@ -12,7 +12,7 @@ from sktopic._data.dates import DATE_KINDS, looks_like_date, show_period
 from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.boxes import read_boxes
-from sktopic.inspection._analysis.columns import read_column, read_table
+from sktopic.inspection._analysis.columns import Rows, read_column, read_table
 from sktopic.inspection._analysis.periods import in_periods
 from sktopic.inspection._analysis.topics import Floats
 
@@ -20,7 +20,7 @@ _YEAR = r"\d{4}(\.0)?"
 
 
 def read_groups(
-    analysis: Analysis, by: Any, freq: str | None, name: str = "by"
+    analysis: Rows, by: Any, freq: str | None, name: str = "by"
 ) -> pd.DataFrame:
     """Return the values of each document that has them all, indexed by its position.
 
@@ -43,7 +43,7 @@ def read_groups(
     return table
 
 
-def _read_values(analysis: Analysis, by: Any, name: str) -> pd.DataFrame:
+def _read_values(analysis: Rows, by: Any, name: str) -> pd.DataFrame:
     if _names_columns(analysis, by):
         by = analysis.frame[list(by)].set_axis(analysis.index)
     elif _holds_columns(analysis, by):
@@ -113,7 +113,7 @@ def read_clusters(
     return np.where(analysis.is_campaign, len(codes) + analysis.voices, codes)
 
 
-def _names_columns(analysis: Analysis, by: Any) -> bool:
+def _names_columns(analysis: Rows, by: Any) -> bool:
     is_names = isinstance(by, list | tuple) and all(isinstance(n, str) for n in by)
     return (
         is_names
@@ -122,7 +122,7 @@ def _names_columns(analysis: Analysis, by: Any) -> bool:
     )
 
 
-def _holds_columns(analysis: Analysis, by: Any) -> bool:
+def _holds_columns(analysis: Rows, by: Any) -> bool:
     """Tell a list of columns from a list of each document's ticked boxes."""
     if not (isinstance(by, list | tuple) and by and all(map(_is_column, by))):
         return False

@@ -32,18 +32,19 @@ class Tally:
         """Count the mentions. ``weights`` are checked ones, one for each document."""
         rows = np.flatnonzero(~analysis.parts.is_blank)
         owners = rows if analysis.cut is None else analysis.cut.owners[rows]
-        return cls._weighted(owners, analysis.parts.marks[rows], weights)
+        return cls.of_marks(owners, analysis.parts.marks[rows], weights)
 
     @classmethod
     def of_mixtures(cls, analysis: Analysis, weights: Floats | None = None) -> Self:
         """Count each assigned document by its shares, so that ``shares`` are means."""
         owners = np.flatnonzero(analysis.is_counted)
-        return cls._weighted(owners, analysis.shares[owners], weights)
+        return cls.of_marks(owners, analysis.shares[owners], weights)
 
     @classmethod
-    def _weighted(
+    def of_marks(
         cls, owners: NDArray[np.intp], marks: NDArray[Any], weights: Floats | None
     ) -> Self:
+        """Count any marks. ``weights`` has one for each document, not for each row."""
         if weights is None:
             return cls(owners, marks, np.ones(len(owners)))
         # Equal weights become exact ones, and the squares of huge ones stay finite.
@@ -77,6 +78,10 @@ class Tally:
         """Join the topics of equal label. An answer counts once for each label."""
         joins = labels[:, None] == np.unique(labels)
         return replace(self, marks=self.marks @ joins)
+
+    def inverted(self) -> Self:
+        """Mark the answers that lack each topic."""
+        return replace(self, marks=~self.marks)
 
     def with_other(self) -> Self:
         """Add a last column for the answers that mention no topic."""

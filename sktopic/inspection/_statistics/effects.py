@@ -47,10 +47,9 @@ def topic_effects(
 ) -> pd.DataFrame:
     """Regress each topic's share on columns of a table, with robust intervals.
 
-    The intervals cover the chance in which documents, or groups, were sampled. They
-    take the topics and each document's shares as given, so they leave out that another
-    fit would find other topics. Nor do they make a difference a cause. Documents that
-    lack a value of the formula are left out.
+    The intervals cover the chance in which documents, or groups, were sampled. **They
+    leave out coding errors**, and that another fit would find other topics. Nor do they
+    make a difference a cause. Documents that lack a value of the formula are left out.
 
     It needs ``pip install 'sktopic[stats]'``.
 

@@ -15,6 +15,7 @@ _MANY = 50
 _MOST_SKEW = 2
 #: How many of the resamples' weights are in memory at once.
 _BLOCK = 2**22
+_N_HALVINGS = 24
 
 
 def korn_graubard(
@@ -50,6 +51,22 @@ def korn_graubard(
     low = special.betaincinv(hits, misses + 1, tail)
     high = special.betaincinv(hits + 1, misses, 1 - tail)
     return np.array([np.where(hits > 0, low, 0), np.where(misses > 0, high, 1)])
+
+
+def mid_p(rates: Floats, sizes: Floats, confidence: float) -> Floats:
+    """Return the ends of Lancaster's mid-p interval, for effective ``sizes`` above 0.
+
+    It is the exact binomial interval with the observed count at half weight, and so
+    holds its level on average, where that one always exceeds it.
+    """
+    hits, misses = rates * sizes, (1 - rates) * sizes
+    levels = np.array([[1 - confidence], [1 + confidence]]) / 2
+    ends = np.full((2, len(rates)), 0.5)
+    for step in 0.5 ** np.arange(2, _N_HALVINGS):
+        at_least = special.betainc(hits.clip(1e-12), misses + 1, ends)
+        more = special.betainc(hits + 1, misses.clip(1e-12), ends)
+        ends += np.where((at_least + more) / 2 < levels, step, -step)
+    return np.array([np.where(hits > 0, ends[0], 0), np.where(misses > 0, ends[1], 1)])
 
 
 def bootstrap(

@@ -54,9 +54,11 @@ def topic_prevalence(
     The intervals of mean shares come from resamples of the documents, or of whole
     ``groups``: as percentiles for 50 independent, unweighted documents or more, and
     otherwise by bootstrap-t. Those of mentions are Korn and Graubard's, which hold for
-    rare topics too. Both take the topics and each document's shares as given. Documents
-    that lack a value of ``by`` are left out. To test a difference, use
-    :func:`topic_effects`.
+    rare topics too. Documents that lack a value of ``by`` are left out. To test a
+    difference, use :func:`topic_effects`.
+
+    **The intervals leave out coding errors**: they take each document's topics as
+    right. :func:`checked_counts` allows for those errors, from a checked sample.
 
     Parameters
     ----------

@@ -1,0 +1,82 @@
+"""Whether the intervals of checked counts hold the share that people have coded."""
+
+import numpy as np
+import pandas as pd
+from corpora import load_coded
+from harness import Row, collect, grid, show
+from scipy import stats
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from sktopic.inspection import checked_counts
+
+CORPORA = ["banking77", "patients", "anes-problems", "bills"]
+N_CODED, N_CHECKED, N_DRAWS = 300, 200, 200
+RARE = 0.01
+
+
+def predict(corpus: str, seed: int) -> tuple[pd.Series, pd.Series]:
+    """Return the model's and people's codes, of the rows that it did not learn from."""
+    texts, labels = load_coded(corpus)
+    codes = labels.str.split("|")
+    coded = np.random.default_rng(seed).choice(len(texts), N_CODED, replace=False)
+    model = make_pipeline(TfidfVectorizer(), LinearSVC())
+    model.fit([texts[row] for row in coded], codes[coded].str[0])
+    return pd.Series(model.predict(texts)).drop(coded), codes.drop(coded)
+
+
+def coverage(corpus: str, design: str, seed: int) -> Row:
+    """Check random rows many times, and set each interval against the truth."""
+    (predicted, codes), rng = predict(corpus, seed), np.random.default_rng(seed)
+    truth = codes.str.join("|").str.get_dummies()
+    weights, by = pd.Series(1.0, codes.index), pd.Series("all", codes.index)
+    if design == "weights":
+        # They go with the codes, as those of a survey do.
+        of_codes = rng.lognormal(0, 0.5, truth.shape[1])[truth.to_numpy().argmax(1)]
+        weights *= of_codes * rng.lognormal(0, 0.5, len(codes))
+    if design == "groups":
+        by[:] = rng.choice(["a", "b", "c"], len(by), p=[0.6, 0.3, 0.1])
+    shares = truth.mul(weights, axis=0).groupby(by).sum()
+    shares = shares.div(weights.groupby(by).sum(), axis=0).stack()
+
+    tables = []
+    for _ in range(N_DRAWS):
+        rows = rng.choice(codes.index, N_CHECKED, replace=False)
+        checked = codes.where(codes.index.isin(rows))
+        table = checked_counts(predicted, checked, by=by, weights=weights)
+        # A code that neither the model nor the checks have has no row.
+        table = table.set_index(["group", "code"])
+        n_found = truth.loc[rows].groupby(by).sum().stack()
+        tables.append(table.assign(truth=shares, n_found=n_found).reset_index())
+    table = pd.concat(tables, ignore_index=True).fillna({"truth": 0, "n_found": 0})
+
+    holds = table["truth"].between(table["low"], table["high"])
+    is_faultless = table[["precision", "recall"]].fillna(1).min(axis=1) == 1
+    errors = table[["predicted", "estimate"]].sub(table["truth"], axis=0).abs()
+    row = {
+        "all": holds.mean(),
+        "rare": holds[table["truth"] < RARE].mean(),
+        "common": holds[table["truth"] >= 5 * RARE].mean(),
+        "no error seen": holds[is_faultless].mean(),
+        "worst code": holds.groupby(table["code"]).mean().min(),
+        "worst predicted": errors["predicted"].groupby(table["code"]).mean().max(),
+        "worst estimate": errors["estimate"].groupby(table["code"]).mean().max(),
+    }
+    if design != "weights":
+        widths = (table["high"] - table["low"]).groupby(table["code"]).mean()
+        alone = wilson_width(table["n_found"], table["n_checked"])
+        ratios = widths / alone.groupby(table["code"]).mean()
+        row |= {"width over Wilson's": ratios.mean(), "widest": ratios.max()}
+    return row
+
+
+def wilson_width(n_found: pd.Series, n: pd.Series) -> pd.Series:
+    """Return the width of Wilson's interval from the checked rows alone."""
+    z = stats.norm.ppf(0.975)
+    return 2 * z * np.sqrt(n_found * (1 - n_found / n) + z**2 / 4) / (n + z**2)
+
+
+if __name__ == "__main__":
+    cases = grid(corpus=CORPORA, design=["plain", "weights", "groups"])
+    show("Coverage", collect("checks", coverage, cases, timed=False, n_seeds=1))
