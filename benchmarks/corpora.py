@@ -28,6 +28,8 @@ N_TOPICS = {
     "dbpedia-it": 5,
     "synthetic": 4,
 }
+#: 4,409 product reviews, which have no fetcher.
+REVIEWS = Path(os.environ.get("SKTOPIC_DATA", ""), "tables/reviews.tsv.gz")
 _PREPROCESSED = ("20ng", "m10", "gn", "wiki40b", "dbpedia-it")
 _FETCHERS = {
     "20ng": datasets.fetch_20ng,
@@ -94,6 +96,13 @@ def load_coded(name: str) -> tuple[list[str], pd.Series]:
     table = pd.read_csv(file, sep="\t", quoting=3, keep_default_na=False, dtype=str)
     table = table if name.startswith(("banking", "clinc")) else table[:4000]
     return table["text"].tolist(), table["label"]
+
+
+def load_reviews() -> tuple[list[str], pd.Series]:
+    """Return the product reviews that are not blank, and their stars."""
+    table = pd.read_csv(REVIEWS, sep="\t").fillna("")
+    table = table[table["verified_reviews"].str.strip() != ""].reset_index()
+    return table["verified_reviews"].tolist(), table["rating"]
 
 
 def embed(

@@ -1,13 +1,11 @@
 """Whether names describe their topics, long texts keep themes, and intervals hold."""
 
-import os
 import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from corpora import N_TOPICS, fetch, is_available
+from corpora import N_TOPICS, REVIEWS, fetch, is_available
 from harness import Row, collect, grid, show
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
@@ -18,8 +16,6 @@ from sktopic import ContrastTM, Passages, TopicVectorizer
 from sktopic.datasets import fetch_speeches
 from sktopic.inspection import document_table, top_words, topic_effects, topic_table
 
-#: 4,409 product reviews, which have no fetcher.
-REVIEWS = Path(os.environ.get("SKTOPIC_DATA", ""), "tables/reviews.tsv.gz")
 N_DRAWS = 200
 
 

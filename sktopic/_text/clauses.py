@@ -3,6 +3,8 @@
 import regex
 
 from sktopic._text.cutting import count_words
+from sktopic._text.function_words import FILLERS, WORD_CLASSES
+from sktopic._text.spelling import plain_apostrophes
 
 # Words for "but" and for "and", but none that is common in another language too.
 _TURNS = "but although however whereas plus aber jedoch mais cependant pero maar но"
@@ -27,6 +29,10 @@ _BREAK = regex.compile(
 _CORE = regex.compile(r"(?s)[\w\p{Sc}\p{Ps}\p{Pi}\"](?:.*[\w\p{Sc}\p{Pe}\p{Pf}%\"])?")
 #: "And" joins clauses of so many words, and otherwise mostly the parts of one.
 _WHOLE_CLAUSE = 3
+_EMPTY = FILLERS.union(
+    *map(str.split, WORD_CLASSES.values()),
+    "no not nothing don't well now again overall actually finally first".split(),
+)
 
 
 def cut_clauses(text: str) -> list[tuple[int, int]]:
@@ -40,8 +46,21 @@ def cut_clauses(text: str) -> list[tuple[int, int]]:
             if not match["join"] or _are_items(*around)
         ]
     cores = (_CORE.search(text, *span) for span in _between(breaks, text))
-    spans = [core.span() for core in cores if core and any(map(str.isalpha, core[0]))]
+    spans = _without_asides([c for c in cores if c and any(map(str.isalpha, c[0]))])
     return spans if len(spans) > 1 else [(0, len(text))]
+
+
+def _without_asides(cores: list[regex.Match[str]]) -> list[tuple[int, int]]:
+    """Join the likes of "Also" and "I think" to the next clause, or else the last."""
+    spans, start = [], None
+    for core in cores:
+        start = core.start() if start is None else start
+        if not _EMPTY.issuperset(plain_apostrophes(core[0]).lower().split()):
+            spans.append((start, core.end()))
+            start = None
+    if spans and start is not None:
+        spans[-1] = spans[-1][0], cores[-1].end()
+    return spans
 
 
 def _between(breaks: list[regex.Match[str]], text: str) -> list[tuple[int, int]]:

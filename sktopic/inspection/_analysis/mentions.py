@@ -14,6 +14,7 @@ from sktopic._text.tokens import Tokens
 from sktopic._topics.shares import word_shares
 from sktopic.inspection._analysis.reading import can_read_pieces
 from sktopic.inspection._analysis.topics import UNASSIGNED, Floats
+from sktopic.inspection._naming.grammar import NEGATION
 from sktopic.metrics._reference import read_reference
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Mentions(NamedTuple):
 def _shares_of_clauses(analysis: "Analysis", cut: Cut) -> tuple[Floats, Floats]:
     """Return the shares of the model's own topics, and how much makes a mention."""
     if (clauses := analysis.clauses) is not None:
-        return clauses.mixtures, np.where(clauses.is_counted, _SURE_IN_LISTS, np.inf)
+        return clauses.mixtures, np.where(_are_read(clauses), _SURE_IN_LISTS, np.inf)
 
     owners, step = cut.owners, analysis.topics.step
     shares, least = analysis.mixtures[owners], np.full(len(owners), np.inf)
@@ -99,3 +100,12 @@ def _shares_of_clauses(analysis: "Analysis", cut: Cut) -> tuple[Floats, Floats]:
             shares[rows] = model._reading([cut.X[row] for row in rows]).mixtures
             least[rows] = _SURE_ALONE
     return shares, least
+
+
+def _are_read(clauses: "Analysis") -> NDArray[np.bool_]:
+    """Mark the clauses whose shares can be believed, if their document's can."""
+    if clauses.embeddings is None or (wording := clauses.wording) is None:
+        return clauses.is_counted
+    # An encoder knows rare words too, but takes "not cool" for "cool".
+    is_plain = wording.count(wording.classes == NEGATION) == 0
+    return clauses.is_counted | (is_plain & ~clauses.is_stock & ~clauses.is_blank)

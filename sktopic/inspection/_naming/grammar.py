@@ -1,7 +1,4 @@
-"""Tell function words from content words, and phrases from fragments.
-
-Stop lists cannot do this for English, since they hold "top", "ordered" and "great".
-"""
+"""Tell function words from content words, and phrases from fragments."""
 
 import re
 from collections.abc import Collection, Sequence, Set
@@ -10,53 +7,17 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from sktopic._text.function_words import BREAK, WORD_CLASSES
 from sktopic._text.negation import Negation
 from sktopic._text.stop_words import stop_list
 from sktopic._text.word_breaks import is_ending
 
 #: Word classes are letters, so that a pattern can match a run of them.
-CONTENT, NEGATION, BREAK = "K", "N", "."
+CONTENT, NEGATION = "K", "N"
 #: A content word that no name may hold.
 UNSHOWN = "U"
 #: Stands for such a word, as it does in texts that were made anonymous.
 PLACEHOLDER = "xxxx"
-_ENGLISH = {
-    # Determiners, prepositions, conjunctions and auxiliaries.
-    "D": """
-        a an the my your our their his her its this these those some any each every all
-        another such both
-    """,
-    "P": """
-        of to in on at for from with by about as into onto via per than through during
-        between after before within until since around over under
-    """,
-    "C": "and or",
-    "A": """
-        am is are was were be been being do does did have has had having can could will
-        would shall should may might must need needs want wants wanted tried trying
-    """,
-    # Subjects, question words, adverbs of degree, and objects.
-    "S": """
-        i we he she they there i'm i've i'd i'll im ive we're we've they're it's that's
-        there's she's he's you're
-    """,
-    "W": "how what where why when which who what's where's",
-    "V": """
-        very so too really quite just still always also even only more most much many
-        extremely absolutely ever already yet super
-    """,
-    "O": "it me us them him you myself",
-    # Particles.
-    "R": "up out off down back",
-    # Another clause starts here.
-    BREAK: "but because if that although though however while unless then please",
-}
-#: What people add to a negation, or write alone, when they have nothing to say.
-_FILLERS = """
-    add anything anyway applicable comment comments else further idea know n/a na nil
-    nope ok okay opinion say sure thank thanks thing think yes
-"""
-FILLERS = frozenset(_FILLERS.split())
 _PHRASE = re.compile(
     r"(?!.*(?:C[^KV]|[KRO]W|[KROP]S))"  # It does not run on into another clause,
     r"(?:W|(?!.*[AN](?:S|OK)))"  # nor is it a question without its question word.
@@ -78,7 +39,7 @@ class Grammar:
         # Of other languages' stop words we know only that they start and end no phrase.
         self._classes = dict.fromkeys(stop_list(others), "P")
         if "en" in languages:
-            for name, words in _ENGLISH.items():
+            for name, words in WORD_CLASSES.items():
                 self._classes |= dict.fromkeys(words.split(), name)
         self.negation = Negation.of((), tuple(languages))
         self._classes |= dict.fromkeys(self.negation.prefixes, NEGATION)
@@ -88,7 +49,7 @@ class Grammar:
         """Let no phrase hold a further language's stop word, unless it is ``known``."""
         own = stop_list(main := tuple(languages[:1]))
         if main == ("en",):  # Its stop list has "el" and "la".
-            own = frozenset(" ".join(_ENGLISH.values()).split())
+            own = frozenset(" ".join(WORD_CLASSES.values()).split())
         for word in stop_list(tuple(languages[1:])) - own:
             if word in known:
                 self._classes.pop(word, None)

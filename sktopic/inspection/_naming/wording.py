@@ -13,15 +13,14 @@ from scipy import sparse
 
 from sktopic._text.cleaning import ADDRESS, ADDRESS_HINT, MARKUP, scrub
 from sktopic._text.forms import stems
+from sktopic._text.function_words import BREAK, FILLERS
 from sktopic._text.masking import Detail
 from sktopic._text.spelling import normalize, plain_apostrophes
 from sktopic._text.tokens import Tokens
 from sktopic._text.vectorizer import TopicVectorizer
 from sktopic._text.word_breaks import with_spaces
 from sktopic.inspection._naming.grammar import (
-    BREAK,
     CONTENT,
-    FILLERS,
     NEGATION,
     PLACEHOLDER,
     UNSHOWN,
