@@ -29,10 +29,8 @@ _BREAK = regex.compile(
 _CORE = regex.compile(r"(?s)[\w\p{Sc}\p{Ps}\p{Pi}\"](?:.*[\w\p{Sc}\p{Pe}\p{Pf}%\"])?")
 #: "And" joins clauses of so many words, and otherwise mostly the parts of one.
 _WHOLE_CLAUSE = 3
-_EMPTY = FILLERS.union(
-    *map(str.split, WORD_CLASSES.values()),
-    "no not nothing don't well now again overall actually finally first".split(),
-)
+_ASIDES = "no not nothing don't well now again overall actually finally first"
+_EMPTY = FILLERS.union(*map(str.split, [*WORD_CLASSES.values(), _ASIDES]))
 
 
 def cut_clauses(text: str) -> list[tuple[int, int]]:

@@ -20,8 +20,8 @@ _OTHERS = r"""
     | aucune? | sans\ commentaires? | je\ ne\ sais\ pas | nada | ningun[oa] | no\ s[eé]
     | sin\ comentarios? | sem\ comentários? | não(?:\ sei)? | nenhuma? | niente | nulla
     | nessun\ commento | non\ (?:lo\ )?so | n\W?v\W?t | niets | geen(?:\ idee)? | nee
-    | нет | не\ знаю | ничего | 无 | 無 | 没有 | 不知道 | (?:特に)?(?:なし|ありません) | 없음
-    | ไม่มี
+    | нет | не\ знаю | ничего | 无 | 無 | 没有 | 不知道 | (?:特に)?(?:なし|ありません)
+    | 없음 | ไม่มี
 """
 # An emoji is an answer, and so is a number.
 _MARKS = r"[\p{P}\p{Sm}\s]*+"

@@ -133,8 +133,8 @@ def test_a_phrase_of_another_language():
 def test_a_theme_of_stop_words_is_named_by_what_most_share():
     texts, labels = written(*THEMES.values())
     liked = ["I like it", "Really like it", "We like it", "Don't like it"]
-    others = "good great nice better best fine okay useful right new well wow".split()
-    vague = [*liked, *(f"It is {word}" for word in others)]
+    others = "good great nice better best fine okay useful right new well wow"
+    vague = [*liked, *(f"It is {word}" for word in others.split())]
     names = names_of([*texts, *vague], [*labels, *[6] * len(vague)])
     assert names[6] == "like it"
 

@@ -122,7 +122,7 @@ class Readers:
         return Source(given, documents, as_matrix(counts), tokens, cut)
 
     def _can_cut(self, given: Given, documents: Documents) -> bool:
-        """Tell whether these are texts, without side inputs that describe them whole."""
+        """Tell whether these are texts, and no side input describes them whole."""
         has_columns = any(side.columns() for side in self.sides)
         return given.embeddings is None and not (has_columns or is_tokenized(documents))
 

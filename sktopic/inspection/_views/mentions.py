@@ -1,6 +1,7 @@
 """The table of mentions."""
 
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -59,7 +60,7 @@ def mention_table(estimator: Any, X: Any, *, mixtures: Any = None) -> pd.DataFra
     rows, starts, ends, columns = parts.mentions
     spans = np.column_stack([starts, ends])
     edges = np.flatnonzero(np.diff(rows, prepend=-1, append=-1))
-    for first, last in zip(edges[:-1], edges[1:], strict=True):
+    for first, last in pairwise(edges):
         written, text = parts.written[rows[first]], parts.texts[rows[first]]
         if written != text:
             spans[first:last] = move_spans(spans[first:last], written, text)
