@@ -5,6 +5,7 @@ from sktopic.inspection._llm.chat import ChatNamer
 from sktopic.inspection._llm.prompts import name_topics
 from sktopic.inspection._report.report import topic_report
 from sktopic.inspection._statistics.checks import checked_counts
+from sktopic.inspection._statistics.drivers import outcome_table
 from sktopic.inspection._statistics.effects import topic_effects
 from sktopic.inspection._statistics.prevalence import topic_prevalence
 from sktopic.inspection._statistics.tree import topic_tree
@@ -24,6 +25,7 @@ __all__ = [
     "explain",
     "mention_table",
     "name_topics",
+    "outcome_table",
     "pyldavis_arguments",
     "top_documents",
     "top_words",

@@ -79,6 +79,13 @@ class Tally:
         joins = labels[:, None] == np.unique(labels)
         return replace(self, marks=self.marks @ joins)
 
+    def by_document(self) -> Self:
+        """Join the passages of each document, which then counts once."""
+        firsts = np.flatnonzero(np.diff(self.owners, prepend=-1))
+        if len(firsts) == len(self):
+            return self
+        return replace(self[firsts], marks=np.logical_or.reduceat(self.marks, firsts))
+
     def inverted(self) -> Self:
         """Mark the answers that lack each topic."""
         return replace(self, marks=~self.marks)
