@@ -14,8 +14,10 @@ from sktopic import TopicVectorizer
 from sktopic._cli.files.delimited import Delimited
 from sktopic._cli.spreadsheets import defused
 from sktopic._data.dates import looks_like_date
+from sktopic._text.clauses import cut_clauses
 from sktopic._text.cutting import cut_text
 from sktopic._text.masking import mask
+from sktopic._text.non_answers import is_non_answer
 
 PIECES = st.sampled_from(
     [
@@ -49,6 +51,8 @@ READERS = {
         language=["de", "fr", "tr", "vi", "ar"], negation=True, keep_words=["c++"]
     ).fit([f"katze {text}"]),
     "passages": partial(cut_text, length=100),
+    "clauses": cut_clauses,
+    "non-answers": is_non_answer,
     "masks": mask,
     "dates": looks_like_date,
     "rows": lambda text: Delimited(text, None, None, plain_quotes=False),

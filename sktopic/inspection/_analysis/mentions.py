@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # The share of a clause that makes a further topic a mention. It is low where answers
 # list subjects, and high where texts mostly keep to one.
 _SURE_IN_LISTS, _SURE_ALONE, _SURE_BY_WORDS = 0.3, 0.7, 0.5
-#: A few words prove little, so their topic must have this share of the whole text.
+#: In prose a clause proves little, so its topic must have this share of the text.
 _LEAST_SHARE = 0.15
 
 
@@ -90,15 +90,16 @@ def _shares_of_clauses(analysis: "Analysis", cut: Cut) -> tuple[Floats, Floats]:
     model = step.model
     topics = getattr(model, "topic_word_distribution_", model.components_)
     by_words = word_shares(counts, normalize(topics, norm="l1"), shares[rows])
-    is_minor = shares[rows, by_words.argmax(axis=1)] < _LEAST_SHARE
+    lengths = np.array(list(map(count_words, analysis.written or ())))
+    is_short = lengths[owners[rows]] <= SHORT_TEXT
+    is_minor = (shares[rows, by_words.argmax(axis=1)] < _LEAST_SHARE) & ~is_short
     shares[rows], least[rows] = by_words, np.where(is_minor, 2, _SURE_BY_WORDS)
 
     # A fine theme takes nearly all of a short text, so its clauses are read anew.
-    if analysis.topics.are_fine and can_read_pieces(step):
-        lengths = np.array(list(map(count_words, analysis.written or ())))
-        if len(rows := rows[lengths[owners[rows]] <= SHORT_TEXT]):
-            shares[rows] = model._reading([cut.X[row] for row in rows]).mixtures
-            least[rows] = _SURE_ALONE
+    if analysis.topics.are_fine and can_read_pieces(step) and is_short.any():
+        rows = rows[is_short]
+        shares[rows] = model._reading([cut.X[row] for row in rows]).mixtures
+        least[rows] = _SURE_ALONE
     return shares, least
 
 

@@ -83,12 +83,17 @@ def _starts_of_passages(cut: Cut) -> Any:
     return (sizes.groupby(cut.owners).cumsum() - sizes).to_numpy()
 
 
+def _plain(tokens: list[regex.Match[str]]) -> list[str]:
+    """Return the tokens without the letters that mending a text can change."""
+    return [token[0].encode("ascii", "ignore").decode() or token[0] for token in tokens]
+
+
 def move_spans(spans: Any, written: str, text: str) -> Any:
     """Move spans from a text without markup and mail to where they stood before."""
     own, original = (list(_TOKEN.finditer(t)) for t in (written, text))
     if not (own and original):
         return [0, len(text)]
-    matcher = SequenceMatcher(None, [t[0] for t in own], [t[0] for t in original])
+    matcher = SequenceMatcher(None, _plain(own), _plain(original))
     # The first and the last token of the original that each one stands for.
     sources = np.zeros((len(own), 2), np.intp)
     for _, start, end, first, last in matcher.get_opcodes():
