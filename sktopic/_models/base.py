@@ -447,13 +447,17 @@ class BaseTopicModel(
     def _reading(self, X: Any) -> Reading:
         """Do what ``transform`` does, and return the words and embeddings too."""
         corpus = self._read(given := Given(X))
-        return reading_of(self, given, corpus)
+        return self._judged(reading_of(self, given, corpus), corpus)
 
     def _fit_reading(self, X: Any) -> Reading:
         """Do what ``fit_transform`` does, and return the words and embeddings too."""
         with drafting(self) as draft:
             corpus = fit_from_start(draft, given := Given(X))
             return reading_of(draft, given, corpus)
+
+    def _judged(self, reading: Reading, corpus: Corpus) -> Reading:
+        """Add the verdicts, if the model has learned from people's codes."""
+        return reading
 
     def _select_words(self, X: Any) -> Any:
         """Return the documents or the matrix in ``X``, for scorers."""

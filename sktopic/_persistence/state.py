@@ -21,9 +21,10 @@ from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.base import BaseTopicModel
 from sktopic._models.contrast.codebook import Codebook
+from sktopic._models.contrast.coding.shift import Shift
 from sktopic._models.contrast.lens import Lens
 from sktopic._models.contrast.steering import Steering
-from sktopic._models.contrast.topics import Centres, Split, Topics
+from sktopic._models.contrast.topics import Centres, Corrected, Split, Topics
 from sktopic._models.contrast.usage import Usage
 from sktopic._models.in_force import changed_params
 from sktopic._models.passages import Passages
@@ -249,11 +250,15 @@ def _restore_model(state: dict[str, Any]) -> Any:
 
 def _restore_topics(state: dict[str, Any]) -> Topics:
     lens, steering = state["centres"]["lens"], state["steering"]
+    if corrected := state.get("corrected"):
+        before = _restore_topics(corrected["before"])
+        corrected = Corrected(before, Shift(**corrected["shift"]))
     return Topics(
         Centres(**state["centres"] | {"lens": lens and Lens.from_dict(lens)}),
         Usage(**state["usage"]),
         steering and Steering(**steering),
         tuple(map(Split.from_dict, state["splits"])),
+        corrected,
     )
 
 

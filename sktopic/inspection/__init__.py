@@ -10,6 +10,7 @@ from sktopic.inspection._statistics.effects import topic_effects
 from sktopic.inspection._statistics.prevalence import topic_prevalence
 from sktopic.inspection._statistics.tree import topic_tree
 from sktopic.inspection._views.alignment import align_topics
+from sktopic.inspection._views.coding import documents_to_code
 from sktopic.inspection._views.explain import explain
 from sktopic.inspection._views.mentions import mention_table
 from sktopic.inspection._views.pyldavis import pyldavis_arguments
@@ -22,6 +23,7 @@ __all__ = [
     "align_topics",
     "checked_counts",
     "document_table",
+    "documents_to_code",
     "explain",
     "mention_table",
     "name_topics",

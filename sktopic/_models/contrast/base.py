@@ -13,11 +13,15 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from sktopic._data.corpus import Corpus
+from sktopic._data.readers.base import Given
 from sktopic._data.readers.words import Readers
+from sktopic._data.reading import Reading
 from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.checks import Needs
+from sktopic._models.contrast.clusters import Floats
 from sktopic._models.contrast.codebook import SeedReader, check_seed_topics
+from sktopic._models.contrast.coding.examples import Pieces
 from sktopic._models.contrast.finding import centre_space, find_topics
 from sktopic._models.contrast.level import TopicSettings, asks_for_fine
 from sktopic._models.contrast.net import (
@@ -187,6 +191,11 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
 
     def _followed(self, chunk: Corpus, target: Corpus) -> Topics:
         """Return the topics after a later chunk of a stream."""
+        if self._topics_.corrected:
+            raise ValueError(
+                "partial_fit would undo the corrections that this model has learned. "
+                "Call extend to add new themes, or fit to start again."
+            )
         earlier, settings = self._topics_.usage, self.net_.criterion_.settings
         if settings.strategy is not None:
             # With "auto", the checks of the parameters did not know the number.
@@ -250,6 +259,29 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
             has_words = documents.weighted.has_words
             own[~(has_words | documents.places.any(axis=1))] = 1 / len(topics)
         return mixtures
+
+    def _judged(self, reading: Reading, corpus: Corpus) -> Reading:
+        if not self._has_verdicts:
+            return reading
+        with cpu_by_default():
+            placed = map(self._placer(), corpus.chunks(_CHUNK))
+            parts: Any = [self._topics_.judge(documents)[1] for documents in placed]
+        return reading.with_verdicts(np.vstack(parts))
+
+    @property
+    def _has_verdicts(self) -> bool:
+        return self._topics_.corrected is not None
+
+    def _to_code(self, given: Given) -> tuple[Floats, Floats, Floats]:
+        """Return the documents' vectors, those of coded ones, and each one's need."""
+        vectors = self._pieces(self._read(given)).wholes()
+        return vectors, vectors[:0], np.ones(len(vectors))
+
+    def _pieces(self, corpus: Corpus, dtype: torch.dtype = torch.float32) -> Pieces:
+        """Return the vectors by which codes pass between these documents."""
+        owners = corpus.cut.owners if corpus.cut else np.arange(len(corpus))
+        with cpu_by_default():
+            return Pieces(self._placer().points(corpus, dtype), owners)
 
     def _placer(self) -> Placer:
         space, codebook = self.net_.module_, self._learned_.codebook

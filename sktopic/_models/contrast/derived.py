@@ -27,7 +27,7 @@ from sktopic._models.in_force import keep_fixed_params
 @one_blas_thread
 def regroup(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with so many topics in the same space."""
-    model, given = _copy_of(fitted, "regroup", n_topics), _repeatable(given)
+    model, given = copy_of(fitted, "regroup", n_topics), _repeatable(given)
     corpus = _read(model, given, "Pass documents like those that it was fitted on.")
     schema, plan = model._schema_, model._plan_
     is_spelled = asks_for_fine(n_topics) and (
@@ -52,7 +52,7 @@ def split(fitted: Any, given: Given, topic: int | str, n_parts: int) -> Any:
     """Return a model in which one topic is several."""
     check_is_fitted(fitted)
     number = _number_of(fitted, topic)
-    model = _copy_of(fitted, "split", fitted.n_components_ + n_parts - 1)
+    model = copy_of(fitted, "split", fitted.n_components_ + n_parts - 1)
     corpus = _read(model, given, "Pass documents like those that it was fitted on.")
     corpus, placer = corpus.without_blank_rows(), model._placer()
     own = corpus[shares_of(placer, model._topics_, corpus).argmax(axis=1) == number]
@@ -64,8 +64,8 @@ def split(fitted: Any, given: Given, topic: int | str, n_parts: int) -> Any:
 @one_blas_thread
 def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
     """Return a model with further topics and words, or else a plain copy."""
-    unchanged = _copy_of(fitted, "extend", None)
-    model = _copy_of(unchanged, "extend", None)
+    unchanged = copy_of(fitted, "extend", None)
+    model = copy_of(unchanged, "extend", None)
     given = _repeatable(given)
     extension.add_words(model, given.X)
     corpus = _read(model, given, "Pass more: a new word must occur in several.")
@@ -81,7 +81,7 @@ def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
     return model
 
 
-def _copy_of(model: Any, method: str, n_components: Any) -> Any:
+def copy_of(model: Any, method: str, n_components: Any) -> Any:
     """Return a fitted copy with a net of its own, and another ``n_components``."""
     check_is_fitted(model)
     in_force = copy.copy(model)
@@ -157,4 +157,5 @@ def _divided(
         topics.usage.with_parts(rows, parts),
         steering and steering.with_parts(rows, documents.counts, members),
         (*topics.splits, Split(topic, topics.grouping)),
+        topics.corrected,
     )

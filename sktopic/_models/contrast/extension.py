@@ -114,7 +114,7 @@ def _added(
         cosines = documents.cosines(centres.vectors)
         usage = usage.plus(Usage.of(documents.counts, members, cosines))
         steering = steering and steering.plus(documents.counts, members)
-    return Topics(centres, usage, steering)
+    return Topics(centres, usage, steering, corrected=topics.corrected)
 
 
 def _widen(model: Any, corpus: Corpus) -> None:

@@ -1,9 +1,11 @@
 """Find the topics of documents in a trained space."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from sktopic._data.corpus import Corpus
 from sktopic._models.contrast import broad, fine
@@ -14,7 +16,7 @@ from sktopic._models.contrast.level import (
     asks_for_fine,
     log_shares,
 )
-from sktopic._models.contrast.placing import Placer
+from sktopic._models.contrast.placing import Placed, Placer
 from sktopic._models.contrast.seeded import seed_densities, seeded_centres
 from sktopic._models.contrast.space import memberships
 from sktopic._models.contrast.stance import Stances
@@ -124,6 +126,21 @@ def count_words(
 
     usage = reduce(Usage.plus, map(usage_of, corpus.chunks(_SUMMED)))
     return Topics(centres, usage, steering)
+
+
+def count_members(
+    placer: Placer, corpus: Corpus, members: Floats
+) -> tuple[Floats, Usage]:
+    """Return the vectors and the words of topics, given each document's membership."""
+
+    def placed() -> Iterator[tuple[Placed, Floats]]:
+        for chunk in corpus.with_side(members=members).chunks(_FEW):
+            own = chunk.side["members"].astype(np.float64)
+            yield placer(chunk.without_side("members")), own
+
+    vectors = normalize(sum(own.T @ documents.places for documents, own in placed()))
+    usages = (Usage.of(d.counts, own, d.cosines(vectors)) for d, own in placed())
+    return vectors.astype(np.float32), reduce(Usage.plus, usages)
 
 
 def shares_of(placer: Placer, topics: Topics, corpus: Corpus) -> Floats:

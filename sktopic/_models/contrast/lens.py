@@ -19,6 +19,8 @@ _LENGTHS = {True: (1.0, 4.5, 2.0), False: (1.0, 2.0)}
 #: The length of those features beside what the layers make of them. They keep a theme
 #: that comes later apart, which the layers have never seen.
 _KEPT = 0.4
+#: Their length for learning from codes, which may part what the layers have joined.
+_KEPT_FOR_CODES = 1.5
 _INPUTS, _HIDDEN, _OUTPUTS = 256, 256, 64
 _N_STEPS, _N_PAIRS, _RATE = 250, 256, 3e-3
 
@@ -60,6 +62,13 @@ class Lens:
     def __call__(self, places: Floats, spellings: sparse.csr_array | None) -> Floats:
         """Return the finer vectors, at length 1."""
         return self.join(self.features(places, spellings))
+
+    def for_codes(self, places: Floats) -> Floats:
+        """Return the finer vectors with more weight on their features, at length 1."""
+        if not self.layers:
+            return places
+        features, sharpened = np.hsplit(places, [len(self.layers[0])])
+        return normalize(np.hstack([_KEPT_FOR_CODES / _KEPT * features, sharpened]))
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:

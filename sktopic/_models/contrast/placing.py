@@ -1,7 +1,7 @@
 """Turn documents into the forms that their topics depend on."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -24,6 +24,19 @@ class Placed(NamedTuple):
     places: Floats
     #: How much each speaks of each seeded theme, if there are any.
     hints: Any
+    lens: Lens | None
+
+    @property
+    def points(self) -> Floats:
+        """The unit vectors by which codes pass from one text to another."""
+        return self.lens.for_codes(self.places) if self.lens else self.places
+
+    def with_words(self, n_words: int) -> Self:
+        """Return the documents without the words that a model has gained since."""
+        if n_words == self.counts.shape[1]:
+            return self
+        weighted = replace(self.weighted, matrix=self.weighted.matrix[:, :n_words])
+        return self._replace(counts=self.counts[:, :n_words], weighted=weighted)
 
     def cosines(self, vectors: Floats) -> Floats:
         """Return the cosines between the documents and these unit vectors."""
@@ -44,9 +57,12 @@ class Placer:
         """Weigh and place documents as they were read."""
         weighted = self.weighting.weigh(corpus)
         hints = self.codebook and self.codebook.hints(weighted)
-        return Placed(
-            self.counts(corpus), weighted, self.places(weighted, dtype), hints
-        )
+        places = self.places(weighted, dtype)
+        return Placed(self.counts(corpus), weighted, places, hints, self.lens)
+
+    def points(self, corpus: Corpus, dtype: torch.dtype = torch.float32) -> Floats:
+        """Return ``Placed.points`` of any number of documents as they were read."""
+        return np.vstack([self(chunk, dtype).points for chunk in corpus.chunks(2**12)])
 
     def places(self, weighted: Corpus, dtype: torch.dtype = torch.float32) -> Floats:
         """Return the unit vectors of weighted documents."""

@@ -8,7 +8,9 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
+from sktopic._data.reading import Verdict, Verdicts
 from sktopic._models.contrast.clusters import Floats, Labels
+from sktopic._models.contrast.coding.shift import Shift
 from sktopic._models.contrast.lens import Lens
 from sktopic._models.contrast.placing import Placed
 from sktopic._models.contrast.space import topic_logits
@@ -99,13 +101,32 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False)
+class Corrected:
+    """People's corrections, and all topics as they were before."""
+
+    before: "Topics"
+    shift: Shift
+
+    def __call__(self, documents: Placed) -> tuple[Floats, Verdicts]:
+        """Return the shares and the verdicts. A later correction has the last word."""
+        known = documents.with_words(len(self.before.usage.holding))
+        shares, earlier = self.before.judge(known)
+        shares, verdicts = self.shift(documents.points, shares)
+        if earlier is not None:
+            is_open = ~verdicts.any(axis=1)
+            verdicts[is_open] = _widened(earlier, shares.shape[1])[is_open]
+        return shares, verdicts
+
+
+@dataclass(frozen=True, eq=False)
 class Topics:
-    """The topics' centres, their words, their seeds, and how they were split."""
+    """The topics' centres, words and seeds, and how they were split and corrected."""
 
     centres: Centres
     usage: Usage
     steering: Steering | None = None
     splits: tuple[Split, ...] = ()
+    corrected: Corrected | None = None
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -132,18 +153,39 @@ class Topics:
         return replace(self, centres=centres, usage=usage)
 
     def shares(self, documents: Placed) -> Floats:
-        """Divide each split topic's share among its parts, and leave others alone."""
+        """Return each topic's share of the documents' words."""
+        return self.judge(documents)[0]
+
+    def judge(self, documents: Placed) -> tuple[Floats, Verdicts | None]:
+        """Return the shares, and the verdicts of any corrections.
+
+        A split topic's share is divided among its parts, and others are left alone.
+        """
         n_near = _SEEDED_WORDS if self.steering else _PLACE_WORDS
         n_near = _FINE_WORDS if self.centres.lens else n_near
         first, *later = [*(split.before for split in self.splits), self.grouping]
-        shares = first.shares(documents, n_near)
+        shares, verdicts = first.shares(documents, n_near), None
+        if self.corrected:
+            own, verdicts = self.corrected(documents)
+            known = slice(own.shape[1])
+            shares[:, known] = own * shares[:, known].sum(axis=1, keepdims=True)
         for split, grouping in zip(self.splits, later, strict=True):
             n_before, finer = shares.shape[1], grouping.shares(documents, n_near)
             parts = [split.topic, *range(n_before, finer.shape[1])]
             divided = shares[:, [split.topic]] * normalize(finer[:, parts], norm="l1")
             shares = np.pad(shares, [(0, 0), (0, len(parts) - 1)])
             shares[:, parts] = divided
-        return shares
+        if verdicts is None:
+            return shares, None
+        # The corrections know nothing of the topics that have come since.
+        verdicts[shares.argmax(axis=1) >= verdicts.shape[1]] = Verdict.OPEN
+        return shares, _widened(verdicts, len(self))
+
+
+def _widened(verdicts: Verdicts, n_topics: int) -> Verdicts:
+    """Add later topics, which a text lacks if it lacks all, and which are else open."""
+    later = verdicts.max(axis=1, keepdims=True).clip(max=Verdict.OPEN)
+    return np.hstack([verdicts, later.repeat(n_topics - verdicts.shape[1], axis=1)])
 
 
 def log_odds(documents: Placed, centres: Centres, steering: Steering | None) -> Floats:

@@ -1,7 +1,7 @@
 """Which words each topic's documents use."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -79,11 +79,15 @@ class Usage:
     def with_parts(self, topics: list[int], parts: Self) -> Self:
         """Put a topic's parts in its row and in new ones, at its weight in all."""
         weight = self.documents[topics[0]] / parts.documents.sum()
-        usage = self.padded(len(topics) - 1, 0)
+        return self.padded(len(topics) - 1, 0).with_rows(topics, parts, weight)
+
+    def with_rows(self, topics: Any, other: Self, weight: float) -> Self:
+        """Replace these topics' sums by those of ``other``, which has no more."""
+        usage = self.padded(0, 0)
         for name in ("documents", "counts", "typical", "typical_holding"):
-            getattr(usage, name)[topics] = weight * getattr(parts, name)
-        # The parts may come from other documents, with words that no earlier one held.
-        return replace(usage, holding=np.maximum(self.holding, weight * parts.holding))
+            getattr(usage, name)[topics] = weight * getattr(other, name)
+        # Those may come from other documents, with words that no earlier one held.
+        return replace(usage, holding=np.maximum(self.holding, weight * other.holding))
 
     def distribution(self) -> Floats:
         """Return each topic's word probabilities."""

@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from sktopic._data.cut import Cut
-from sktopic._data.reading import Reading
+from sktopic._data.reading import Reading, Verdict
 from sktopic._data.validation import are_counts
 from sktopic._text.campaigns import GAP
 from sktopic._text.cleaning import encodable
@@ -35,6 +35,11 @@ from sktopic.inspection._analysis.fine_assignment import revise
 from sktopic.inspection._analysis.mentions import Mentions
 from sktopic.inspection._analysis.reading import infer_shares, read_clauses, read_once
 from sktopic.inspection._analysis.topics import N_TOP_WORDS, UNASSIGNED, Floats, Topics
+from sktopic.inspection._analysis.verdicts import (
+    overrule,
+    overrule_mentions,
+    read_verdicts,
+)
 from sktopic.inspection._naming.automatic import Naming
 from sktopic.inspection._naming.wording import Wording
 from sktopic.inspection._naming.words import Holdings
@@ -95,9 +100,13 @@ class Analysis:
         self.mixtures: Floats = infer_shares(step, self.X, mixtures, len(self))
         #: Each document's top topic among those.
         self.own_top = self.mixtures.argmax(axis=1)
+        #: What it has learned from people's codes, on merged topics, hidden or not.
+        self.verdicts = read_verdicts(self.topics, self.X, reading)
         # A model with embeddings can read a document that has no known word.
         is_flat = np.ptp(self.mixtures, axis=1) < 1e-9
         self.is_filled = self.mixtures.any(axis=1) & ~(is_flat & (self.n_words == 0))
+        if self.verdicts is not None:
+            self.is_filled |= self.verdicts.max(axis=1) > Verdict.OPEN
         if not self.is_filled.any():
             raise NoKnownWordError(
                 "No document has a word that the model knows. Pass documents like "
@@ -107,6 +116,8 @@ class Analysis:
         merged, visible = self.topics.add_up(self.mixtures), self.topics.is_visible
         #: Of the visible topics; NaN for an empty document.
         self.shares = np.where(self.is_filled[:, None], merged[:, visible], np.nan)
+        if self.verdicts is not None:
+            merged -= self.verdicts == Verdict.LACKS
         #: Each document's top topic, as a column of ``shares``, assigned or not.
         self.nearest = np.where(
             self.is_filled, self.topics.columns[merged.argmax(axis=1)], UNASSIGNED
@@ -120,7 +131,7 @@ class Analysis:
                 self.topics, self._clause_cut.X, reading=of_clauses, are_clauses=True
             )
         #: The fit, and whether a document belongs to any topic, if only a hidden one.
-        self.fits, self.is_counted, self.is_stock = self._judge()
+        self.fits, self.is_counted, self.is_stock = overrule(self._judge(), self)
         #: ``nearest`` for the documents that are assigned.
         self.top = np.where(self.is_counted, self.nearest, UNASSIGNED)
         #: Of the model's own topics.
@@ -154,14 +165,17 @@ class Analysis:
         """Which documents are empty, or a non-answer such as "n/a"."""
         if self.written is None:
             return ~self.is_filled
-        return np.array(list(map(is_non_answer, self.written)))
+        is_blank = np.array(list(map(is_non_answer, self.written)))
+        if self.verdicts is None:
+            return is_blank
+        return is_blank & (self.verdicts.max(axis=1) != Verdict.CODED)
 
     @cached_property
     def mentions(self) -> Mentions:
         """The stretches of the documents that are about a visible topic."""
-        if self._clause_cut is None:
-            return Mentions.of_whole_texts(self)
-        return Mentions.of_clauses(self, self._clause_cut)
+        cut = self._clause_cut
+        own = Mentions.of_clauses(self, cut) if cut else Mentions.of_whole_texts(self)
+        return overrule_mentions(own, self, cut)
 
     @cached_property
     def marks(self) -> NDArray[np.bool_]:

@@ -9,6 +9,7 @@ from sklearn.preprocessing import normalize
 
 from sktopic._data.cut import Cut
 from sktopic._data.listing import SHORT_TEXT
+from sktopic._data.reading import Verdict
 from sktopic._text.cutting import count_words
 from sktopic._text.tokens import Tokens
 from sktopic._topics.shares import word_shares
@@ -109,4 +110,6 @@ def _are_read(clauses: "Analysis") -> NDArray[np.bool_]:
         return clauses.is_counted
     # An encoder knows rare words too, but takes "not cool" for "cool".
     is_plain = wording.count(wording.classes == NEGATION) == 0
+    if clauses.verdicts is not None:
+        is_plain &= clauses.verdicts.max(axis=1) != Verdict.LACKS
     return clauses.is_counted | (is_plain & ~clauses.is_stock & ~clauses.is_blank)

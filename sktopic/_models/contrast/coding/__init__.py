@@ -1,0 +1,1 @@
+"""Learn from the codes that people have given to some documents."""

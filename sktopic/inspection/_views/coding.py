@@ -1,0 +1,99 @@
+"""The documents that are most worth coding by hand."""
+
+from collections.abc import Collection, Iterator
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.preprocessing import normalize
+from sklearn.utils import check_scalar
+
+from sktopic._data.readers.base import Given
+from sktopic.inspection._analysis.analysis import Analysis
+from sktopic.inspection._analysis.topics import Floats, Topics
+from sktopic.inspection._statistics.typical import choose_typical
+from sktopic.metrics._topic_step import TopicStep
+
+
+def documents_to_code(
+    estimator: Any, X: Any, n: int = 300, *, embeddings: Any = None
+) -> NDArray[np.intp]:
+    """Choose the documents from whose codes a classifier learns most.
+
+    Each is typical of a group of texts that no earlier one stands for. So they are no
+    random sample: do not count or check codes on them.
+
+    Parameters
+    ----------
+    estimator : fitted estimator
+        A :class:`~sktopic.ContrastTM`, best with ``n_components="auto"``. A
+        :class:`~sktopic.ContrastTMClassifier` gives the next documents: those that it
+        has not learned from, and most where it is unsure. Either may be inside
+        :class:`~sktopic.Passages`, a Pipeline or a search.
+    X : documents
+        What the estimator takes.
+    n : int, default=300
+        How many to choose.
+    embeddings : array-like of shape (n_documents, size), default=None
+        Precomputed embeddings, if the model was fitted on such.
+
+    Returns
+    -------
+    positions : ndarray of shape (n,)
+        Positions in ``X``, the most useful first. Blank texts and copies are left
+        out, so there are fewer if ``X`` has no more.
+
+    Examples
+    --------
+    >>> from sktopic import ContrastTM
+    >>> from sktopic.datasets import make_topic_corpus
+    >>> from sktopic.inspection import documents_to_code
+    >>> corpus = make_topic_corpus(200, 4, random_state=0)
+    >>> model = ContrastTM(4, random_state=0).fit(corpus.data)
+    >>> rows = documents_to_code(model, corpus.data, 4)
+    >>> sorted(corpus.target[rows].tolist())
+    [0, 1, 2, 3]
+    """
+    check_scalar(n, "n", Integral, min_val=1)
+    step = Topics(estimator).step
+    if not hasattr(step.model, "_to_code"):
+        raise TypeError(
+            f"documents_to_code needs the vectors of a ContrastTM or a "
+            f"ContrastTMClassifier, but got a {type(step.model).__name__}."
+        )
+    X = list(X) if isinstance(X, Iterator) else X
+    vectors, coded, needs = _read(step, X, embeddings)
+    return choose_typical(vectors, n, coded, needs, np.ones(len(vectors), bool))
+
+
+def choose_documents(
+    analysis: Analysis,
+    n: int,
+    coded: Collection[int] = (),
+    excluded: Collection[int] = (),
+) -> NDArray[np.intp]:
+    """Do that for any model, leaving out non-answers, and the ``excluded`` positions.
+
+    ``coded`` are the positions of the documents that people have read already.
+    """
+    if hasattr(analysis.topics.step.model, "_to_code"):
+        vectors, known, needs = _read(analysis.topics.step, analysis.X, None)
+    else:
+        vectors = np.sqrt(analysis.mixtures) * analysis.is_filled[:, None]
+        known, needs = vectors[:0], np.ones(len(vectors))
+    is_allowed = ~analysis.is_blank
+    is_allowed[[*coded, *excluded]] = False
+    known = np.vstack([known, vectors[list(coded)]])
+    return choose_typical(vectors, n, known, needs, is_allowed)
+
+
+def _read(step: TopicStep, X: Any, embeddings: Any) -> tuple[Floats, Floats, Floats]:
+    """Return the vectors of the documents and of coded ones, and each one's need."""
+    if not step.to_passages:
+        return step.model._to_code(Given(step.model_input(X), embeddings=embeddings))
+    cut, inner = step.cut(X), TopicStep.find(step.to_passages[-1].estimator_)
+    vectors, coded, needs = _read(inner, cut.X, embeddings)
+    starts = np.flatnonzero(np.diff(cut.owners, prepend=-1))
+    sums = np.add.reduceat(vectors, starts)
+    return normalize(sums), coded, np.maximum.reduceat(needs, starts)
