@@ -12,6 +12,8 @@ CALENDAR_UNITS = "h", "D", "W-SUN", "M", "Q-DEC", "Y-DEC"
 _FREQUENCIES = *CALENDAR_UNITS, "5Y", "10Y", "25Y", "100Y"
 #: How many periods are chosen, if possible.
 _FEWEST, _MOST = 6, 50
+#: Times on fewer days than this are followed by the hour.
+_FEWEST_DAYS = 4
 # A stray date is over a year, and five times their span, from the middle 90% of them.
 _YEAR, _FAR, _TAIL = 366 * 24 * 3600, 5, 0.05
 
@@ -24,6 +26,22 @@ def in_periods(dates: pd.Series, freq: str | None) -> pd.Series:
         return dates
     moments = as_periods(dates, "s")
     return as_periods(moments, _choose(moments[~are_stray(moments)]))
+
+
+def in_finest_periods(times: pd.Series) -> pd.Series:
+    """Turn exact periods into days, or into the hours, months or years that they are.
+
+    Numbers, and periods of more than a day, stay as they are.
+    """
+    if times.dtype not in (pd.PeriodDtype("s"), pd.PeriodDtype("D")):
+        return times
+    days = times.dt.asfreq("D")
+    if days.nunique() < min(_FEWEST_DAYS, times.nunique()):
+        return times.dt.asfreq("h")
+    for unit in ("Y", "Q", "M"):
+        if (own := days.dt.asfreq(unit)).dt.asfreq("D", how="start").equals(days):
+            return own
+    return days
 
 
 def are_stray(moments: pd.Series) -> pd.Series:
