@@ -52,8 +52,9 @@ def test_boxes_are_found(boxes, write):
         ticks([f"Tag {letter}" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"], odds=0.1),
         [list(row) for row in combinations("ABCDEF", 3)],
         [*ticks(CHANNELS), *[["Email", f"my idea {n}"] for n in range(60)]],
+        [["Email"], ["Chat"], ["Shop"], ["Email", "Chat"], ["Shop", "Chat"]] * 20,
     ],
-    ids=["few rows", "few ticks", "many ticks", "tags", "pick three", "written in"],
+    ids=["few rows", "few ticks", "many", "tags", "pick three", "written in", "hub"],
 )
 def test_boxes_are_found_however_they_are_ticked(rows):
     assert read(list(map(", ".join, rows))) == rows

@@ -65,6 +65,16 @@ def test_a_change_is_named_for_what_it_is(mentions, kind, sign, days):
     assert change.during[:2] == (START + days[0], START + days[1])
 
 
+def test_a_trend_needs_a_middle():
+    (change,) = changes(*exactly([16, 15, 0], [44, 1080, 2]))
+    assert (change.kind, change.during.n_answers) == ("step", 1082)
+
+
+def test_a_fall_concerns_no_more_mentions_than_there_were():
+    (change,) = changes(*exactly([48, 9], [351, 3980]))
+    assert change.n_concerned == 47
+
+
 def test_a_spike_is_found_beside_a_step_and_measured_against_its_own_time():
     mentions = np.r_[[10] * 30, [30] * 20, 90, [30] * 19]
     step, spike = changes(*exactly(mentions, 200))

@@ -167,7 +167,9 @@ def _are_varied(parts: Parts, counts: Counter[str]) -> bool:
     steps = {step for own in several.values() for step in pairwise(own)}
     firsts, lasts = ({own[end] for own in several.values()} for end in (0, -1))
     is_tree = len(steps) == len(dict(steps)) and firsts.isdisjoint(lasts)
-    # Two boxes have just one combination.
-    is_pair = len({part for own in parts.values() for part in own}) == 2
+    # Two boxes have just one combination, and parts that all stand alone are groups.
+    kinds = {part for own in parts.values() for part in own}
+    alone = {own[0] for own in parts.values() if len(own) == 1 and "," not in own[0]}
     n_pairs = len(commonest) * (len(commonest) - 1) / 2
-    return is_pair or (not is_tree and len(together) >= n_pairs / 2)
+    is_mixed = not is_tree and len(together) >= n_pairs / 2
+    return len(kinds) == 2 or kinds == alone or is_mixed

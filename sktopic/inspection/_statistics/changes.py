@@ -1,13 +1,14 @@
 """Name the spikes, dips, steps and trends of themes, with their dates and counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
 from sktopic.inspection._analysis.periods import in_finest_periods
 from sktopic.inspection._analysis.tally import Tally
@@ -80,6 +81,8 @@ def find_changes(
     """
     times = times.dropna()
     tally = tally[np.isin(tally.owners, times.index)]
+    # Themes are read one at a time.
+    tally = replace(tally, marks=np.asfortranarray(tally.marks))
     slots, moments = pd.factorize(in_finest_periods(times.loc[tally.owners]), sort=True)
     if len(moments) < 2:
         return []
@@ -88,7 +91,7 @@ def find_changes(
     scopes = Scopes(tally, slots, places, clusters, groups)
 
     # Common themes and large groups get more of the level, since they concern more.
-    sizes = np.array([tally.marks[scopes.rows(s)].sum(0) for s in range(len(scopes))])
+    sizes = (scopes.members @ sparse.csc_array(tally.marks, dtype=float)).toarray()
     levels = sizes / max(sizes[WHOLE].sum(), 1)
     levels[1:] /= max(levels[1:].sum(), 1)
     levels *= _LEVEL / n_calls / max(levels.sum(), 1)
@@ -169,8 +172,11 @@ def _divide(event: Event, events: list[Event], answers: Floats) -> list[slice]:
 
 def _find_cause(scopes: Scopes, event: Event) -> Group | None:
     """Return the group that makes a change by being there for a part of the time."""
-    makers = np.setdiff1d(np.flatnonzero(~(event.rests >= 0.5)), [WHOLE, event.scope])
-    if not (event.is_confounded and len(makers)):
+    if not event.is_confounded:
+        return None
+    rows = scopes.rows(event.scope)
+    is_part = scopes.members[:, rows].sum(axis=1) < len(rows)
+    if not len(makers := np.flatnonzero(is_part & ~(event.rests >= 0.5))):
         return None
     feature = event.shape.feature
     parts = scopes.answers[makers] / scopes.answers[makers].sum(axis=1, keepdims=True)

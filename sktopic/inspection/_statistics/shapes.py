@@ -131,6 +131,9 @@ def fit_shape(counts: Counts, places: Floats, effect: float = 1) -> Shape:
     deviances = {}
     if n_slots > 2:
         spans["window"] = _best_window(sums)
+    # A trend needs a middle, which a slot that holds most answers leaves no room for.
+    first, last = thirds(own.answers)
+    if first < last:
         rates, deviances["trend"] = _fit_trend(own, places[slots])
     deviances |= {kind: deviance for kind, (*_, deviance) in spans.items()}
     # A free choice of dates gains about so much where the simpler shape is true.
@@ -138,7 +141,7 @@ def fit_shape(counts: Counts, places: Floats, effect: float = 1) -> Shape:
     kind = max(deviances, key=lambda kind: deviances[kind] / effect - prices[kind])
 
     if kind == "trend":
-        start, stop = thirds(own.answers)[1], n_slots
+        start, stop = last, n_slots
         feature = places
     else:
         start, stop, _ = spans[kind]
@@ -164,8 +167,7 @@ def thirds(answers: Floats) -> tuple[int, int]:
         int(np.abs(np.log(3 * own.cumsum() / own.sum())).argmin()) + 1
         for own in (answers, answers[::-1])
     )
-    last = max(len(answers) - last, 1)
-    return min(first, last), last
+    return first, len(answers) - last
 
 
 def _best_span(sums: Floats, starts: Any, stops: Any) -> tuple[int, int, float]:
