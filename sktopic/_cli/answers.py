@@ -1,12 +1,14 @@
 """The rows of the input, as the documents of one model."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from sktopic._cli.files.cells import one_line
 from sktopic._cli.questions import Questions
 from sktopic.inspection._analysis.topics import Floats
 
@@ -23,13 +25,7 @@ class Answers:
     weights: Floats | None = None
 
     @classmethod
-    def of(
-        cls,
-        table: pd.DataFrame,
-        cells: pd.DataFrame,
-        questions: Questions,
-        weights: Floats | None = None,
-    ) -> Self:
+    def of(cls, table: pd.DataFrame, cells: pd.DataFrame, questions: Questions) -> Self:
         """Join the ``cells`` of each question, and stack the questions."""
         joined = [
             cells[first].str.cat(cells[more], sep="\n\n") if more else cells[first]
@@ -39,9 +35,11 @@ class Answers:
         texts = pd.Series(
             np.column_stack(joined).ravel(), index, object, cells.columns[0]
         )
-        if weights is not None:
-            weights = weights.repeat(len(questions))
-        return cls(table, questions, texts, weights)
+        return cls(table, questions, texts)
+
+    def weighted(self, weights: Floats) -> Self:
+        """Give each document its row's weight."""
+        return replace(self, weights=weights.repeat(len(self.questions)))
 
     @property
     def are_stacked(self) -> bool:
@@ -53,6 +51,18 @@ class Answers:
         """Where each question's documents are, by the question's label."""
         rows = len(self.questions) * np.arange(len(self.table))
         return {" + ".join(own): rows + n for n, own in enumerate(self.questions)}
+
+    def heading(self, name: str, question: str | None = None) -> str:
+        """Return the heading of a column of ours, which none of the input's has."""
+        if question is not None and self.are_stacked:
+            name = f"{question}_{name}"
+        while one_line(name) in self._headings:
+            name = f"sktopic_{name}"
+        return name
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        return set(map(one_line, self.table))
 
     def spread(self, values: Any) -> Any:
         """Give each document its row's values, from a Series or a DataFrame."""

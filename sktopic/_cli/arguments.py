@@ -22,7 +22,7 @@ _PERIODS = {
 
 
 def build_parser() -> ArgumentParser:
-    """Return the parser of ``sktopic fit`` and ``sktopic apply``."""
+    """Return the parser of ``sktopic fit``, ``update`` and ``apply``."""
     parser = ArgumentParser(
         prog="sktopic",
         description="Find the topics in a table of texts, and write a report.",
@@ -34,8 +34,8 @@ def build_parser() -> ArgumentParser:
     fit = commands.add_parser(
         "fit",
         help="find topics, and write a report",
-        description="Find topics, and write report.html, topics.csv, documents.csv "
-        "and model.safetensors.",
+        description="Find topics, and write report.html, the workbook topics.xlsx, "
+        "topics.csv, documents.csv and model.safetensors.",
     )
     _add_files(fit, out="topics", join="only a title and its body are joined")
     _add_report_options(fit)
@@ -43,14 +43,32 @@ def build_parser() -> ArgumentParser:
     _add_device(fit)
     _add_reading_options(fit)
 
+    update = commands.add_parser(
+        "update",
+        help="take in the edits made in topics.xlsx",
+        description="Take in the edits made in a folder's topics.xlsx, learn from the "
+        "corrections, and write its results again. Options stay as they were unless "
+        "they are given.",
+    )
+    update.add_argument("folder", type=_path, help="a folder that fit or apply wrote")
+    _add_report_options(update)
+    _add_device(update)
+
     apply = commands.add_parser(
         "apply",
         help="give new documents the topics of an earlier fit",
-        description="Give new documents the topics of an earlier fit, and write "
-        "documents.csv.",
+        description="Give new documents the topics of an earlier fit, as they were "
+        "edited. Write the same files as fit, with a comparison of new and old and "
+        "any new themes. Options that name columns stay as they were.",
     )
-    apply.add_argument("fitted", type=_path, help="the folder that fit wrote")
+    apply.add_argument("fitted", type=_path, help="a folder that fit or apply wrote")
     _add_files(apply, out="scored", join="as in the fit")
+    apply.add_argument(
+        "--documents-only",
+        action="store_true",
+        help="write only documents.csv, which is faster",
+    )
+    _add_report_options(apply)
     _add_device(apply)
     _add_reading_options(apply)
     return parser
@@ -107,11 +125,15 @@ def _add_report_options(parser: ArgumentParser) -> None:
         metavar="COLUMN",
         help="the author or respondent, if each has several documents",
     )
+    add(
+        "--outcome",
+        metavar="COLUMN",
+        help="a rating, or a yes or no such as churned: show which topics go with it",
+    )
     add("--title", help="default: from the file's name")
     add(
         "--excerpt-length",
         type=_at_least(0),
-        default=300,
         metavar="N",
         help="the most characters of a quote; 0 quotes nothing; default: 300",
     )
@@ -119,6 +141,7 @@ def _add_report_options(parser: ArgumentParser) -> None:
         "--no-mask",
         dest="mask",
         action="store_false",
+        default=None,
         help="show addresses, numbers and rare words in the report and topics.csv",
     )
 

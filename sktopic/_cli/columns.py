@@ -13,6 +13,7 @@ from sktopic._data.dates import read_dates
 from sktopic._text.cutting import count_words
 from sktopic._utils.doubts import doubt
 from sktopic.inspection._analysis.boxes import read_boxes
+from sktopic.inspection._analysis.outcomes import parse_outcome
 
 #: The column of texts is obvious if it has this many times the words of any other.
 _LEAD = 3
@@ -146,6 +147,15 @@ def as_dates(column: pd.Series, form: str | None) -> pd.Series:
             "dates cannot be read.",
         )
     return read_dates(texts[is_given], form).reindex(column.index)
+
+
+def as_outcome(column: pd.Series) -> pd.Series:
+    """Return the ratings as numbers, or refuse the first row that has none."""
+    # The header is row 1.
+    cells = column.mask(column.map(MISSING.fullmatch).notna(), "").set_axis(
+        range(2, len(column) + 2)
+    )
+    return pd.Series(parse_outcome(cells).values, column.index, name=column.name)
 
 
 def _usual_spellings(labels: pd.Series) -> pd.Series:

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import sktopic
+from sktopic._cli.folder.codebook import Theme
 from sktopic._cli.messages import tell
 from sktopic._cli.questions import Questions
 from sktopic._cli.results import MODEL_FILE
@@ -117,20 +119,21 @@ def tell_of_choices(model: Any) -> None:
         )
 
 
+def can_learn(model: Any) -> bool:
+    """Tell whether a model learns from corrections, and takes new themes."""
+    return hasattr(getattr(model, "estimator_", model), "extend")
+
+
 def save_model(
-    model: Any, folder: Path, questions: Questions, names: pd.Series
+    model: Any, folder: Path, questions: Questions, themes: list[Theme]
 ) -> None:
-    """Save the model with its columns and names. New data would give other names."""
-    model.command = {
-        "columns": [column for question in questions for column in question],
-        "questions": questions,
-        "names": names.tolist(),
-    }
+    """Save the model with its columns and themes, so that it can be applied alone."""
+    model.command = {"questions": questions, "themes": list(map(asdict, themes))}
     sktopic.save(model, folder / MODEL_FILE)
 
 
-def load_model(path: Path, device: str) -> tuple[Any, Questions, dict[int, str]]:
-    """Return a model, and its questions and names if the command fitted it."""
+def load_model(path: Path, device: str) -> Any:
+    """Return the model in a file, or in a folder of results."""
     file = path / MODEL_FILE if path.is_dir() else path
     if not file.is_file() or file.suffix in (".csv", ".tsv", ".gz", ".xlsx"):
         raise ValueError(
@@ -140,6 +143,4 @@ def load_model(path: Path, device: str) -> tuple[Any, Questions, dict[int, str]]
     model = sktopic.load(file, device=device)
     if not hasattr(model, "components_"):
         raise ValueError(f"{file} holds no topic model. Name what sktopic fit wrote.")
-    kept = getattr(model, "command", {})
-    questions = kept.get("questions", [kept.get("columns", [])])
-    return model, questions, dict(enumerate(kept.get("names", [])))
+    return model

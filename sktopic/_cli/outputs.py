@@ -1,80 +1,80 @@
-"""The command's last step: write the tables and the report."""
+"""Write the plain tables and the report."""
 
-from argparse import Namespace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sktopic._cli.answers import Answers
-from sktopic._cli.findings import BAR, count_questions, kinds_of_answers
+from sktopic._cli.findings import Named, kinds_of_answers
 from sktopic._cli.messages import tell
 from sktopic._cli.results import DOCUMENTS, REPORT, TOPICS
+from sktopic._cli.run import Run
 from sktopic._cli.spreadsheets import defused, write_table
 from sktopic._text.cleaning import encodable
 from sktopic.inspection._analysis.analysis import UNASSIGNED
-from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._report import report
 from sktopic.inspection._views.map import FEWEST_DOCUMENTS
+from sktopic.inspection._views.tables import describe_documents, mentioned_names
 
 _DECIMALS = 4
+_CHECKED = ["estimate", "low", "high", "precision", "recall"]
 
 
 def write_documents(
-    analysis: Shareable, answers: Answers, documents: pd.DataFrame, folder: Path
+    analysis: Named, answers: Answers, folder: Path, **more: np.ndarray
 ) -> None:
     """Write the input's columns as they were, and then each question's topics."""
-    table, results = answers.table, documents.round(_DECIMALS)
+    table, results = answers.table, describe_documents(analysis).round(_DECIMALS)
     main = ["topic", "name", "share"]
     results.loc[~results["assigned"].to_numpy(), main] = None
     # A name that topics.csv gives an apostrophe has it behind a bar too.
-    names = analysis.names.map(defused).to_numpy()
-    results["topics"] = [BAR.join(names[marks]) for marks in analysis.marks]
-    results["counted_as"] = kinds_of_answers(analysis, answers)
-    leading = [*main, "assigned", "topics", "counted_as"]
+    results["topics"] = mentioned_names(analysis, analysis.names.map(defused)).array
+    more = {"counted_as": kinds_of_answers(analysis, answers)} | more
+    results, leading = results.assign(**more), [*main, "assigned", "topics", *more]
 
     # Every question's topics come before the many columns of shares.
-    results = pd.concat(
-        [
-            part.iloc[own]
-            .set_axis(table.index)
-            .add_prefix(f"{question}_" if answers.are_stacked else "")
-            for part in (results[leading], results.drop(columns=leading))
-            for question, own in answers.positions.items()
-        ],
-        axis=1,
-    )
-
-    def free(name: str) -> str:
-        return free(f"sktopic_{name}") if name in table else name
-
-    if taken := [name for name in results if name in table]:
-        tell(f"The input has a column {taken[0]!r}, so ours is {free(taken[0])!r}.")
-    joined = pd.concat([table, results.rename(columns=free)], axis=1)
+    parts = [
+        part.iloc[own]
+        .set_axis(table.index)
+        .set_axis([answers.heading(name, question) for name in part], axis=1)
+        for part in (results[leading], results.drop(columns=leading))
+        for question, own in answers.positions.items()
+    ]
+    joined = pd.concat([table, *parts], axis=1)
+    for name in joined.columns[table.shape[1] :]:
+        if (taken := name.removeprefix("sktopic_")) != name and taken in table:
+            tell(f"The input has a column {taken!r}, so ours is {name!r}.")
+            break
     write_table(joined, folder / DOCUMENTS)
 
 
-def write_topics(
-    analysis: Shareable, answers: Answers, topics: pd.DataFrame, folder: Path
-) -> None:
-    """Write the topics, the largest first, with their sizes before all else."""
+def sizes_of_topics(run: Run) -> pd.DataFrame:
+    """Return the sizes by topic, in all and by question. The last row, -1, is Other."""
 
     def sizes_in(tally: Tally) -> pd.DataFrame:
-        sizes = {"n_mentions": tally.counts, "mention_share": tally.shares}
-        return pd.DataFrame(sizes, topics.index).assign(n_answers=len(tally))
+        whole = tally.with_other()
+        sizes = pd.DataFrame(
+            {"n_mentions": whole.counts, "mention_share": whole.shares}
+        )
+        sizes["n_answers"] = len(tally)
+        checked = run.checked(tally)
+        return sizes if checked is None else sizes.join(checked[_CHECKED])
 
-    tally = Tally.of(analysis, answers.weights)
-    parts = [topics[["name"]], sizes_in(tally)]
-    if answers.are_stacked:
-        parts += [
-            sizes_in(count.tally).add_prefix(f"{count.question}_")
-            for count in count_questions(analysis, answers)
-        ]
+    questions = run.questions if run.answers.are_stacked else []
+    parts = [sizes_in(own.tally).add_prefix(f"{own.question}_") for own in questions]
+    table = pd.concat([sizes_in(run.tally), *parts], axis=1)
+    return table.set_axis([*run.analysis.topics.numbers, -1])
+
+
+def write_topics(run: Run, folder: Path) -> None:
+    """Write the topics, the largest first, with their sizes before all else."""
+    topics = run.topics
+    parts = [topics[["name"]], sizes_of_topics(run)[:-1].set_axis(topics.index)]
     if "parent" in topics:
         _, places = np.unique(topics["parent"], return_inverse=True)
-        parents = tally.merged(places)
+        parents = run.tally.merged(places)
         sizes = {"parent_mentions": parents.counts, "parent_share": parents.shares}
         parts.append(pd.DataFrame(sizes).iloc[places].set_axis(topics.index))
     rest = topics.drop(columns=["name", "n_mentions"], errors="ignore")
@@ -83,24 +83,17 @@ def write_topics(
     write_table(by_size.round(_DECIMALS).reset_index(), folder / TOPICS)
 
 
-def write_report(
-    analysis: Shareable,
-    topics: pd.DataFrame,
-    comparisons: dict[str, Any],
-    options: Namespace,
-    folder: Path,
-) -> None:
+def write_report(run: Run, folder: Path) -> None:
     """Write the report, with a map if enough documents have a topic."""
-    tell("Writing the report ...")
-    title = options.title or analysis.mask(f"Topics in {options.input.resolve().name}")
+    analysis, settings = run.analysis, run.data.settings
     report.write_report(
         analysis,
-        topics,
+        run.topics,
         folder / REPORT,
-        title=encodable(title),
-        excerpt_length=options.excerpt_length,
+        title=encodable(settings.title or analysis.mask(f"Topics in {settings.label}")),
+        excerpt_length=settings.excerpt_length,
         document_map=bool(
             np.sum(analysis.parts.nearest != UNASSIGNED) >= FEWEST_DOCUMENTS
         ),
-        **comparisons,
+        **{name: own for name, own in run.comparisons.items() if name != "outcome"},
     )

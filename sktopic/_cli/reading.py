@@ -1,6 +1,7 @@
 """The command's first step: read the texts, and what the report compares."""
 
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,10 +9,64 @@ import pandas as pd
 from sktopic._cli import columns
 from sktopic._cli.answers import Answers
 from sktopic._cli.files.table import is_folder_of_texts, read_table
-from sktopic._cli.messages import tell
+from sktopic._cli.folder.data import Data, Settings
+from sktopic._cli.messages import in_options, tell
 from sktopic._cli.questions import Questions, find_questions
 from sktopic._cli.weights import as_weights
 from sktopic._data.dates import MOST_PERIODS, as_periods
+from sktopic._utils.doubts import gathered
+
+#: The options that name columns, which ``apply`` takes over from the earlier run.
+_COMPARISONS = "by", "source", "date", "outcome"
+
+
+def read_data(
+    options: Namespace, fitted: Questions | None = None, earlier: Settings | None = None
+) -> tuple[Data, dict[str, Any]]:
+    """Return the input and its comparisons. An earlier run has the two defaults."""
+    answers = read_answers(options, fitted)
+    label, doubts = options.input.resolve().name, gathered()
+    settings = given = Settings(label, is_folder_of_texts(options.input))
+    if earlier:
+        given = replace(given, excerpt_length=earlier.excerpt_length)
+        inherited = _inherited(earlier, options, answers.table)
+        given = replace(given, weight=inherited.pop("weight", None))
+        settings = replace(given, **inherited)
+    given, settings = given.overruled(options), settings.overruled(options)
+    if settings.weight:
+        column = columns.find_column(answers.table, settings.weight, "--weight")
+        answers = answers.weighted(as_weights(column))
+    try:
+        comparisons = read_comparisons(settings, answers)
+    except ValueError as error:
+        if settings == given:
+            raise
+        comparisons = read_comparisons(settings := given, answers)
+        tell(f"Note: The earlier comparisons are left out. {in_options(error)}")
+    return Data(answers, settings, doubts), comparisons
+
+
+def _inherited(
+    earlier: Settings, options: Namespace, table: pd.DataFrame
+) -> dict[str, Any]:
+    """Return the earlier options that were not given anew, if their columns exist."""
+    inherited: dict[str, Any] = {}
+    for option in ["weight", *(() if options.documents_only else _COMPARISONS)]:
+        if getattr(options, option) or not (value := getattr(earlier, option)):
+            continue
+        for name in value if option == "by" else [value]:
+            try:
+                columns.find_column(table, name, option)
+            except ValueError:
+                tell(f"Note: There is no column {name!r} for --{option}, as before.")
+            else:
+                tell(f"As before: --{option} {name!r}.")
+                inherited[option] = (
+                    [*inherited.get("by", []), name] if option == "by" else name
+                )
+    if "date" in inherited:
+        inherited["date_format"] = earlier.date_format
+    return inherited
 
 
 def read_answers(options: Namespace, fitted: Questions | None = None) -> Answers:
@@ -26,10 +81,7 @@ def read_answers(options: Namespace, fitted: Questions | None = None) -> Answers
         # The header is the first row of documents.csv.
         table = table.set_axis([f"Row {n + 2}" for n in range(len(table))])
         cells, questions = _read_questions(table, options, fitted or [])
-    weights = None
-    if options.weight:
-        weights = as_weights(columns.find_column(table, options.weight, "--weight"))
-    return Answers.of(table, cells, questions, weights)
+    return Answers.of(table, cells, questions)
 
 
 def _read_questions(
@@ -72,7 +124,7 @@ def _describe(questions: Questions, n_rows: int) -> str:
     )
 
 
-def read_comparisons(options: Namespace, answers: Answers) -> dict[str, Any]:
+def read_comparisons(options: Settings, answers: Answers) -> dict[str, Any]:
     """Return what the report needs of each document, checked before the long steps."""
     table = answers.table
     found: dict[str, Any] = {}
@@ -88,6 +140,10 @@ def read_comparisons(options: Namespace, answers: Answers) -> dict[str, Any]:
         _check_periods(found["dates"].dropna(), options.period)
     elif options.period or options.date_format:
         raise ValueError("--period and --date-format need a column. Pass --date too.")
+    if options.outcome:
+        found["outcome"] = columns.as_outcome(
+            columns.find_column(table, options.outcome, "--outcome")
+        )
     if found and not options.source:
         tell("Each row counts as one voice. If authors have several, pass --source.")
     if answers.are_stacked:

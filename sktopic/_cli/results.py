@@ -9,12 +9,20 @@ from sktopic._utils.drafts import clear_drafts, drafting
 
 MODEL_FILE = "model.safetensors"
 REPORT, TOPICS, DOCUMENTS = "report.html", "topics.csv", "documents.csv"
-RESULTS = REPORT, TOPICS, DOCUMENTS, MODEL_FILE
+WORKBOOK, CODEBOOK, DATA = "topics.xlsx", "codebook.json", "data.safetensors"
+RESULTS = REPORT, TOPICS, DOCUMENTS, MODEL_FILE, WORKBOOK, CODEBOOK, DATA
+#: The model before it learned from corrections, and the folder for edited tables.
+UNCORRECTED, EDITED = "uncorrected.safetensors", "edited"
 
 
 @contextmanager
 def writing(
-    folder: Path, names: Sequence[str], source: Path, *, force: bool
+    folder: Path,
+    names: Sequence[str],
+    source: Path,
+    *,
+    force: bool,
+    remedy: str = "choose another --out",
 ) -> Iterator[Path]:
     """Yield a place for the files, and move them to ``folder`` if all goes well."""
     clear_drafts(folder)
@@ -29,7 +37,7 @@ def writing(
             draft = stack.enter_context(drafting(folder))
         except OSError as error:
             raise ValueError(
-                f"Cannot write to {folder}: {error.strerror}. Choose another --out."
+                f"Cannot write to {folder}: {error.strerror}. Allow it, or {remedy}."
             ) from error
         yield draft
         _check(folder, names, source, force=force)  # Another run may have been faster.
@@ -38,7 +46,7 @@ def writing(
         except OSError as error:
             raise ValueError(
                 f"Cannot replace {error.filename2 or folder}: {error.strerror}. Close "
-                "it if it is open, or choose another --out. No result is lost."
+                f"it if it is open, or {remedy}. No result is lost."
             ) from error
 
 

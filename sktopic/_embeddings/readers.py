@@ -16,6 +16,7 @@ from sktopic._data.validation import as_embeddings
 from sktopic._embeddings.cache import embed, model_version
 from sktopic._embeddings.choice import encoder_for
 from sktopic._embeddings.hub import UnavailableError, current_revision, is_hub_name
+from sktopic._embeddings.kept import kept_or_encoded
 from sktopic._embeddings.sample import draw_pieces, resolve_budget
 from sktopic._embeddings.student import Student
 from sktopic._embeddings.word_vectors import align_word_vectors
@@ -124,8 +125,8 @@ class EmbeddingReader(SideReader):
             )
         options = {key: embedder[key] for key in _ENCODER_KEYS}
         options |= {"device": self.device, "memory": self.memory}
-        vectors = as_embeddings(embed(texts, verbose=self.verbose, **options))
-        return _zero_blanks(vectors, texts)
+        encoder = partial(embed, verbose=self.verbose, **options)
+        return _zero_blanks(as_embeddings(kept_or_encoded(texts, encoder)), texts)
 
     def _fit_embedder(self, encoder: Any, texts: list[str]) -> dict[str, Any]:
         """Return all that embeds text, safe from later changes to the parameters."""

@@ -8,8 +8,10 @@ next run undoes what a killed one began.
 """
 
 import filecmp
+import math
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +20,8 @@ from uuid import uuid4
 from filelock import FileLock
 
 _PREFIX = ".sktopic-draft-"
+#: Some file systems round their times by this many seconds.
+_SLACK = 2
 
 
 @contextmanager
@@ -81,15 +85,22 @@ def _settle(draft: Path) -> None:
     """Finish or undo a replacement that was begun, and remove the draft."""
     if (draft / "old").exists():
         current = draft / "current"
-        _install(draft, current if current.exists() else draft / "old")
+        since = (draft / "old").stat().st_mtime
+        _install(draft, current if current.exists() else draft / "old", since)
         _forget_old(draft)
     shutil.rmtree(draft, ignore_errors=True)
 
 
-def _install(draft: Path, source: Path) -> None:
-    """Give the folder the files of ``source``. It can be done again after a kill."""
+def _install(draft: Path, source: Path, since: float = math.inf) -> None:
+    """Give the folder the files of ``source``. It can be done again after a kill.
+
+    A file that someone has saved ``since`` the replacement began stays as it is.
+    """
     for name in _names(draft):
         file, target = source / name, draft.parent / name
+        is_own = target.is_file() and not target.is_symlink()
+        if is_own and since + _SLACK < target.stat().st_mtime <= time.time() + _SLACK:
+            continue
         if not file.exists():
             target.unlink(missing_ok=True)
         # A file that is open in Excel cannot be replaced, not even by its own copy.

@@ -1,3 +1,5 @@
+import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -43,3 +45,19 @@ def survey(planted):
             "created": [f"{13 + n % 9}/0{1 + n % 5}/2024" for n in range(150)],
         }
     )
+
+
+@pytest.fixture(scope="session")
+def fitted(survey, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fitted")
+    table = survey.assign(body=survey["body"].mask(survey.index == 3, ""))
+    table.to_csv(folder / "in.csv", index=False)
+    options = ["--by", "region", "--date", "created", "--out", f"{folder}/out"]
+    assert main(["fit", f"{folder}/in.csv", "--embedding-model=none", *options]) == 0
+    return folder / "out"
+
+
+@pytest.fixture
+def topics(fitted, empty_folder):
+    """A copy of the fitted folder, to edit."""
+    return Path(shutil.copytree(fitted, "topics"))

@@ -11,37 +11,21 @@ from sklearn.metrics import adjusted_rand_score
 
 import sktopic
 from sktopic._cli.arguments import build_parser
-from sktopic._cli.main import main
 from sktopic._cli.models import build_model
 from sktopic._cli.summary import print_sizes
 from sktopic._embeddings.choice import ENGLISH
 from sktopic.inspection._analysis.tally import Tally
+from tests.cli.books import contents, read
 from tests.embeddings.pretend_hub import PretendHub
 from tests.helpers import downloaded, real_corpus, real_table, run_python, small_survey
 
-RESULTS = ["documents.csv", "model.safetensors", "report.html", "topics.csv"]
-
-
-def read(path):
-    return pd.read_csv(path, dtype=str, keep_default_na=False)
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
-
-
-@pytest.fixture(scope="module")
-def fitted(survey, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fitted")
-    table = survey.assign(body=survey["body"].mask(survey.index == 3, ""))
-    table.to_csv(folder / "in.csv", index=False)
-    options = ["--by", "region", "--date", "created", "--out", f"{folder}/out"]
-    assert main(["fit", f"{folder}/in.csv", "--embedding-model=none", *options]) == 0
-    return folder / "out"
+SHARED = ["report.html", "topics.csv"]
+OWN = ["documents.csv", "topics.xlsx", "model.safetensors"]
+KEPT = ["codebook.json", "data.safetensors"]
 
 
 def test_fit(fitted, survey, planted):
-    assert sorted(contents(fitted)) == RESULTS
+    assert sorted(contents(fitted)) == sorted(SHARED + OWN + KEPT)
     documents, topics = read(fitted / "documents.csv"), read(fitted / "topics.csv")
     assert (
         documents.iloc[:, :4].drop(3).to_numpy().tolist()
@@ -316,7 +300,7 @@ def test_only_the_users_own_table_holds_personal_details(run):
     assert all(
         f"{kind} (26)" in line for kind in ("addresses", "numbers", "identifiers")
     )
-    page, topics = (Path("topics", n).read_text("utf-8") for n in RESULTS[2:])
+    page, topics = (Path("topics", n).read_text("utf-8") for n in SHARED)
     assert not re.findall(private, page + topics + result.out)
     assert not re.findall("zabrowski|lymphoma", topics + result.out)
     assert "says [e-mail], [number], case [identifier]" in page

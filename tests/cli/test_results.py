@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from sktopic._cli.results import RESULTS, writing
 from sktopic._cli.spreadsheets import write_table
+from sktopic._utils.drafts import clear_drafts
 from sktopic._utils.files import write_atomically
 
 OLD = dict.fromkeys(RESULTS[:3], "old") | {"mine.txt": "mine"}
@@ -96,6 +97,22 @@ def test_a_stop_at_any_step_leaves_whole_results(
         assert {path.name for path in folder.iterdir()} == {*seen[-1]}
         assert not any(path.is_symlink() for path in folder.iterdir())
     assert (seen[0], seen[-1], visible(folder)) == (OLD, NEW, NEW)
+
+
+@needs_fork
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_file_that_is_saved_after_a_kill_stays(tmp_path):
+    for step in count(0, 3):
+        folder = filled(tmp_path / str(step))
+        if not is_stopped(lambda f=folder: write(f), step, signal.SIGKILL):
+            break
+        for old in folder.glob(".*/old"):
+            os.utime(old, (0, old.stat().st_mtime - 60))
+        (folder / "saved").write_text("edited")
+        (folder / "saved").replace(folder / "topics.csv")
+        clear_drafts(folder)
+        assert visible(folder)["topics.csv"] == "edited", step
 
 
 @needs_fork

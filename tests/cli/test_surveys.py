@@ -15,7 +15,7 @@ from sktopic._cli.arguments import build_parser
 from sktopic._cli.columns import as_groups
 from sktopic._cli.main import main
 from sktopic._cli.questions import find_questions
-from sktopic._cli.reading import read_answers, read_comparisons
+from sktopic._cli.reading import read_data
 from sktopic._cli.weights import as_weights
 
 QUESTIONS = "liked", "wished"
@@ -28,7 +28,8 @@ def read(path):
 def answers_in(table, line, fitted=None):
     table.to_csv("in.csv", index=False)
     options = build_parser().parse_args(["fit", "in.csv", *line.split()])
-    return read_answers(options, fitted), options
+    data, comparisons = read_data(options, fitted)
+    return data.answers, comparisons
 
 
 @pytest.fixture(scope="module")
@@ -220,15 +221,14 @@ def test_the_choice_is_forced_or_remembered(empty_folder, line, fitted, expected
 def test_each_answer_has_its_rows_source_group_and_weight(empty_folder):
     table = pd.DataFrame({"a": [*"uvw"], "b": [*"xyz"], "c": [*"ppq"], "w": [1, 2, 3]})
     line = "--text a --text b --by c --weight w"
-    answers, options = answers_in(table, line)
-    found = read_comparisons(options, answers)
+    answers, found = answers_in(table, line)
     assert "".join(answers.texts) == "uxvywz"
     assert "".join(found["questions"]) == "ababab"
     assert "".join(found["by"]["c"]) == "ppppqq"
     assert found["groups"].tolist() == [0, 0, 1, 1, 2, 2]
     assert found["weights"].tolist() == [1, 1, 2, 2, 3, 3]
-    answers, options = answers_in(table, f"{line} --source c")
-    assert read_comparisons(options, answers)["groups"].tolist() == [0, 0, 0, 0, 1, 1]
+    _, found = answers_in(table, f"{line} --source c")
+    assert found["groups"].tolist() == [0, 0, 0, 0, 1, 1]
 
 
 def test_boxes_are_told_of_and_folded_as_labels_are(capsys):

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sktopic._data.categories import tidy_label
 from sktopic._text.cleaning import encodable
 
 Rows = list[list[str]]
@@ -51,6 +52,11 @@ def as_text(value: Any) -> str:
     elif isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
     return encodable(str(value))
+
+
+def one_line(value: Any) -> str:
+    """Return a value as text with single spaces, and with nothing invisible."""
+    return tidy_label(as_text(value)) or ""
 
 
 def listed(names: Iterable[str], most: int = 20) -> str:

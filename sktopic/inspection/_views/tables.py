@@ -137,6 +137,7 @@ def describe_topics(analysis: Analysis, n_words: int) -> pd.DataFrame:
     if topics.parents is not None:
         table["parent"] = topics.parents
         table["parent_name"] = table["parent"].map(analysis.naming.of_parents)
+    if hasattr(topics.step.model, "stability_"):
         table["unstable"] = are_unstable(topics)
     table.attrs["n_unassigned"] = int(len(analysis) - leads.sum())
     return table
@@ -305,6 +306,7 @@ def describe_documents(analysis: Analysis) -> pd.DataFrame:
 def mentioned_names(analysis: Analysis, names: pd.Series) -> pd.Series:
     """Return the names of each document's topics between bars, its main one first."""
     rows, columns = np.nonzero(analysis.marks)
-    order = np.lexsort((-analysis.shares[rows, columns], rows))
+    is_further = columns != analysis.top[rows]
+    order = np.lexsort((-analysis.shares[rows, columns], is_further, rows))
     listed = pd.Series(names.to_numpy()[columns[order]], dtype=str)
     return listed.groupby(rows).agg(" | ".join).reindex(range(len(analysis)))

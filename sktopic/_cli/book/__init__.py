@@ -1,0 +1,1 @@
+"""The workbook, in which people edit the themes and correct the documents."""

@@ -1,0 +1,1 @@
+"""What a folder of results keeps, so that ``update`` and ``apply`` can go on."""
