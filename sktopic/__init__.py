@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sktopic._models.autoencoders.scholar import SCHOLAR
     from sktopic._models.autoencoders.scholar_classifier import SCHOLARClassifier
     from sktopic._models.autoencoders.zero_shot_tm import ZeroShotTM
+    from sktopic._models.contrast.classifier import ContrastTMClassifier
     from sktopic._models.contrast.contrast_tm import ContrastTM
     from sktopic._models.distributed import fit_distributed
     from sktopic._models.matching.ntm import NTM
@@ -40,6 +41,7 @@ __all__ = [
     "SCHOLAR",
     "CombinedTM",
     "ContrastTM",
+    "ContrastTMClassifier",
     "NeuralLDA",
     "Passages",
     "ProdLDA",
@@ -66,6 +68,7 @@ _CLASS_MODULES = {
     "CLNTM": "_models.autoencoders.clntm",
     "CombinedTM": "_models.autoencoders.combined_tm",
     "ContrastTM": "_models.contrast.contrast_tm",
+    "ContrastTMClassifier": "_models.contrast.classifier",
     "ETM": "_models.autoencoders.etm",
     "GSM": "_models.autoencoders.gsm",
     "NQTM": "_models.autoencoders.nqtm",

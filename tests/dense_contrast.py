@@ -27,3 +27,6 @@ class ContrastTM:
         logits, own = a @ b.T / self.model.temperature, torch.arange(len(a))
         loss = (F.cross_entropy(logits, own) + F.cross_entropy(logits.T, own)) / 2
         return {"loss": loss, "contrast": loss}
+
+
+ContrastTMClassifier = ContrastTM

@@ -50,8 +50,9 @@ def makes(models):
     return pytest.mark.parametrize("make", models, indirect=True)
 
 
+CONTRASTIVE = (sktopic.ContrastTM, sktopic.ContrastTMClassifier)
 every_model = makes(MODELS)
-PAPERS_MODELS = [model for model in MODELS if model is not sktopic.ContrastTM]
+PAPERS_MODELS = [model for model in MODELS if model not in CONTRASTIVE]
 #: For tests on text, which these two models embed.
 with_embeddings = makes([*FAMILIES, sktopic.CombinedTM, sktopic.ZeroShotTM])
 
@@ -246,7 +247,7 @@ def is_adversarial(model):
 
 
 def is_contrastive(model):
-    return isinstance(model, sktopic.ContrastTM)
+    return isinstance(model, CONTRASTIVE)
 
 
 def n_splits(model):

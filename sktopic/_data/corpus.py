@@ -77,6 +77,11 @@ class Corpus:
         return self.matrix.shape[1]
 
     @property
+    def owners(self) -> NDArray[np.intp]:
+        """The position of each row's document."""
+        return self.cut.owners if self.cut else np.arange(len(self))
+
+    @property
     def has_words(self) -> NDArray[np.bool_]:
         """Which documents hold a known word."""
         return np.diff(self.matrix.indptr) > 0

@@ -21,6 +21,7 @@ from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.base import BaseTopicModel
 from sktopic._models.contrast.codebook import Codebook
+from sktopic._models.contrast.coding.coder import Coder
 from sktopic._models.contrast.coding.shift import Shift
 from sktopic._models.contrast.lens import Lens
 from sktopic._models.contrast.steering import Steering
@@ -151,6 +152,7 @@ def _own_attributes(model: Any) -> set[str]:
         "net_",
         "loss_curve_",
         "n_iter_",
+        "classes_",
         "parents_",
         "stability_",
         *shown,
@@ -203,6 +205,8 @@ def _describe_model(model: Any, slots: Slots) -> dict[str, Any]:
         },
         "calibration": _record(model, "_calibration_"),
         "topics": _record(model, "_topics_"),
+        "coder": _record(model, "_coder_"),
+        "predicts_lists": getattr(model, "_has_lists_", False),
         "weights": net["weights"],
         "doubts": getattr(model, "_doubts_", []),
         "loss_curve": model.loss_curve_,
@@ -234,6 +238,9 @@ def _restore_model(state: dict[str, Any]) -> Any:
     model.net_.set_moments(resume["optimizers"])
     model.net_.history = History(state["history"])
 
+    if state.get("coder"):
+        model.classes_, model._has_lists_ = schema.classes, state["predicts_lists"]
+        model._coder_ = Coder.from_dict(state["coder"])
     if state["topics"]:
         model._show(_restore_topics(state["topics"]))
     for key in _RESULTS.keys() & state.keys():

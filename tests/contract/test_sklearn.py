@@ -10,7 +10,7 @@ import sklearn
 from sklearn.utils import estimator_checks
 
 import sktopic
-from sktopic import NTM, SCHOLARClassifier, ToMCATClassifier
+from sktopic import NTM, ContrastTMClassifier, SCHOLARClassifier, ToMCATClassifier
 from sktopic._data.validation import as_matrix
 from sktopic._utils.tables import merged_table
 from tests.helpers import (
@@ -75,6 +75,12 @@ ESTIMATORS = [
 @pytest.mark.filterwarnings("ignore:Negative sampling is skipped")
 @estimator_checks.parametrize_with_checks(ESTIMATORS)
 def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow
+@estimator_checks.parametrize_with_checks([ContrastTMClassifier(max_iter=1)])
+def test_estimator_checks_where_the_topics_are_the_classes(estimator, check):
     check(estimator)
 
 

@@ -8,7 +8,15 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.pipeline import make_pipeline
 from skorch.callbacks import EpochScoring, Freezer
 
-from sktopic import ETM, GSM, NTM, ProdLDA, TopicVec, TopicVectorizer
+from sktopic import (
+    ETM,
+    GSM,
+    NTM,
+    ContrastTMClassifier,
+    ProdLDA,
+    TopicVec,
+    TopicVectorizer,
+)
 from sktopic._models.contrast.usage import Usage
 from sktopic._topics.calibration import Calibration
 from sktopic._topics.word_ranking import Moments
@@ -64,6 +72,8 @@ def test_ctrl_c_in_a_later_chunk_changes_nothing(make, stage, planted, monkeypat
 
 def test_negative_sampling_is_followed(make_with_negatives, planted):
     X, model = planted.counts, make_with_negatives()
+    if isinstance(model, ContrastTMClassifier):
+        pytest.skip("Its later chunks add codes, and leave the space as it is.")
     inputs = inputs_for(model, X)
     model.partial_fit(X, **inputs)
     model.set_params(negative_sampling=False).partial_fit(X, **inputs)

@@ -27,6 +27,7 @@ PARAMS = {
     "CLNTM": _SMALL,
     "CombinedTM": _EMBEDDED,
     "ContrastTM": {"vector_size": 4},
+    "ContrastTMClassifier": {"n_components": "codes", "vector_size": 4},
     "ETM": {"vector_size": 4, "vectorizer": CountVectorizer(min_df=2), **_SMALL},
     "GSM": {"decoder_size": 4, "triplet": "logits", **_SMALL},
     "NQTM": _SMALL,
@@ -66,7 +67,7 @@ def fit_example(name, table, **params):
         **PARAMS[name],
         **params,
     }
-    model = getattr(sktopic, name)(3, **params)
+    model = getattr(sktopic, name)(**{"n_components": 3} | params)
     return model.fit(table, **fit_params(model, table))
 
 

@@ -152,7 +152,7 @@ def test_parameters_that_were_set_after_fit(table, path):
     assert_alike(loaded, model, table)
 
 
-@pytest.mark.parametrize("name", [name for name in PARAMS if name != "ContrastTM"])
+@pytest.mark.parametrize("name", [name for name in PARAMS if "ContrastTM" not in name])
 def test_a_new_fit_gives_the_topics_of_the_first_release(name):
     old = sktopic.load(FIXTURES / f"format-1/{name}.safetensors")
     new = fit_example(name, pd.read_csv(FIXTURES / "documents.csv"))

@@ -36,6 +36,15 @@ def check_labels(y: Any, model: str) -> NDArray[Any]:
     return y
 
 
+def check_classes(classes: Any, first: Any) -> None:
+    """Refuse other ``classes`` than those of a stream's first call."""
+    if classes is not None and set(classes) != set(first):
+        raise ValueError(
+            f"classes differs from those of the first call, {first}. Leave it out, or "
+            "start again with a new estimator."
+        )
+
+
 class LabelReader(SideReader):
     """Give "labels", with one column for each class, if there is a checked ``y``."""
 
@@ -52,12 +61,7 @@ class LabelReader(SideReader):
         self, source: Source, schema: Schema, corpus: Corpus
     ) -> tuple[Schema, Corpus]:
         """Refuse other classes than the first chunk's."""
-        classes = source.given.classes
-        if classes is not None and set(classes) != set(schema.classes):
-            raise ValueError(
-                f"classes differs from those of the first call, {schema.classes}. "
-                "Leave it out, or start again with a new estimator."
-            )
+        check_classes(source.given.classes, schema.classes)
         return schema, self.read(source, schema, corpus)
 
     def read(self, source: Source, schema: Schema, corpus: Corpus) -> Corpus:

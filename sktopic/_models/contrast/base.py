@@ -2,8 +2,9 @@
 
 import copy
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, replace
+from itertools import pairwise
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -13,13 +14,13 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from sktopic._data.corpus import Corpus
-from sktopic._data.readers.base import Given
 from sktopic._data.readers.words import Readers
 from sktopic._data.reading import Reading
 from sktopic._data.schema import Schema
 from sktopic._data.weighting import Weighting
 from sktopic._models.checks import Needs
-from sktopic._models.contrast.clusters import Floats
+from sktopic._models.contrast import docs
+from sktopic._models.contrast.clusters import Floats, Labels
 from sktopic._models.contrast.codebook import SeedReader, check_seed_topics
 from sktopic._models.contrast.coding.examples import Pieces
 from sktopic._models.contrast.finding import centre_space, find_topics
@@ -82,6 +83,8 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
     temperature: float = 0.25
     calibrate_mixtures: bool = True
 
+    _parameter_docs = docs.PARAMETERS
+    _attribute_docs = docs.ATTRIBUTES
     _strategies: ClassVar[dict[str, Any]] = {"documents": HalfNegatives}
     _sorts_rows: ClassVar[bool] = True
     _distributable: ClassVar[bool] = True
@@ -184,9 +187,11 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
         if hasattr(self, "_topics_"):
             self._show(self._followed(corpus, target))
             return
-        placer, settings = self.net_.placer(), self.net_.criterion_.settings
-        centre_space(placer, target, settings.seed)
-        topics = find_topics(placer, corpus, settings)
+        centre_space(self.net_.placer(), target, self._plan_.seeds.start)
+        self._find_topics(corpus)
+
+    def _find_topics(self, corpus: Corpus) -> None:
+        topics = find_topics(self.net_.placer(), corpus, self.net_.criterion_.settings)
         self._show(topics.as_noise() if self._is_noise(corpus) else topics)
 
     def _followed(self, chunk: Corpus, target: Corpus) -> Topics:
@@ -272,16 +277,20 @@ class BaseContrastModel(DecoderNegativesMixin, BaseEmbeddingModel):
     def _has_verdicts(self) -> bool:
         return self._topics_.corrected is not None
 
-    def _to_code(self, given: Given) -> tuple[Floats, Floats, Floats]:
+    def _to_code(self, corpus: Corpus) -> tuple[Floats, Floats, Floats]:
         """Return the documents' vectors, those of coded ones, and each one's need."""
-        vectors = self._pieces(self._read(given)).wholes()
+        vectors = np.vstack([p.wholes() for p in self._pieces(corpus, corpus.owners)])
         return vectors, vectors[:0], np.ones(len(vectors))
 
-    def _pieces(self, corpus: Corpus, dtype: torch.dtype = torch.float32) -> Pieces:
-        """Return the vectors by which codes pass between these documents."""
-        owners = corpus.cut.owners if corpus.cut else np.arange(len(corpus))
-        with cpu_by_default():
-            return Pieces(self._placer().points(corpus, dtype), owners)
+    def _pieces(
+        self, corpus: Corpus, owners: Labels, dtype: torch.dtype = torch.float32
+    ) -> Iterator[Pieces]:
+        """Yield the vectors by which codes pass between texts, a chunk at a time."""
+        firsts = np.searchsorted(owners, range(0, owners[-1] + 1, _CHUNK))
+        for start, end in pairwise([*firsts, len(owners)]):
+            with cpu_by_default():
+                points = self._placer().points(corpus[start:end], dtype)
+            yield Pieces(points, owners[start:end] - owners[start])
 
     def _placer(self) -> Placer:
         space, codebook = self.net_.module_, self._learned_.codebook

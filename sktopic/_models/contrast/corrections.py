@@ -47,8 +47,7 @@ def learn_corrections(
         raise TypeError(f"Only ContrastTM can learn, and not {type(inner).__name__}.")
     cut = None if inner is model else model._cut(X)
     corpus = inner._read(Given(cut.X if cut else X)) if corpus is None else corpus
-    owners = corpus.cut.owners if corpus.cut else np.arange(len(corpus))
-    owners = cut.owners[owners] if cut else owners
+    owners = cut.owners[corpus.owners] if cut else corpus.owners
     highest = max((topic for own in codes.values() for topic in own), default=0)
     n_topics = n_topics or max(inner.n_components_, highest + 1)
     if highest >= n_topics or not all(0 <= row <= owners[-1] for row in codes):

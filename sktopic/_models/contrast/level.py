@@ -43,7 +43,7 @@ class TopicSettings(NamedTuple):
 def asks_for_fine(n_components: int | str) -> bool:
     """Tell whether a value of that parameter means fine themes."""
     if isinstance(n_components, str):
-        return n_components == "auto"
+        return n_components != "broad"
     return bool(n_components > MOST_BROAD)
 
 

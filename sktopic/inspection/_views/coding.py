@@ -7,13 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
-from sklearn.utils import check_scalar
+from sklearn.utils import (
+    _safe_indexing,
+    check_consistent_length,
+    check_scalar,
+    indexable,
+)
 
 from sktopic._data.readers.base import Given
+from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.topics import Floats, Topics
 from sktopic.inspection._statistics.typical import choose_typical
 from sktopic.metrics._topic_step import TopicStep
+
+#: A larger corpus is chosen from by a random sample of this size.
+_MOST_READ = 20_000
 
 
 def documents_to_code(
@@ -62,9 +71,14 @@ def documents_to_code(
             f"documents_to_code needs the vectors of a ContrastTM or a "
             f"ContrastTMClassifier, but got a {type(step.model).__name__}."
         )
-    X = list(X) if isinstance(X, Iterator) else X
+    X = list(X) if isinstance(X, Iterator) else as_pandas(X)
+    n_documents = X.shape[0] if hasattr(X, "shape") else len(X)
+    rows = _draw(np.arange(n_documents), n)
+    if len(rows) < n_documents:
+        check_consistent_length(X, embeddings)
+        X, embeddings = _take(X, rows), _take(embeddings, rows)
     vectors, coded, needs = _read(step, X, embeddings)
-    return choose_typical(vectors, n, coded, needs, np.ones(len(vectors), bool))
+    return rows[choose_typical(vectors, n, coded, needs, np.ones(len(rows), bool))]
 
 
 def choose_documents(
@@ -77,21 +91,34 @@ def choose_documents(
 
     ``coded`` are the positions of the documents that people have read already.
     """
-    if hasattr(analysis.topics.step.model, "_to_code"):
-        vectors, known, needs = _read(analysis.topics.step, analysis.X, None)
-    else:
-        vectors = np.sqrt(analysis.mixtures) * analysis.is_filled[:, None]
-        known, needs = vectors[:0], np.ones(len(vectors))
-    is_allowed = ~analysis.is_blank
+    is_allowed, step = ~analysis.is_blank, analysis.topics.step
     is_allowed[[*coded, *excluded]] = False
-    known = np.vstack([known, vectors[list(coded)]])
-    return choose_typical(vectors, n, known, needs, is_allowed)
+    if not is_allowed.any():
+        return np.zeros(0, np.intp)
+    rows = np.union1d(_draw(np.flatnonzero(is_allowed), n), np.fromiter(coded, np.intp))
+    if hasattr(step.model, "_to_code"):
+        vectors, known, needs = _read(step, _take(analysis.X, rows), None)
+    else:
+        vectors = np.sqrt(analysis.mixtures[rows]) * analysis.is_filled[rows, None]
+        known, needs = vectors[:0], np.ones(len(vectors))
+    known = np.vstack([known, vectors[~is_allowed[rows]]])
+    return rows[choose_typical(vectors, n, known, needs, is_allowed[rows])]
+
+
+def _draw(rows: NDArray[np.intp], n: int) -> NDArray[np.intp]:
+    """Return enough of the rows to choose ``n`` from."""
+    return np.sort(np.random.default_rng(0).permutation(rows)[: max(_MOST_READ, 5 * n)])
+
+
+def _take(X: Any, rows: NDArray[np.intp]) -> Any:
+    return None if X is None else _safe_indexing(indexable(X)[0], rows)
 
 
 def _read(step: TopicStep, X: Any, embeddings: Any) -> tuple[Floats, Floats, Floats]:
     """Return the vectors of the documents and of coded ones, and each one's need."""
     if not step.to_passages:
-        return step.model._to_code(Given(step.model_input(X), embeddings=embeddings))
+        given = Given(step.model_input(X), embeddings=embeddings)
+        return step.model._to_code(step.model._read(given))
     cut, inner = step.cut(X), TopicStep.find(step.to_passages[-1].estimator_)
     vectors, coded, needs = _read(inner, cut.X, embeddings)
     starts = np.flatnonzero(np.diff(cut.owners, prepend=-1))

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 from sktopic._data.validation import fingerprints
 from sktopic._models.contrast.clusters import Floats, Labels, indicators
-from sktopic._models.contrast.coding.regression import fit_weights, regress
+from sktopic._models.contrast.coding.regression import are_among, fit_weights, regress
 
 Flags = NDArray[np.bool_]
 
@@ -27,6 +27,11 @@ class Pieces:
     points: Floats
     #: The position of each one's document, in order. Every document has a piece.
     owners: Labels
+
+    @classmethod
+    def whole(cls, points: Floats) -> Self:
+        """Take each vector for a document."""
+        return cls(points, np.arange(len(points)))
 
     @property
     def starts(self) -> Labels:
@@ -77,11 +82,13 @@ class Examples:
         """Undo ``dataclasses.asdict``."""
         return cls(Pieces(**fields["pieces"]), fields["marks"])
 
-    def plus(self, other: Self) -> Self:
-        """Put other documents after these."""
-        points = np.vstack([self.pieces.points, other.pieces.points])
-        owners = np.append(self.pieces.owners, len(self) + other.pieces.owners)
-        return type(self)(Pieces(points, owners), np.vstack([self.marks, other.marks]))
+    def updated(self, later: Self) -> Self:
+        """Add later documents, which replace their own copies."""
+        is_stale = are_among(self.pieces.wholes(), later.pieces.wholes())
+        old = self[np.flatnonzero(~is_stale)]
+        points = np.vstack([old.pieces.points, later.pieces.points])
+        owners = np.append(old.pieces.owners, len(old) + later.pieces.owners)
+        return type(self)(Pieces(points, owners), np.vstack([old.marks, later.marks]))
 
     def order(self) -> Labels:
         """Return an order that is as good as random, but follows from the content."""
