@@ -107,6 +107,15 @@ def test_themes_that_only_make_room_are_not_named():
     assert (change.kind, change.column) == ("spike", 0)
 
 
+def test_a_burst_is_not_put_down_to_a_theme_that_makes_room_for_it():
+    sizes = (
+        [[20, 40, 40]] * 5 + [[60, 40, 40]] + [[20, 40, 40]] * 4 + [[20, 10, 70]] * 9
+    )
+    themes = np.repeat([0, 1, 2] * 19, np.ravel(sizes))
+    found = changes(themes[:, None] == range(3), np.repeat(range(19), np.sum(sizes, 1)))
+    assert [change.peak.start for change in found if change.column == 0] == [START + 5]
+
+
 def test_a_theme_that_another_replaces_is_named_too():
     sizes = [100, 400, 500] * 3 + [400, 100, 500] * 3
     themes, days = np.repeat([0, 1, 2] * 6, sizes), np.repeat(range(6), 1000)

@@ -23,6 +23,8 @@ from sktopic.inspection._statistics.shapes import LEAST_EXCESS, thirds
 _LEVEL = 0.02
 #: How many larger changes are tried as the reason for another.
 _MOST_RIVALS = 5
+#: Their shapes must correlate this much with its own.
+_RELATED = 0.4
 
 
 class Stretch(NamedTuple):
@@ -185,20 +187,11 @@ def _find_cause(scopes: Scopes, event: Event) -> Group | None:
 
 def _could_explain(rival: _Found, own: _Found) -> bool:
     """Tell a stronger change of another theme, among the same answers and dates."""
-    # Of two themes that mirror each other, the one that rises is named.
-    strong, weak = (e.shape.deviance * (1 + e.sign / 100) for e, _ in (rival, own))
-    one, other = rival.change, own.change
-    is_lasting = bool({one.kind, other.kind} & {"step", "trend"})
-    overlap = (
-        max(one.during.start, other.during.start),
-        min(one.during.end, other.during.end),
-    )
-    scopes = {rival.event.scope, own.event.scope}
     return (
-        strong > weak
-        and one.column != other.column
-        and (is_lasting or overlap[0] <= overlap[1])
-        and len(scopes - {WHOLE}) < 2
+        rival.event.shape.deviance > own.event.shape.deviance
+        and rival.change.column != own.change.column
+        and len({rival.event.scope, own.event.scope} - {WHOLE}) < 2
+        and abs(own.event.likeness(rival.event)) > _RELATED
     )
 
 
@@ -206,20 +199,27 @@ def _is_echo(scopes: Scopes, own: _Found, found: list[_Found]) -> bool:
     """Tell a share that falls only as another theme's answers flood in, or so rises."""
     event, rows = own.event, scopes.rows(own.event.scope)
     feature, weights = scopes.spread(event.scope, event.sign * event.shape.feature)
-    marks = scopes.tally.marks[rows, own.change.column]
 
-    def growth(is_kept: Flags) -> float:
-        kept = weights * is_kept
-        return slope(centre(feature, kept), marks, kept) * kept.sum() / (kept @ marks)
+    def growths(marks: Flags, without: Flags) -> list[float]:
+        """Return the relative growth of a share, with some answers and without."""
+        return [
+            slope(centre(feature, kept), marks, kept) * kept.sum() / (kept @ marks)
+            for kept in (weights, weights * ~without)
+        ]
 
     # Half of the change must be left, and enough to be proof.
-    part = max(0.5, np.sqrt(event.lead.critical / event.shape.deviance))
-    least = part * growth(np.ones_like(marks))
+    least = max(0.5, np.sqrt(event.lead.critical / event.shape.deviance))
+    ours = scopes.tally.marks[rows, own.change.column]
     rivals = (rival.change.column for rival in found if _could_explain(rival, own))
     for column in islice(rivals, _MOST_RIVALS):
         theirs = scopes.tally.marks[rows, column]
         # A broad theme is no reason for what its own fine ones do.
-        is_apart = 2 * np.sum(marks & theirs) < marks.sum()
-        if is_apart and slope(feature, theirs, weights) < 0 and growth(~theirs) < least:
-            return True
+        if 2 * np.sum(ours & theirs) >= min(ours.sum(), theirs.sum()):
+            continue
+        whole, left = growths(ours, without=theirs)
+        if left < least * whole:
+            # The rival may move only because this theme does.
+            whole, left = growths(theirs, without=ours)
+            if left < whole / 2 < 0:
+                return True
     return False

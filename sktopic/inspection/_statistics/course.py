@@ -70,6 +70,13 @@ class Event(NamedTuple):
         answers, _, expected = self.lead.counts
         return self.shape.rates * answers / expected.clip(_TINY)
 
+    def likeness(self, other: "Event") -> float:
+        """Return the correlation of the two shapes, over this one's answers."""
+        weights = self.lead.counts.answers
+        ours, theirs = (centre(own.shape.feature, weights) for own in (self, other))
+        spreads = (weights @ ours**2) * (weights @ theirs**2)
+        return float(weights @ (ours * theirs) / np.sqrt(spreads + _TINY))
+
 
 class Course:
     """Takes out one change after another, until the rest could be chance."""
@@ -207,6 +214,4 @@ def _are_one(event: Event, other: Event) -> bool:
         short, long = sorted(own.stop - own.start for own in (new, old))
         gap = max(new.start - old.stop, old.start - new.stop)
         return gap < short and long < _OTHER_SCALE * short
-    features, weights = (event.shape.feature, other.shape.feature), event.lead.counts[0]
-    (first, both), (_, second) = np.cov(features, aweights=weights, bias=True)
-    return bool(both > _ALIKE * np.sqrt(first * second))
+    return event.likeness(other) > _ALIKE
