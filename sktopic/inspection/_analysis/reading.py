@@ -22,8 +22,9 @@ def read_once(step: TopicStep, X: Any) -> Reading | None:
 
 def can_read_pieces(step: TopicStep) -> bool:
     """Tell whether ``ContrastTM`` needs nothing but a text to give its shares."""
-    schema = step.model._schema_
-    return _reads_text(step) and bool(schema.embedder or not schema.embedding_size)
+    if not _reads_text(step):
+        return False
+    return bool(step.model._schema_.embedder or not step.model._schema_.embedding_size)
 
 
 def read_clauses(step: TopicStep, cut: Cut, reading: Reading | None) -> Reading:
