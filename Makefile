@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEERS := benchmarks/.peers/evoc
 VENDOR := sktopic/inspection/_report/vendor
-BENCHMARKS ?= themes languages quality shares steering findings coding checks planted lemmas awkward fits speed command round topic_vectors coherence scale
+BENCHMARKS ?= themes mentions new_themes languages quality shares steering findings coding checks planted lemmas awkward fits speed command round topic_vectors coherence scale
 EXPERIMENTS ?= ablation tables shortfalls curves topics maps vectors spaces
 
 # One thread for each worker: more would fight over the cores.

@@ -40,7 +40,8 @@ def names(corpus: str, model: str, seed: int) -> Row:
     tops = document_table(fitted, texts)["topic"].fillna(-1).to_numpy()
 
     def f1(topic: int, words: list[str]) -> float:
-        holds = counts[:, [vectorizer.vocabulary_[w] for w in words]].getnnz(axis=1) > 0
+        columns = [vectorizer.vocabulary_[word.replace(" ", "_")] for word in words]
+        holds = counts[:, columns].getnnz(axis=1) > 0
         return 2 * np.sum(holds & (tops == topic)) / (holds.sum() + sum(tops == topic))
 
     used = table.index[~table["unused"]]

@@ -4,29 +4,25 @@
 """
 
 import sys
-from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from corpora import load_coded, load_reviews
-from harness import RESULTS, Row, collect, grid, seconds, show
+from harness import Row, collect, grid, seconds, show
 from sklearn.metrics import f1_score
-from themes import ENCODER, score
+from themes import ENCODER, build, score
 
 from sktopic import ContrastTM
 from sktopic.inspection import document_table, mention_table
 
-MODELS: dict[str, dict[str, Any]] = {
-    "MiniLM": {"embedding_model": ENCODER, "memory": str(RESULTS)},
-    "words only": {},
-}
+MODELS = ["ContrastTM", "ContrastTM, words only"]
 
 
 def quality(corpus: str, model: str, seed: int) -> Row:
     """Give each topic its documents' commonest code, and each document its topics'."""
     texts, codes = (column[:3000] for column in load_coded(corpus))
-    fitted = ContrastTM("auto", random_state=seed, **MODELS[model]).fit(texts)
+    fitted = build(model, seed).fit(texts)
     table = mention_table(fitted, texts)
     marks = pd.crosstab(table["document"], table["topic"])
     marks = marks.reindex(range(len(texts)), fill_value=0).to_numpy() > 0
@@ -45,7 +41,7 @@ def quality(corpus: str, model: str, seed: int) -> Row:
 def single(corpus: str, seed: int) -> Row:
     """See that texts about one thing keep one theme."""
     texts, codes = load_coded(corpus)
-    model = ContrastTM("auto", random_state=seed, **MODELS["MiniLM"])
+    model = build("ContrastTM", seed)
     accuracy = score(codes, model.fit_transform(texts).argmax(axis=1))["accuracy"]
     n_themes = mention_table(model, texts).groupby("document")["topic"].nunique()
     return {"accuracy": accuracy, "with one theme": np.sum(n_themes == 1) / len(texts)}
@@ -54,7 +50,7 @@ def single(corpus: str, seed: int) -> Row:
 def unassigned(model: str, seed: int) -> Row:
     """Compare the reviews of each rating, without the blank ones."""
     texts, stars = load_reviews()
-    fitted = ContrastTM("auto", random_state=seed, **MODELS[model]).fit(texts)
+    fitted = build(model, seed).fit(texts)
     is_assigned = document_table(fitted, texts)["assigned"]
     return (~is_assigned).groupby(stars).mean().add_suffix(" stars").to_dict()
 

@@ -5,8 +5,8 @@ import pandas as pd
 from corpora import load_coded
 from harness import Row, collect, grid, show
 from mentions import MODELS
+from themes import build
 
-from sktopic import ContrastTM
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.new_themes import find_new_themes
 
@@ -21,7 +21,7 @@ def marked(corpus: str, model: str, seed: int) -> Row:
     withheld = rng.choice(sizes.index[sizes.between(25, 120)], N_WITHHELD, False)
     is_known = ~truth[withheld].any(axis=1).to_numpy()
     is_later = rng.random(len(texts)) < 1 / 3
-    fitted = ContrastTM("auto", random_state=seed, **MODELS[model])
+    fitted = build(model, seed)
     earlier = Analysis(fitted.fit(old := texts[is_known & ~is_later]), old)
 
     rows = []

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import peers  # noqa: F401  It puts the other libraries on the path.
 from corpora import load_coded as load
-from harness import Row, collect, grid, seconds, show
+from harness import RESULTS, Row, collect, grid, seconds, show
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score
 from sklearn.metrics.pairwise import cosine_similarity
@@ -35,11 +35,20 @@ def embed(corpus: str) -> np.ndarray:
     return corpora.embed(corpus, load(corpus)[0])
 
 
+def build(model: str, seed: int, **params: Any) -> ContrastTM:
+    """Return one of ours. It embeds the texts itself, since it may want clauses."""
+    if "words only" not in model:
+        params |= {"embedding_model": ENCODER, "memory": str(RESULTS)}
+    return ContrastTM("auto", random_state=seed, **OURS[model], **params)
+
+
 def find(model: str, texts: list[str], vectors: Any, seed: int, **params: Any) -> Any:
     """Return each text's topic. A peer's outliers go to the nearest centre."""
     if model in OURS:
-        ours = ContrastTM("auto", random_state=seed, **OURS[model], **params)
-        vectors = None if "words only" in model else vectors
+        ours = build(model, seed, **params)
+        vectors = vectors if ours.embedding_model else None
+        if vectors is not None:
+            ours.set_params(embedding_model=None, memory=None)
         return ours.fit_transform(texts, embeddings=vectors).argmax(axis=1)
     if model == "EVoC":
         from evoc import EVoC
@@ -75,9 +84,10 @@ def score(codes: pd.Series, topics: np.ndarray) -> Row:
 
 
 def quality(corpus: str, model: str, seed: int) -> Row:
-    """Fit on the raw text and its embeddings."""
+    """Fit on the raw text. The peers get its embeddings too."""
     texts, codes = load(corpus)
-    return score(codes, find(model, texts, embed(corpus), seed))
+    vectors = None if model in OURS else embed(corpus)
+    return score(codes, find(model, texts, vectors, seed))
 
 
 def search(corpus: str, weight: float, masked: int, seed: int) -> Row:
@@ -89,10 +99,9 @@ def search(corpus: str, weight: float, masked: int, seed: int) -> Row:
 
 def agreement(corpus: str, seed: int) -> Row:
     """Compare two seeds, and see whether the topics that do not recur are marked."""
-    texts, vectors = load(corpus)[0], embed(corpus)
-    model = ContrastTM("auto", random_state=seed)
-    first = model.fit_transform(texts, embeddings=vectors).argmax(axis=1)
-    second = find("ContrastTM", texts, vectors, seed + 1)
+    texts, model = load(corpus)[0], build("ContrastTM", seed)
+    first = model.fit_transform(texts).argmax(axis=1)
+    second = find("ContrastTM", texts, None, seed + 1)
     counts = pd.crosstab(first, second)
     sizes = counts.sum(axis=1).to_numpy()[:, None] + counts.sum(axis=0).to_numpy()
     is_lost = (2 * counts / sizes).max(axis=1) < 0.5
@@ -108,8 +117,7 @@ def agreement(corpus: str, seed: int) -> Row:
 def sampled(corpus: str, seed: int) -> Row:
     """Let the encoder read a sample of 60,000 tokens, and teach a cheap model."""
     texts, codes = load(corpus)
-    params = {"embedding_model": ENCODER, "embedding_sample": 60_000}
-    topics = find("ContrastTM", texts, None, seed, **params)
+    topics = find("ContrastTM", texts, None, seed, embedding_sample=60_000)
     whole = quality(corpus, "ContrastTM", seed)["accuracy"]
     return score(codes, topics) | {"accuracy with every text": whole}
 

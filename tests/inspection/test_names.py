@@ -129,8 +129,8 @@ def test_different_words(pair):
 def test_a_topic_whose_top_words_are_withheld_takes_another():
     texts = [f"rose tulip w{n}" for n in range(5)]
     texts += ["hub hue lamp", "hub ache lamp", "philips lamp"]
-    words = ["rose", "tulip", "hub", "hue", "ache", "philips", "lamp"]
-    components = np.array([[9, 9, 1, 1, 1, 1, 5], [0, 0, 9, 9, 9, 9, 0]])
+    words = ["rose", "tulip", "lamp", "hub", "hue", "ache", "philips", *"abcdef"]
+    components = np.array([[9, 9, 5, *[1] * 10], [0, 0, 0, *[9] * 10]])
     given = model_of(components, words), texts, np.eye(2)[[0] * 5 + [1] * 3]
     assert Shareable(*given, mask=True).names[1] == "lamp"
 
@@ -216,6 +216,7 @@ def test_names_beat_the_first_words_on_real_text(corpus, cls):
     unread = align_topics(model, model).set_index("first")["first_name"]
 
     def holds(words):
+        words = [word.replace(" ", "_") for word in words]
         return counts[:, [columns[word] for word in words]].getnnz(axis=1) > 0
 
     for topic, name in topic_table(model, texts)["name"].items():

@@ -76,7 +76,9 @@ def test_documents_get_their_planted_topic(estimator, planted):
     partners, _ = match_topics(top_words(estimator), planted.topics)
     assert table.index.equals(texts.index)
     assert np.mean(table["topic"].iloc[:400] == partners[planted.target]) > 0.9
-    assert table.iloc[400:, :-3].isna().all(axis=None)
+    assert (
+        table.drop(columns=["n_words", "fit", "assigned"])[400:].isna().all(axis=None)
+    )
     assert table["n_words"].iloc[400:].tolist() == [0, 0]
     assert table["assigned"].tolist() == [True] * 400 + [False] * 2
     shares = table.filter(like="topic_").iloc[:400]
