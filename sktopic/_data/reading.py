@@ -38,12 +38,14 @@ class Reading:
     clauses: "Reading | None" = None
     #: A ``Verdict`` beside each share. A row that lacks all topics is "Other".
     verdicts: Verdicts | None = None
+    #: The rows in the form in which the model has read them.
+    corpus: Corpus | None = None
 
     @classmethod
     def of(cls, corpus: Corpus, mixtures: NDArray[np.float64]) -> Self:
         """Keep what a model has read, beside the mixtures that it has inferred."""
         embeddings = corpus.side.get("embeddings")
-        return cls(mixtures, corpus.all_words, embeddings, corpus.cut)
+        return cls(mixtures, corpus.all_words, embeddings, corpus.cut, corpus=corpus)
 
     def with_verdicts(self, verdicts: Verdicts) -> Self:
         """Add those on the rows that the model has read: clauses, if there are any."""

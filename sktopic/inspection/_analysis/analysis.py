@@ -93,6 +93,8 @@ class Analysis:
         self.index = X.index if has_index else pd.RangeIndex(len(self.n_words))
         #: None if the model reads words alone, or if its mixtures were given.
         self.embeddings = None if reading is None else reading.embeddings
+        #: The documents or their clauses as the model has read them, if that is known.
+        self.corpus = reading and (reading.clauses or reading).corpus
 
         if mixtures is None and reading is not None:
             mixtures = reading.mixtures

@@ -14,6 +14,7 @@ from sklearn.utils import (
     indexable,
 )
 
+from sktopic._data.cut import Cut
 from sktopic._data.readers.base import Given
 from sktopic._text.tables import as_pandas
 from sktopic.inspection._analysis.analysis import Analysis
@@ -96,11 +97,15 @@ def choose_documents(
     if not is_allowed.any():
         return np.zeros(0, np.intp)
     rows = np.union1d(_draw(np.flatnonzero(is_allowed), n), np.fromiter(coded, np.intp))
-    if hasattr(step.model, "_to_code"):
-        vectors, known, needs = _read(step, _take(analysis.X, rows), None)
-    else:
+    if not hasattr(step.model, "_to_code"):
         vectors = np.sqrt(analysis.mixtures[rows]) * analysis.is_filled[rows, None]
         known, needs = vectors[:0], np.ones(len(vectors))
+    elif analysis.parts.corpus is None or len(analysis) > _MOST_READ:
+        vectors, known, needs = _read(step, _take(analysis.X, rows), None)
+    else:
+        read = step.model._to_code(analysis.parts.corpus)
+        vectors, known, needs = _joined(analysis.cut, *read) if analysis.cut else read
+        vectors, needs = vectors[rows], needs[rows]
     known = np.vstack([known, vectors[~is_allowed[rows]]])
     return rows[choose_typical(vectors, n, known, needs, is_allowed[rows])]
 
@@ -120,7 +125,13 @@ def _read(step: TopicStep, X: Any, embeddings: Any) -> tuple[Floats, Floats, Flo
         given = Given(step.model_input(X), embeddings=embeddings)
         return step.model._to_code(step.model._read(given))
     cut, inner = step.cut(X), TopicStep.find(step.to_passages[-1].estimator_)
-    vectors, coded, needs = _read(inner, cut.X, embeddings)
+    return _joined(cut, *_read(inner, cut.X, embeddings))
+
+
+def _joined(
+    cut: Cut, vectors: Floats, coded: Floats, needs: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Turn the passages' vectors and needs into those of their documents."""
     starts = np.flatnonzero(np.diff(cut.owners, prepend=-1))
     sums = np.add.reduceat(vectors, starts)
     return normalize(sums), coded, np.maximum.reduceat(needs, starts)
