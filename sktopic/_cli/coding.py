@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic._cli.findings import OTHER, Named, distinct, name_key
+from sktopic._cli.findings import BAR, OTHER, Named, distinct, name_key
 from sktopic._cli.folder.codebook import HIDDEN, PROPOSED, Codebook, Codes, Theme
 from sktopic.inspection import EditedTopics
 from sktopic.inspection._analysis.analysis import Analysis
@@ -40,7 +40,7 @@ def analyse(model: Any, texts: pd.Series, codebook: Codebook, *, mask: bool) -> 
     topics = Topics(EditedTopics(model, merged=codebook.merged, hidden=hidden))
     analysis = Named(topics, texts, mask=mask)
     codebook.themes = codebook.themes or first_themes(analysis)
-    _correct(analysis, codebook.corrections)
+    _correct(analysis, codebook.codes)
     set_names(analysis, codebook)
     return analysis
 
@@ -68,14 +68,28 @@ def set_names(analysis: Named, codebook: Codebook) -> None:
         vars(shown).pop("families", None)
 
 
-def documents_of(analysis: Analysis, numbers: list[int]) -> NDArray[np.intp]:
-    """Return the documents of these topics, hidden or not, the surest first."""
-    pieces = analysis.pieces
-    rows = np.flatnonzero(pieces.is_counted & np.isin(pieces.own_top, numbers))
-    shares = pieces.mixtures[rows][:, numbers].sum(axis=1)
-    return pd.unique(
-        analysis.owners_of_pieces[rows[np.argsort(-shares, kind="stable")]]
-    )
+def documents_of(
+    analysis: Analysis, codebook: Codebook, number: int
+) -> NDArray[np.intp]:
+    """Return the documents of a theme, also of a hidden one, the surest first."""
+    pieces, group, codes = analysis.pieces, codebook.groups[number], codebook.codes
+    rows = np.flatnonzero(pieces.is_counted & np.isin(pieces.own_top, group))
+    order = np.argsort(-pieces.mixtures[rows][:, group].sum(axis=1), kind="stable")
+    found = pd.unique(analysis.owners_of_pieces[rows[order]])
+    given = sorted(row for row, own in codes.items() if {*own} & {*group})
+    return np.array([*found[~np.isin(found, list(codes))], *given], np.intp)
+
+
+def proposed_names(analysis: Analysis, codebook: Codebook) -> NDArray[np.object_]:
+    """Return the names of each document's proposed themes."""
+    cells = np.full(len(analysis), "", object)
+    for number in codebook.numbers_with(PROPOSED):
+        rows, name = (
+            documents_of(analysis, codebook, number),
+            codebook.themes[number].name,
+        )
+        cells[rows] = [f"{cell}{BAR}{name}" if cell else name for cell in cells[rows]]
+    return cells
 
 
 def as_marks(analysis: Analysis, codes: Codes) -> NDArray[np.bool_]:

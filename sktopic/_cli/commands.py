@@ -76,18 +76,19 @@ def apply(options: Namespace) -> None:
     _check_out(out := options.out, options.fitted)
     with starting(out, options.input, force=options.force) as draft:
         source = Source.open(options.fitted, options.device)
-        data, comparisons = read_data(options, source.questions, source.settings)
-        codebook, data.earlier = Codebook(source.themes, command="apply"), source.counts
+        earlier, codebook = source.data, Codebook(source.themes, command="apply")
+        data, comparisons = read_data(options, source.questions, earlier)
         tell("Reading their topics ...")
         with data.embeddings.in_use():
             analysis, answers = _analyse_new(source, codebook, data)
+            if is_read := answers is data.answers:
+                analysis = propose_themes(analysis, codebook, earlier)
             run = None
-            if options.documents_only or answers is not data.answers:
-                write_documents(analysis, answers, draft)
-            else:
-                analysis = propose_themes(analysis, codebook)
+            if is_read and not options.documents_only:
                 _write(run := Run.first(data, codebook, analysis, comparisons), draft)
                 _save(run, draft)
+            else:
+                write_documents(analysis, answers, codebook, draft)
     if run:
         summary.sum_up(run, out)
     else:
@@ -124,8 +125,7 @@ def _write(run: Run, draft: Path) -> None:
     """Write all that people read, and the codebook, which notes how it was written."""
     summary.tell_of_masks(run.analysis)
     tell("Writing the report and the workbook ...")
-    proposed = {"proposed": run.proposed} if run.proposals else {}
-    write_documents(run.analysis, run.answers, draft, **proposed)
+    write_documents(run.analysis, run.answers, run.codebook, draft)
     write_topics(run, draft)
     write_report(run, draft)
     write_workbook(run, draft)

@@ -1,12 +1,15 @@
 """Write the plain tables and the report."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sktopic._cli.answers import Answers
+from sktopic._cli.coding import proposed_names
 from sktopic._cli.findings import Named, kinds_of_answers
+from sktopic._cli.folder.codebook import PROPOSED, Codebook
 from sktopic._cli.messages import tell
 from sktopic._cli.results import DOCUMENTS, REPORT, TOPICS
 from sktopic._cli.run import Run
@@ -23,7 +26,7 @@ _CHECKED = ["estimate", "low", "high", "precision", "recall"]
 
 
 def write_documents(
-    analysis: Named, answers: Answers, folder: Path, **more: np.ndarray
+    analysis: Named, answers: Answers, codebook: Codebook, folder: Path
 ) -> None:
     """Write the input's columns as they were, and then each question's topics."""
     table, results = answers.table, describe_documents(analysis).round(_DECIMALS)
@@ -31,7 +34,11 @@ def write_documents(
     results.loc[~results["assigned"].to_numpy(), main] = None
     # A name that topics.csv gives an apostrophe has it behind a bar too.
     results["topics"] = mentioned_names(analysis, analysis.names.map(defused)).array
-    more = {"counted_as": kinds_of_answers(analysis, answers)} | more
+    more: dict[str, Any] = {"counted_as": kinds_of_answers(analysis, answers)}
+    if codebook.numbers_with(PROPOSED):
+        more["proposed"] = (
+            pd.Series(proposed_names(analysis, codebook)).map(defused).array
+        )
     results, leading = results.assign(**more), [*main, "assigned", "topics", *more]
 
     # Every question's topics come before the many columns of shares.

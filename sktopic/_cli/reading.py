@@ -14,22 +14,26 @@ from sktopic._cli.messages import in_options, tell
 from sktopic._cli.questions import Questions, find_questions
 from sktopic._cli.weights import as_weights
 from sktopic._data.dates import MOST_PERIODS, as_periods
-from sktopic._utils.doubts import gathered
+from sktopic._utils.doubts import doubt, gathered
 
 #: The options that name columns, which ``apply`` takes over from the earlier run.
 _COMPARISONS = "by", "source", "date", "outcome"
+_HALF_WEIGHTED = (
+    "Of the new documents and the earlier ones, only one side is weighted, which can "
+    "show as change."
+)
 
 
 def read_data(
-    options: Namespace, fitted: Questions | None = None, earlier: Settings | None = None
+    options: Namespace, fitted: Questions | None = None, earlier: Data | None = None
 ) -> tuple[Data, dict[str, Any]]:
     """Return the input and its comparisons. An earlier run has the two defaults."""
     answers = read_answers(options, fitted)
     label, doubts = options.input.resolve().name, gathered()
     settings = given = Settings(label, is_folder_of_texts(options.input))
     if earlier:
-        given = replace(given, excerpt_length=earlier.excerpt_length)
-        inherited = _inherited(earlier, options, answers.table)
+        given = replace(given, excerpt_length=earlier.settings.excerpt_length)
+        inherited = _inherited(earlier.settings, options, answers.table)
         given = replace(given, weight=inherited.pop("weight", None))
         settings = replace(given, **inherited)
     given, settings = given.overruled(options), settings.overruled(options)
@@ -43,7 +47,11 @@ def read_data(
             raise
         comparisons = read_comparisons(settings := given, answers)
         tell(f"Note: The earlier comparisons are left out. {in_options(error)}")
-    return Data(answers, settings, doubts), comparisons
+    if earlier and bool(earlier.settings.weight) != bool(settings.weight):
+        doubts.append(_HALF_WEIGHTED)
+        doubt(_HALF_WEIGHTED, stacklevel=1)
+    data = Data(answers, settings, doubts, earlier=earlier and earlier.counts)
+    return data, comparisons
 
 
 def _inherited(

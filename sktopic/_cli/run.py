@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sktopic._cli.answers import Answers
 from sktopic._cli.coding import as_marks, documents_of
-from sktopic._cli.findings import BAR, Count, Named, count_questions
+from sktopic._cli.findings import Count, Named, count_questions
 from sktopic._cli.folder.codebook import PROPOSED, Codebook
 from sktopic._cli.folder.counts import Counts
 from sktopic._cli.folder.data import Data
@@ -87,22 +87,10 @@ class Run:
     @cached_property
     def proposals(self) -> dict[int, NDArray[np.intp]]:
         """The documents of each proposed theme, the surest first."""
-        groups = self.codebook.groups
         return {
-            number: documents_of(self.analysis, groups[number])
+            number: documents_of(self.analysis, self.codebook, number)
             for number in self.codebook.numbers_with(PROPOSED)
         }
-
-    @cached_property
-    def proposed(self) -> NDArray[np.object_]:
-        """The names of each document's proposed themes."""
-        cells = np.full(len(self.analysis), "", object)
-        for number, rows in self.proposals.items():
-            name = self.codebook.themes[number].name
-            cells[rows] = [
-                f"{cell}{BAR}{name}" if cell else name for cell in cells[rows]
-            ]
-        return cells
 
     @cached_property
     def checks(self) -> tuple[Flags, Flags, Flags] | None:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import sktopic
 from sktopic.datasets import make_topic_corpus
 from tests.cli.books import contents, editing, read, save_with_libreoffice, sheet
 from tests.embeddings.pretend_hub import PretendHub
@@ -107,6 +108,50 @@ def test_the_whole_round(run, quarters, tmp_path, monkeypatch):
     assert run("apply q2 q3.csv --out q3").status == 0
     assert min(accuracy("q2"), accuracy("q3")) > 0.88
     assert "proposed" not in read("q3/documents.csv")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_documents", [True, False])
+def test_a_folder_of_an_earlier_release(run, quarters, has_documents):
+    first = read("q1.csv")
+    model = sktopic.ContrastTM(5, random_state=0).fit(first["text"])
+    names = (
+        first["truth"].groupby(model.transform(first["text"]).argmax(axis=1)).first()
+    )
+    model.command = {"columns": ["text"], "names": names.tolist()}
+    Path("old").mkdir()
+    sktopic.save(model, "old/model.safetensors")
+    Path("old/topics.csv").write_text("topic;name\n0;Mine\n")
+    if has_documents:
+        first.to_csv("old/documents.csv", index=False, encoding="utf-8-sig")
+    result = run("apply old q2.csv")
+    assert "has been edited ('Mine')" in result.err
+    assert ("Changes since old" in result.out) == has_documents
+    assert ("not compared" in result.err) != has_documents
+    new = read("scored/documents.csv")
+    assert np.mean((new["proposed"] != "") == (new["truth"] == "Strike")) > 0.9
+    assert "run apply" in run("update old").err
+
+
+@pytest.mark.slow
+def test_another_model_marks_a_new_theme(run, quarters):
+    run("fit q1.csv --text text --model GSM --topics 5")
+    assert "Only ContrastTM proposes" in run("apply topics q2.csv").err
+    new = read("scored/documents.csv")
+    shares = (new["counted_as"] == "Other").groupby(new["truth"] == "Strike").mean()
+    assert shares[False] < 0.1 < 0.8 < shares[True]
+
+
+@pytest.mark.slow
+def test_long_documents_bring_a_new_theme(run, quarters):
+    for name in ("q1.csv", "q2.csv"):
+        table = read(name)
+        parts = table.groupby("truth").cumcount() // 20
+        table.groupby(["truth", parts])["text"].agg(" ".join).to_csv(name)
+    assert "passages" in run("fit q1.csv --text text --topics 5").err
+    assert "Proposed as new" in run("apply topics q2.csv").out
+    new = read("scored/documents.csv")
+    assert np.mean((new["proposed"] != "") == (new["truth"] == "Strike")) > 0.9
 
 
 @pytest.mark.slow

@@ -15,7 +15,7 @@ from sktopic._cli.book.comparisons import comparison_sheets
 from sktopic._cli.book.instructions import instructions
 from sktopic._cli.book.layout import DOCUMENTS, REVIEW, THEMES, CodeColumns
 from sktopic._cli.book.writing import DECIMAL, SHARE, THEME_NAMES, Sheet
-from sktopic._cli.coding import documents_of
+from sktopic._cli.coding import documents_of, proposed_names
 from sktopic._cli.files.cells import one_line
 from sktopic._cli.findings import BAR, OTHER, kinds_of_answers
 from sktopic._cli.folder.codebook import HIDDEN, PROPOSED, SHOWN, Codes
@@ -93,7 +93,7 @@ class _Book:
         found[-1] = np.flatnonzero(~(parts.marks.any(axis=1) | parts.is_blank))
         texts = {n: [(parts.texts or [])[row] for row in found[n]] for n in found}
         for number in self._codebook.numbers_with(HIDDEN, PROPOSED):
-            rows = documents_of(analysis, self._codebook.groups[number])
+            rows = documents_of(analysis, self._codebook, number)
             texts[number] = self._run.answers.texts.iloc[rows].tolist()
         examples = [
             [
@@ -148,13 +148,14 @@ class _Book:
         answers, all_columns = self._run.answers, self._columns[2:]
         table = answers.table.iloc[: writing.MOST_ROWS].reset_index(drop=True)
         headings, n_questions = table.columns, len(answers.questions)
+        proposed = proposed_names(self._analysis, self._codebook)
         parts = [pd.Series(table.index + layout.FIRST_ROW, name=all_columns[0].row)]
         for number, label in enumerate(answers.positions):
             rows = (n_questions * table.index + number).tolist()
             ours = self._codes(all_columns[number], rows, self._codebook.corrections)
             ours[answers.heading("counted_as", label)] = self._kinds[rows].tolist()
             if self._run.proposals:
-                ours[answers.heading("proposed", label)] = self._run.proposed[rows]
+                ours[answers.heading("proposed", label)] = proposed[rows].tolist()
             texts = table.loc[:, headings.isin(answers.questions[number])]
             parts += [texts, pd.DataFrame(ours)]
         others = table.loc[:, ~headings.isin([*chain(*answers.questions)])]

@@ -42,6 +42,8 @@ class Codebook:
     themes: list[Theme] = field(default_factory=list)
     corrections: Codes = field(default_factory=dict)
     checks: Codes = field(default_factory=dict)
+    #: The documents of a new theme that ``apply`` has found, and the model misses.
+    found: Codes = field(default_factory=dict)
     #: The columns that people have added: cells by sheet, heading and key of the row.
     notes: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     is_edited: bool = False
@@ -66,6 +68,11 @@ class Codebook:
     def merged(self) -> list[list[int]]:
         """The groups of several numbers."""
         return [group for group in self.groups.values() if len(group) > 1]
+
+    @property
+    def codes(self) -> Codes:
+        """The documents whose themes the model does not decide."""
+        return self.found | self.corrections
 
     @property
     def lesson(self) -> Lesson:
@@ -100,8 +107,9 @@ class Codebook:
             version = {FORMAT: content.pop("version")}[content.pop("format")]
             if version == VERSION:
                 content["themes"] = [Theme(**theme) for theme in content["themes"]]
-                for kind in ("corrections", "checks"):
-                    content[kind] = {int(n): own for n, own in content[kind].items()}
+                for kind in ("corrections", "checks", "found"):
+                    codes = content.get(kind, {})
+                    content[kind] = {int(row): own for row, own in codes.items()}
                 return cls(**content)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise ValueError(

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
@@ -75,6 +76,30 @@ def extend(fitted: Any, given: Given, n_topics: int | str) -> Any:
     topics = extension.add_topics(model._placer(), topics, corpus, settings, novelty)
     if len(topics) == unchanged.n_components_:
         return unchanged
+    return _showing(model, topics)
+
+
+@one_blas_thread
+def with_themes(fitted: Any, given: Given, labels: NDArray[np.intp]) -> Any:
+    """Return a model with further words, and a topic for each label but -1.
+
+    ``labels`` has one for each text that the model reads: a document, or a clause.
+    """
+    model, given = copy_of(fitted, "extend", None), _repeatable(given)
+    extension.add_words(model, given.X)
+    corpus = model._read(given).with_side(theme=labels).without_blank_rows()
+    labels, corpus = corpus.side["theme"], corpus.without_side("theme")
+    topics, _ = extension.learn_words(model, corpus.without_empty_rows())
+    themes = [
+        np.flatnonzero(labels == label) for label in np.unique(labels[labels >= 0])
+    ]
+    topics = extension.start_topics(
+        model._placer(), topics, corpus, themes, len(corpus)
+    )
+    return _showing(model, topics)
+
+
+def _showing(model: Any, topics: Topics) -> Any:
     model._show(topics)
     model.n_components = model.n_components_
     model._keep(model._schema_, model._plan_)

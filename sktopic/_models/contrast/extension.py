@@ -75,7 +75,7 @@ def add_topics(
     if not themes:
         return topics
     rows = [sample.side["row"][theme] for theme in themes]
-    return _added(placer, topics, corpus, rows, len(sample))
+    return start_topics(placer, topics, corpus, rows, len(sample))
 
 
 def _worst_fitting(newcomers: Newcomers, topics: Floats, n_topics: int) -> list[Any]:
@@ -95,7 +95,7 @@ def _worst_fitting(newcomers: Newcomers, topics: Floats, n_topics: int) -> list[
     return themes
 
 
-def _added(
+def start_topics(
     placer: Placer, topics: Topics, corpus: Corpus, themes: list[Any], n_sampled: int
 ) -> Topics:
     """Start a topic from each theme's rows, and count all documents' words."""
