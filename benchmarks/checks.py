@@ -1,29 +1,25 @@
 """Whether the intervals of checked counts hold the share that people have coded."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
-from corpora import load_coded
+from coding import CORPORA, choose, learn, load
 from harness import Row, collect, grid, show
 from scipy import stats
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
 
 from sktopic.inspection import checked_counts
 
-CORPORA = ["banking77", "patients", "anes-problems", "bills"]
-N_CODED, N_CHECKED, N_DRAWS = 300, 200, 200
+N_CHECKED, N_DRAWS = 200, 200
 RARE = 0.01
 
 
+@cache
 def predict(corpus: str, seed: int) -> tuple[pd.Series, pd.Series]:
     """Return the model's and people's codes, of the rows that it did not learn from."""
-    texts, labels = load_coded(corpus)
-    codes = labels.str.split("|")
-    coded = np.random.default_rng(seed).choice(len(texts), N_CODED, replace=False)
-    model = make_pipeline(TfidfVectorizer(), LinearSVC())
-    model.fit([texts[row] for row in coded], codes[coded].str[0])
-    return pd.Series(model.predict(texts)).drop(coded), codes.drop(coded)
+    (texts, codes), coded = load(corpus), choose(corpus, "picked", seed)
+    predicted = learn(corpus, coded, seed).predict(texts)
+    return pd.Series(predicted).drop(coded), pd.Series(codes).drop(coded)
 
 
 def coverage(corpus: str, design: str, seed: int) -> Row:
@@ -49,9 +45,11 @@ def coverage(corpus: str, design: str, seed: int) -> Row:
         table = table.set_index(["group", "code"])
         n_found = truth.loc[rows].groupby(by).sum().stack()
         tables.append(table.assign(truth=shares, n_found=n_found).reset_index())
-    table = pd.concat(tables, ignore_index=True).fillna({"truth": 0, "n_found": 0})
+    # People have no code "Other".
+    table = pd.concat(tables, ignore_index=True).dropna(subset="truth")
 
     holds = table["truth"].between(table["low"], table["high"])
+    by_code = holds.groupby(table["code"])
     is_faultless = table[["precision", "recall"]].fillna(1).min(axis=1) == 1
     errors = table[["predicted", "estimate"]].sub(table["truth"], axis=0).abs()
     row = {
@@ -59,7 +57,7 @@ def coverage(corpus: str, design: str, seed: int) -> Row:
         "rare": holds[table["truth"] < RARE].mean(),
         "common": holds[table["truth"] >= 5 * RARE].mean(),
         "no error seen": holds[is_faultless].mean(),
-        "worst code": holds.groupby(table["code"]).mean().min(),
+        "worst code": by_code.mean()[by_code.size() >= N_DRAWS].min(),
         "worst predicted": errors["predicted"].groupby(table["code"]).mean().max(),
         "worst estimate": errors["estimate"].groupby(table["code"]).mean().max(),
     }
