@@ -37,7 +37,8 @@ _SCORE = re.compile(
 _UNIT = re.compile(r"[%$€£¥₹]|(?<![a-z])(?:sec|min|hour|day|week|month|year)")
 #: "B2" is a code, and "2k" is not 2.
 _NO_SCORE = re.compile(r"[a-z]-?\d|\d ?[km]\b")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+#: One comma that cannot part thousands makes all of its column's decimal ones.
+_DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}\b)\d|(?<!\d)0,\d|\d{4},\d")
 #: Names of outcomes that one wants less of.
 _UNWANTED = re.compile(
     r"(?<![a-z])(?:churn|cancel|complain|refund|escalat|unsubscri|attrition|detractor"
@@ -93,7 +94,8 @@ def _from_labels(column: pd.Series, title: str) -> Floats:
     """Return the numbers that the cells spell, or else the ranks of ordered ones."""
     cells = [c if pd.api.types.is_hashable(c) else tuple(c) for c in column]
     codes, labels = pd.factorize(pd.Series(cells, dtype=object))
-    readings = {label: own for label in labels if (own := _read_cell(label))}
+    comma = "." if any(_DECIMAL_COMMA.search(str(label)) for label in labels) else ""
+    readings = {label: own for label in labels if (own := _read_cell(label, comma))}
     if unread := [n for n, label in enumerate(labels) if label not in readings]:
         if getattr(column.dtype, "ordered", False):
             ranked = pd.Index([c for c in column.cat.categories if not _is_blank(c)])
@@ -128,7 +130,7 @@ def _show(cell: Any) -> str:
     return repr(shorten(str(cell), 30))
 
 
-def _read_cell(cell: Any) -> tuple[float, str] | None:
+def _read_cell(cell: Any, comma: str) -> tuple[float, str] | None:
     """Return a cell's number and its unit, if it shows one. A blank is NaN."""
     if isinstance(cell, Real | Decimal | np.bool_):
         return float(cell), ""
@@ -146,7 +148,7 @@ def _read_cell(cell: Any) -> tuple[float, str] | None:
     if _NO_SCORE.search(text) or not (match := _SCORE.fullmatch(text)):
         return None
     number, sign = match["number"], -1 if match["head"].startswith("-") else 1
-    number = number.replace(",", "" if _THOUSANDS.fullmatch(number) else ".")
+    number = number.replace(",", comma)
     with suppress(ValueError):
         return sign * float(number), match["top"] or "".join(_UNIT.findall(text))
     return None

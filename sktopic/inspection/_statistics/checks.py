@@ -1,6 +1,7 @@
 """Shares of codes, corrected by a random sample that a person has checked."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -70,6 +71,7 @@ def checked_counts(
     0  staff        0.5       0.6  0.56  0.65        1.0    0.83
     1  price        0.5       0.4  0.35  0.44        0.8    1.00
     """
+    predicted = list(predicted) if isinstance(predicted, Iterator) else predicted
     rows = BareRows(predicted)
     predicted = _read_codes(read_column(rows, predicted, "predicted"))
     checked = _read_codes(read_column(rows, checked, "checked"))

@@ -1,6 +1,7 @@
 """Dated answers, as a whole and in groups, counted in slots of time."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -103,7 +104,7 @@ def centre(
     return values - means[sets]
 
 
-def slope(centred: Floats, values: Floats, weights: Floats) -> float:
+def slope(centred: Floats, values: NDArray[Any], weights: Floats) -> float:
     """Return the slope of a weighted regression, or 0 if the feature does not vary."""
     spread = weights @ centred**2
     return float(weights @ (centred * values) / spread) if spread > _TINY else 0.0
