@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from sktopic._cli.findings import (
     Count,
     count_questions,
 )
-from sktopic._cli.folder.codebook import Codebook, Codes
+from sktopic._cli.folder.codebook import Codebook
 from sktopic._cli.messages import tell
 from sktopic._cli.results import REPORT, TOPICS, WORKBOOK
 from sktopic._cli.run import Run
@@ -55,12 +56,13 @@ def tell_of_edits(earlier: Codebook, codebook: Codebook) -> None:
         "new themes": n_added,
         "corrections": _n_changed(earlier.corrections, codebook.corrections),
         "checks": _n_changed(earlier.checks, codebook.checks),
+        "sheets with added columns": _n_changed(earlier.notes, codebook.notes),
     }
     found = ", ".join(f"{kind} ({n:,})" for kind, n in counts.items() if n)
     tell(f"Taken in: {found}." if found else f"{WORKBOOK} has no new edit.")
 
 
-def _n_changed(old: Codes, new: Codes) -> int:
+def _n_changed(old: dict[Any, Any], new: dict[Any, Any]) -> int:
     return sum(old.get(row) != new.get(row) for row in {*old, *new})
 
 

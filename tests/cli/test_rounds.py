@@ -77,7 +77,9 @@ def test_the_whole_round(run, quarters, tmp_path, monkeypatch):
 
     before = contents("topics")
     save_with_libreoffice("topics", tmp_path)
-    assert "no new edit" in run("update topics").err
+    result = run("update topics")
+    assert "no new edit" in result.err
+    assert "were changed" not in result.err
     assert contents("topics") == before
 
     result = run("apply topics q2.csv --out q2")

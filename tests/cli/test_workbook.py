@@ -12,6 +12,7 @@ from sktopic._cli.book import writing
 from sktopic._cli.book.edits import take_in
 from sktopic._cli.folder.codebook import Codebook, Theme
 from sktopic._cli.folder.data import Data
+from sktopic._cli.folder.revising import read_edits
 from sktopic._embeddings.kept import KeptEmbeddings
 from tests.cli.books import editing, read, sheet
 from tests.helpers import Hasher
@@ -66,6 +67,7 @@ def test_it_is_pleasant_to_work_in(fitted):
         assert book[name].freeze_panes[1:] == "2"
         assert book[name].auto_filter.ref == book[name].dimensions
     assert book["Review"]["B2"].alignment.wrap_text
+    assert book["Review"].row_dimensions[2].height > 15
     (rule,) = (v for v in book["Review"].data_validations.dataValidation if "D2" in v)
     assert re.fullmatch(r"Themes!\$B\$2:\$B\$\d{3}", rule.formula1)
     assert not rule.showErrorMessage
@@ -141,6 +143,18 @@ def test_every_mistake_is_named_with_its_cell(topics):
     with pytest.raises(ValueError, match=r"'Delivrey'.*nearest is 'Delivery'") as error:
         taken_in()
     assert all(re.search(rf"{place}\b", str(error.value)) for place in places)
+
+
+def test_edits_that_are_not_read_are_pointed_out(topics, capsys):
+    with editing(topics) as book:
+        book.put("Documents", 2, topics="Mine")
+        book.reverse("Review")
+        book.book["Check"].title = "Checked"
+    shutil.copy(topics / "topics.xlsx", topics / "topics (1).xlsx")
+    read_edits(topics, Codebook.load(topics), Data.load(topics))
+    said = capsys.readouterr().err.splitlines()
+    notes = "topics (1).xlsx is not read", "Check is gone", "On Documents, cells of"
+    assert all(note in line for note, line in zip(notes, said, strict=True))
 
 
 def test_a_lost_column_or_a_strange_file_is_refused(topics):

@@ -27,6 +27,7 @@ from sktopic.inspection._statistics.drivers import find_drivers
 _LONGEST_NAME = 31
 #: A column with more groups than this, such as an identifier, shows the largest.
 _MOST_GROUPS = 500
+_INTERVALS = "The 95% intervals leave out coding errors."
 
 
 def comparison_sheets(run: Run) -> Iterator[Sheet]:
@@ -44,7 +45,8 @@ def _sheets(run: Run) -> Iterator[Sheet]:
     if changes := compare_with_earlier(run):
         formats = dict.fromkeys(["earlier_share", "mention_share"], SHARE)
         formats |= dict.fromkeys(["change", "low", "high"], POINTS)
-        yield Sheet("New and old", _stacked(run, changes), formats=formats)
+        table = _stacked(run, changes)
+        yield Sheet("New and old", table, formats=formats, remark=_INTERVALS)
     by, dates, freq = map(run.comparisons.get, ("by", "dates", "freq"))
     is_answered = np.isin(np.arange(len(run.analysis)), run.tally.owners)
     divisions = read_divisions(run.analysis, by, dates, freq, is_answered)
@@ -71,7 +73,12 @@ def _outcome(run: Run, outcome: Outcome) -> Sheet:
     level, gap = (SHARE, POINTS) if outcome.is_share else (DECIMAL, SIGNED)
     formats = {"share": SHARE} | dict.fromkeys(["mean", "mean_low", "mean_high"], level)
     formats |= dict.fromkeys(["difference", "low", "high", "impact"], gap)
-    return Sheet("Outcome", _stacked(run, tables), formats=formats)
+    remark = (
+        f"Means of {outcome.name}. A difference holds the other themes fixed, or is "
+        "from the other answers if nearly all have one theme. These are associations, "
+        f"not causes. {_INTERVALS}"
+    )
+    return Sheet("Outcome", _stacked(run, tables), formats=formats, remark=remark)
 
 
 def _by(run: Run, name: str, codes: pd.Series, labels: dict[int, str]) -> Sheet:
@@ -92,7 +99,9 @@ def _by(run: Run, name: str, codes: pd.Series, labels: dict[int, str]) -> Sheet:
     shares = table.columns[-len(groups) :]
     rows = np.flatnonzero(table.index == -1).tolist()
     formats = dict.fromkeys(shares, SHARE)
-    return Sheet(f"By {name}", table, formats=formats, shaded=shares[1:], totals=rows)
+    sheet = Sheet(f"By {name}", table, formats=formats, shaded=shares[1:], totals=rows)
+    is_cut = len(labels) > _MOST_GROUPS
+    return replace(sheet, remark=f"The {_MOST_GROUPS} largest groups." * is_cut)
 
 
 def _stacked(run: Run, tables: dict[int, pd.DataFrame]) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from sktopic._cli.files.cells import as_text, one_line
 from sktopic._cli.findings import OTHER, name_key
 from sktopic._cli.folder.codebook import Codebook, Codes
 from sktopic._cli.folder.data import Data
+from sktopic._cli.messages import tell
 
 _MOST_PROBLEMS = 20
 
@@ -42,6 +43,11 @@ def take_in(path: Path, earlier: Codebook, data: Data) -> Codebook:
             "and run update:\n  " + "\n  ".join(lines)
         )
 
+    for name in (REVIEW, CHECK, DOCUMENTS):
+        if name not in book.sheets and any(key[0] == name for key in book.stamp):
+            tell(f"Note: The sheet {name} is gone or renamed, so it is not read.")
+    for columns in all_columns:
+        edits.point_out_overwriting(columns)
     _take_notes(book, codebook, THEMES, iter(themes.rows.items()))
     for columns in all_columns[:3]:
         _take_notes(book, codebook, columns.sheet, edits.rows(columns))
@@ -90,6 +96,19 @@ class _CodeEdits:
                             f"{other.place} and {cell.place} give one document "
                             "different themes. Empty one of them."
                         )
+
+    def point_out_overwriting(self, columns: CodeColumns) -> None:
+        """Say if the model's themes were typed over, in place of a correction."""
+        if not (heading := columns.shown):
+            return
+        first = self._book.first(columns.sheet, layout.SHOWN, heading).split()
+        rows = ((n, row) for n, row in self.rows(columns) if heading in row.columns)
+        now = layout.fingerprint((n, r.text(heading)) for n, r in rows if n is not None)
+        if first and now[0] == first[0] and now[1] != first[1]:
+            tell(
+                f"Note: On {columns.sheet}, cells of {heading!r} were changed, but "
+                f"only {columns.code!r} is taken in."
+            )
 
     def rows(self, columns: CodeColumns) -> Iterator[tuple[int | None, Row]]:
         """Yield each row of a sheet, with its document's position if it has one."""

@@ -41,12 +41,6 @@ def instructions(run: Run, sheets: list[Sheet]) -> list[str]:
         "themes. Only ContrastTM does.": not can_learn(analysis.topics.estimator),
         "The documents are long, so sizes count passages. A correction gives a whole "
         f"document its themes, and there is no sheet {CHECK}.": analysis.cut,
-        f"Outcome gives each theme's mean {settings.outcome}, and its difference with "
-        "the other themes held fixed, or from the other answers if most have one "
-        "theme. These are associations, and not causes.": settings.outcome,
-        f"Intervals are of 95%. Only those beside an estimate on {THEMES} allow for "
-        "errors of coding; all others leave them out.": settings.outcome
-        or run.data.earlier,
         f"Excel holds only the first {writing.MOST_ROWS:,} of the {len(table):,} rows. "
         f"{rest}": len(table) > writing.MOST_ROWS,
         f"Excel holds only {MOST_COLUMNS:,} columns. {rest}": width > MOST_COLUMNS,

@@ -1,6 +1,8 @@
 """The names of the workbook's sheets and columns, which later releases must read."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from zlib import crc32
 
 from sktopic._cli.answers import Answers
 from sktopic._cli.files.cells import one_line
@@ -20,6 +22,8 @@ Stamp = dict[tuple[str, str, str], str]
 HEADING, NOTE = "heading", "note"
 VERSION_KEY, IDENTITY_KEY = ("", "", "version"), ("", "", "identity")
 REVISION_KEY = "", "", "revision"
+#: Its key for the ``fingerprint`` of a column of the model's themes.
+SHOWN = "shown"
 
 #: The ``row`` of the first document, which is its row in documents.csv and the report.
 FIRST_ROW = 2
@@ -57,6 +61,12 @@ def code_columns(answers: Answers) -> list[CodeColumns]:
             for number, label in enumerate(answers.positions)
         ),
     ]
+
+
+def fingerprint(cells: Iterable[tuple[int | None, str]]) -> tuple[str, str]:
+    """Return the number of cells, and a checksum that ignores their order."""
+    sums = [crc32(f"{row}:{one_line(text)}".encode()) for row, text in cells]
+    return str(len(sums)), str(sum(sums) % 2**32)
 
 
 def stamp_themes(codebook: Codebook) -> Stamp:

@@ -53,7 +53,7 @@ class _Book:
         self._names = pd.Series([theme.name for theme in run.codebook.themes])
         names = mentioned_names(run.analysis, self._names[run.analysis.topics.numbers])
         self._kinds = kinds_of_answers(run.analysis, run.answers)
-        self._shown = names.mask(self._kinds == OTHER, OTHER).to_numpy()
+        self._shown = names.mask(self._kinds == OTHER, OTHER).fillna("").to_numpy()
         self._columns = layout.code_columns(run.answers)
 
     def themes(self) -> Sheet:
@@ -140,7 +140,11 @@ class _Book:
             if row in codes
         }
         self._stamp |= {(columns.sheet, str(n), columns.code): cells[n] for n in cells}
-        shown = {columns.shown: self._shown[rows]} if columns.shown else {}
+        shown = {}
+        if heading := columns.shown:
+            shown[heading] = self._shown[rows]
+            found = layout.fingerprint(zip(rows, shown[heading], strict=True))
+            self._stamp[columns.sheet, layout.SHOWN, heading] = " ".join(found)
         return shown | {columns.code: [cells.get(row, "") for row in rows]}
 
     def documents(self) -> Sheet:

@@ -56,6 +56,8 @@ class Sheet:
     #: The most lines that a row shows until it is made higher.
     n_lines: int = _MOST_LINES
     is_hidden: bool = False
+    #: Stands to the right of the headings.
+    remark: str = ""
 
 
 class _Page(Worksheet):
@@ -122,6 +124,9 @@ def _write_table(page: Any, sheet: Sheet, style: Any) -> None:
     bold = [style(bold=True, font_color="white", bg_color=_INK)] * len(looks)
     totals = [style(bold=True, num_format="#,##0", bottom=1)] * len(looks)
     _write_row(page, 0, table.columns, bold, widths, sheet.n_lines)
+    if sheet.remark:
+        plain = style(italic=True, text_wrap=False)
+        _write_text(page, 0, len(looks) + 1, sheet.remark, plain)
     for row, cells in enumerate(table.itertuples(index=False, name=None)):
         own = totals if row in sheet.totals else looks
         _write_row(page, row + 1, cells, own, widths, sheet.n_lines)

@@ -21,6 +21,7 @@ from sktopic._cli.results import (
 from sktopic._utils.files import write_atomically
 
 _TABLES = WORKBOOK, TOPICS, DOCUMENTS
+_SPREADSHEETS = ".xlsx", ".xlsm", ".xls", ".ods", ".numbers"
 #: What Excel and LibreOffice put beside a file that they have open.
 _LOCKS = f"~${WORKBOOK}", f".~lock.{WORKBOOK}#"
 
@@ -37,8 +38,13 @@ def changed_tables(folder: Path, codebook: Codebook) -> list[str]:
     return [n for n, own in digests(folder).items() if own != codebook.written.get(n)]
 
 
-def tell_if_open(folder: Path) -> None:
-    """Say what becomes of the edits in a workbook that is still open."""
+def tell_of_unread_edits(folder: Path) -> None:
+    """Say if the workbook is still open, or seems to be saved under another name."""
+    written = (folder / CODEBOOK).stat().st_mtime
+    for path in sorted(folder.glob("[!.~]*")):
+        is_other = path.suffix.lower() in _SPREADSHEETS and path.name != WORKBOOK
+        if is_other and "topics" in path.name and path.stat().st_mtime > written:
+            tell(f"Note: {path} is not read. If it has edits, save it as {WORKBOOK}.")
     if any((folder / name).exists() for name in _LOCKS):
         tell(
             f"Note: {folder / WORKBOOK} seems to be open, and only saved edits are "

@@ -11,7 +11,7 @@ from sktopic._cli.book.layout import CHECK
 from sktopic._cli.files.cells import listed
 from sktopic._cli.folder.codebook import Codebook
 from sktopic._cli.folder.data import Data
-from sktopic._cli.folder.keeping import changed_tables, tell_if_open
+from sktopic._cli.folder.keeping import changed_tables, tell_of_unread_edits
 from sktopic._cli.imports import importing
 from sktopic._cli.messages import tell
 from sktopic._cli.models import can_learn, load_model
@@ -21,7 +21,7 @@ from sktopic._cli.spreadsheets import defused
 
 def read_edits(folder: Path, earlier: Codebook, data: Data) -> Codebook:
     """Return the codebook with the workbook's edits, and point out any others."""
-    tell_if_open(folder)
+    tell_of_unread_edits(folder)
     changed = changed_tables(folder, earlier)
     for name in sorted({*changed} - {WORKBOOK}):
         tell(

@@ -1,5 +1,6 @@
 """Tables of topics and of documents."""
 
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -308,5 +309,7 @@ def mentioned_names(analysis: Analysis, names: pd.Series) -> pd.Series:
     rows, columns = np.nonzero(analysis.marks)
     is_further = columns != analysis.top[rows]
     order = np.lexsort((-analysis.shares[rows, columns], is_further, rows))
-    listed = pd.Series(names.to_numpy()[columns[order]], dtype=str)
-    return listed.groupby(rows).agg(" | ".join).reindex(range(len(analysis)))
+    listed = names.to_numpy()[columns[order]].tolist()
+    edges = pairwise(np.searchsorted(rows, range(len(analysis) + 1)).tolist())
+    cells = [" | ".join(listed[start:end]) or None for start, end in edges]
+    return pd.Series(cells, dtype=names.dtype)
