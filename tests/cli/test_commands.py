@@ -18,6 +18,7 @@ from sktopic.inspection._analysis.tally import Tally
 from tests.cli.books import contents, read
 from tests.embeddings.pretend_hub import PretendHub
 from tests.helpers import downloaded, real_corpus, real_table, run_python, small_survey
+from tests.inspection.reports import Report
 
 SHARED = ["report.html", "topics.csv"]
 OWN = ["documents.csv", "topics.xlsx", "model.safetensors"]
@@ -41,10 +42,12 @@ def test_fit(fitted, survey, planted):
     assert counts.to_dict() == topics.set_index("name")["n_documents"].to_dict()
 
     page = (fitted / "report.html").read_text("utf-8")
-    assert re.search(r"EU</bdi></a>: more about <[^>]*><bdi>t2w", page)
+    assert re.search(r"EU</bdi></b> has more about <b><bdi>t2w", page)
     assert "Jan 2024" in page
-    row, text = re.search(r'"label":\["Row (\d+)".*?"text":\["(.{40})', page).groups()
-    assert documents["body"][int(row) - 2].startswith(text)
+    quoted = Report(fitted / "report.html").documents()["text"]
+    assert len(quoted) == 149
+    for label, text in quoted.items():
+        assert text.strip("…")[:40] in documents["body"][int(label.split()[1]) - 2]
 
 
 def test_apply_remembers_the_column_and_the_names(run, fitted, survey):
@@ -345,7 +348,7 @@ def test_the_reviews(run):
     assert len(documents) == 4411
     assert documents["variation"].tolist() == table["variation"].tolist()
     page = Path("topics/report.html").read_text("utf-8")
-    assert re.search(r"Black Spot</bdi></a>: more about <[^>]*><bdi>[^<]*alarm", page)
+    assert re.search(r"Black Spot</bdi></b> has more about <b><bdi>[^<]*alarm", page)
 
 
 @pytest.mark.slow
@@ -357,6 +360,6 @@ def test_the_speeches(run):
     words = read("topics/topics.csv")["words"]
     assert words.str.contains("navy.*army|army.*navy").any()
     page = Path("topics/report.html").read_text("utf-8")
-    assert re.search(r"(jobs|health|school)[^<]*</bdi></a> grew", page)
+    assert re.search(r"(jobs|health|school)[^<]*</bdi></b>\s(grew|stepped up)", page)
     assert run("apply topics", path).status == 0
     assert contents("scored")["documents.csv"] == contents("topics")["documents.csv"]

@@ -17,6 +17,7 @@ from sktopic._cli.main import main
 from sktopic._cli.questions import find_questions
 from sktopic._cli.reading import read_data
 from sktopic._cli.weights import as_weights
+from tests.inspection.reports import Report
 
 QUESTIONS = "liked", "wished"
 
@@ -85,11 +86,11 @@ def test_questions_keep_their_themes(fitted):
         "topics",
         "weight 0",
     ]
-    page = (fitted.folder / "report.html").read_text("utf-8")
-    labels, texts = re.search(r'"label":\[(.*?)].*?"text":\[(.*?)]', page).groups()
-    for label, text in zip(labels.split(","), texts.split(","), strict=True):
+    quoted = Report(fitted.folder / "report.html").documents()["text"]
+    assert len(quoted)
+    for label, text in quoted.items():
         row = documents.iloc[int(re.search(r"\d+", label)[0]) - 2]
-        assert any(row[q].startswith(text[1:16]) for q in QUESTIONS)
+        assert any(row[q].startswith(text[:15]) for q in QUESTIONS)
 
 
 @pytest.mark.parametrize("question", QUESTIONS)

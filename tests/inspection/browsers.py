@@ -3,20 +3,25 @@
 import base64
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.webdriver import Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.select import Select
 
-LAPTOP, PHONE = (1280, 800), (375, 667)
+LAPTOP, PHONE = (1280, 800), (390, 700)
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+
+
+def _lack(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {what}.")
 
 
 def _program(*names):
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Install {names[0]}.")
-    return path
+    return next(filter(None, map(shutil.which, names)), None) or _lack(names[0])
 
 
 def start(name):
@@ -40,27 +45,38 @@ def start(name):
     )
 
 
+def centre(box):
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 class Page:
     """One tab. ``problems`` collects script errors and all that the console shows."""
 
     def __init__(self, driver):
         self.driver, self.problems = driver, []
+        #: On a phone, it is worked by keyboard.
+        self.size = LAPTOP
         self.run = driver.execute_script
         driver.script.add_javascript_error_handler(self.problems.append)
         driver.script.add_console_message_handler(self.problems.append)
 
-    def open(self, path, size=LAPTOP):
+    def open(self, path, address="", size=None):
+        width, height = size or self.size
         self.driver.get("about:blank")
         self.driver.browsing_context.set_viewport(
             context=self.driver.current_window_handle,
-            viewport={"width": size[0], "height": size[1]},
+            viewport={"width": width, "height": height},
         )
-        self.driver.get(path.as_uri())
+        self.driver.get(path.as_uri() + address)
         return self.settle()
 
     def settle(self):
         self.driver.execute_async_script(
-            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+            """const done = arguments[0];
+            const last = () => requestAnimationFrame(done);
+            const wait = () =>
+                requestAnimationFrame(document.querySelector(".open") ? last : wait);
+            wait()"""
         )
         return self
 
@@ -123,18 +139,89 @@ class Page:
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
         self.settle()
 
-    def select(self, selector, label):
-        self.scroll_to(selector)
-        labels = [text.partition(":")[0] for text in self.texts(f"{selector} option")]
-        Select(self.find(selector)).select_by_index(labels.index(label))
+    def use(self, selector):
+        """Follow a link or press a button: by mouse, or on a phone by keyboard."""
+        if self.size == PHONE:
+            self.find(selector).send_keys(Keys.ENTER)
+        else:
+            self.scroll_to(selector)
+            self.find(selector).click()
+        return self.settle()
+
+    def unfold(self):
+        """Open what a phone folds away above the texts."""
+        if self.size == PHONE:
+            self.use(".open .about > summary")
+
+    def back(self):
+        self.driver.back()
+        return self.settle()
+
+    def select(self, name, label):
+        menu = f".open select[name={name}]"
+        self.scroll_to(menu)
+        Select(self.find(menu)).select_by_index(
+            self.texts(f"{menu} option").index(label)
+        )
+        return self.settle()
 
     def search(self, query):
-        """Type a query, and return the titles of the results."""
-        box = self.find("#search input")
-        box.clear()
-        box.click()
-        self.press(query)
-        return self.texts("#results a bdi")
+        """Type a query, and return what the page says of the result."""
+        self.find("#search input").clear()
+        self.find("#search input").send_keys(query, Keys.ENTER)
+        return self.text("#status")
+
+    def is_focus_seen(self):
+        """Tell whether the middle of what has the focus is on screen, and uncovered."""
+        return self.run(
+            """const node = document.activeElement;
+            const {x, y, width, height} = node.getClientRects()[0];
+            const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
+            return node.contains(onTop)"""
+        )
+
+    def fits(self):
+        root = "document.documentElement"
+        return self.run(f"return {root}.scrollWidth <= {root}.clientWidth")
+
+    def broken_words(self, selector):
+        """Return the words in these elements that run over two lines."""
+        return self.run(
+            """const range = new Range(), broken = [];
+            for (const holder of document.querySelectorAll(arguments[0])) {
+                const nodes = document.createNodeIterator(holder, NodeFilter.SHOW_TEXT);
+                for (let node; (node = nodes.nextNode()); )
+                    for (const word of node.data.matchAll(/[a-z]+/gi)) {
+                        range.setStart(node, word.index);
+                        range.setEnd(node, word.index + word[0].length);
+                        if (range.getClientRects().length > 1) broken.push(word[0]);
+                    }
+            }
+            return broken""",
+            selector,
+        )
+
+    def paste(self):
+        """Return the clipboard's rows, as a spreadsheet would get them."""
+        box = self.run(
+            "return document.body.appendChild(document.createElement('textarea'))"
+        )
+        box.send_keys(Keys.CONTROL, "v")
+        text = self.run("arguments[0].remove(); return arguments[0].value", box)
+        return [line.split("\t") for line in text.splitlines()]
+
+    def violations(self):
+        """Return what axe-core finds serious or critical in the open view."""
+        if not AXE.exists():
+            _lack("axe-core: make node_modules")
+        if not self.run("return 'axe' in window"):
+            self.run(f"{AXE.read_text('utf-8')}; window.axe ??= this.axe")
+        return self.driver.execute_async_script(
+            """axe.run(["#bar", "h1", ".open"], {resultTypes: ["violations"]})
+            .then(({violations}) => arguments[0](violations
+                .filter(({impact}) => ["serious", "critical"].includes(impact))
+                .map(({id, nodes}) => [id, nodes[0].html, nodes[0].failureSummary])))"""
+        )
 
     def pdf(self):
         return base64.b64decode(self.driver.print_page())

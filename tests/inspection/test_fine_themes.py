@@ -213,7 +213,7 @@ def test_the_report_shows_phrases_families_and_instability(bank, tmp_path):
     assert [n for n, card in cards.items() if "unstable" in card] == ["1"]
     assert "100% of the documents use a form of “<bdi>top" in cards["2"]
     assert re.search("<mark>[^<]*card was declined", cards["1"])
-    families = re.findall(r'<li id="family-\d+".*?<bdi>(.*?)</bdi>', page)
+    families = re.findall(r'<article id="broad-\d+".*?<h2 dir="auto">(.*?)</h2>', page)
     assert len(families) == 2
     assert "card" in families
 
@@ -244,7 +244,7 @@ def test_copies_are_a_theme_but_their_phrase_is_not_sent_on(tmp_path):
         mixtures=mixtures,
     )
     assert "card was declined" in prompts[1]
-    assert "topic 6</h3>" in path.read_text(encoding="utf-8")
+    assert "topic 6</h2>" in path.read_text(encoding="utf-8")
     assert "kiosk" not in "".join(prompts) + path.read_text(encoding="utf-8")
 
 

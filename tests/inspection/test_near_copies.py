@@ -98,7 +98,7 @@ def test_the_report_shows_it_once(posts, tmp_path):
     topic_report(model, texts, path, by=region, document_map=False, n_examples=60)
     page = BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
     assert "sent 80 times" in page.select_one(".campaign").text
-    assert any("library" in name.text for name in page.select("article h3, .words"))
+    assert any("library" in name.text for name in page.select("article h2, .words"))
     assert not page.select("#differences a")
     quotes = [" ".join(quote.text.split()) for quote in page.select("blockquote")]
     (shown,) = [quote for quote in quotes if "library" in quote]

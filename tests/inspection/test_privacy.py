@@ -97,7 +97,7 @@ def test_rare_words_stand_only_in_quotes(sent, n_copies):
     text = sent(model, texts, excerpt_length=0, n_words=15)
     assert not re.findall(rare, text)
     assert "parcel" in text
-    quotes = r'(?s)<blockquote.*?</blockquote>|"(?:text|excerpts)": ?\[.*?\]'
+    quotes = r'(?s)<blockquote.*?</blockquote>|"excerpts": ?(?:\[.*?\]|\{.*?"codes")'
     assert not re.findall(rare, re.sub(quotes, "", sent(model, texts, n_words=15)))
 
 

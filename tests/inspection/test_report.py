@@ -48,20 +48,20 @@ def test_it_opens_with_sizes_and_without_jargon(report, planted):
     page = report(texts=texts)
     counts = Analysis(true_model(planted), texts).marks.sum(axis=0)
     order = np.argsort(-counts, kind="stable")
-    assert page.texts("#sizes tbody tr") == [
+    assert page.texts("#sizes .row") == [
         *(f"{'ABCD'[n]} {counts[n] / 460:.0%} ({counts[n]})" for n in order),
         "Other 13% (60)",
     ]
-    assert page.text(".lead").startswith("4 topics in 460 documents.")
+    assert page.text(".lead").startswith("4 themes in 460 documents.")
     assert "40 more documents" in page.text("#blank")
-    assert page.texts("#topic-other blockquote") == ["lorem ipsum dolor 60 documents"]
+    assert "40 more documents" in page.text("#topic-other")
 
     page = report(by=planted.target, dates=2000 + planted.target, document_map=True)
     assert "NPMI" in page.text("#method")
-    plain = " ".join(page.texts("section:not(#method)"))
+    plain = " ".join(page.texts(".view:not(#method)"))
     assert not re.search(r"(?i)npmi|bootstrap|prevalence|\bnan\b", plain)
-    targets = {f"#{node['id']}" for node in page.soup.select("[id]")}
-    assert {link["href"] for link in page.soup.select("a[href]")} <= targets
+    views = {f"#{node['id']}" for node in page.soup.select(".view")}
+    assert {a["href"].partition("?")[0] for a in page.soup.select("a[href]")} <= views
 
 
 def test_a_card(report, planted):
@@ -72,7 +72,7 @@ def test_a_card(report, planted):
         report(model),
         topic_table(model, planted.data, mixtures=planted.mixtures).loc[2],
     )
-    assert page.text("#topic-2 h3") == row["name"]
+    assert page.text("#topic-2 h2") == row["name"]
     assert page.text("#topic-2 .description") == "All on two."
     assert page.text("#topic-2 .words") == ", ".join(planted.topics[2][:10])
     assert numbers(page.text("#topic-2 .coverage"))[0] == round(row["coverage"], 2)
@@ -122,8 +122,6 @@ def test_families(report):
     members = [sorted(link.text for link in f.select("a")) for f in families]
     assert sorted(members) == [["A", "B"], ["C", "D"], ["E", "F"]]
     assert page.text("#topic-2 .closest") == "D"
-    link = page.soup.select_one("#topic-2 .place a")["href"]
-    assert sorted(page.texts(f"{link} a")) == ["C", "D"]
 
 
 def test_groups_by_topics(report, planted):
@@ -132,16 +130,16 @@ def test_groups_by_topics(report, planted):
     page = report(by=by)
     marks = marks_of(planted)
     means = marks.groupby(by).mean()
-    assert page.texts("#groups thead [scope=col]") == ["north", "south", "tiny"]
-    for row in page.texts("#groups tbody tr"):
+    assert page.texts("#groups thead a") == ["north", "south", "tiny"]
+    for row in page.texts("#groups tbody tr:not(.counts)"):
         expected = means["ABCD".index(row[0])].tolist()
         assert numbers(row) == pytest.approx(expected, abs=0.0051)
-    finding = page.text("#differences li")
-    assert finding.startswith("north: more about C")
+    (finding,) = [line for line in page.texts("#findings a") if "about C" in line]
+    assert finding.startswith("north has more about C")
     others = marks[2][by.isin(["south", "tiny"])].mean()
     assert numbers(finding) == pytest.approx([means[2]["north"], others], abs=0.0051)
-    assert page.text("#group-0 li").endswith(" C")
-    assert "tiny" not in " ".join(page.texts("#differences, .leaders"))
+    assert page.text("#group-0 .main li").startswith("C ")
+    assert "tiny" not in " ".join(page.texts(".findings"))
     assert "lack of a group: 5 documents" in page.text("#groups")
 
 
@@ -167,36 +165,31 @@ def test_copies_and_sources_add_no_proof(report, planted):
     assert "are copies" in page.text("#copies")
 
     different = [f"{planted.data[n]} t0w00" for n in [*once, *purest]]
-    assert report(texts=different, by=by).texts("#differences a")[:2] == ["few", "A"]
+    assert report(texts=different, by=by).texts("#differences b")[:2] == ["few", "A"]
     sources = [*range(408), *[-1] * 40]
     assert not report(texts=different, by=by, groups=sources).texts("#differences a")
 
 
-def test_what_grows(report, planted):
+def test_changes_are_named_for_what_they_are(report, planted):
     years = np.array([2000, 2006, 2012, 2000])[planted.target] + np.arange(400) % 6
     years = np.where(planted.target == 3, 2000 + np.arange(400) % 18, years)
     page, marks = report(dates=years, freq="Y"), marks_of(planted)
-    trends = {line[0]: line for line in page.texts("#trends li")}
-    verbs = {name: line[2:].partition(":")[0] for name, line in trends.items()}
-    assert verbs == {"C": "grew", "A": "shrank", "B": "rose, then fell"}
-    assert next(iter(trends)) == "C"
-    spans = re.findall(r"in (\d{4}) – (\d{4})", trends["C"])
-    means = [marks[2][(years >= int(a)) & (years <= int(b))].mean() for a, b in spans]
-    assert numbers(trends["C"]) == pytest.approx(means, abs=0.0051)
+    lines = {line[0]: line for line in page.texts("#trends a")}
+    assert {name: line.partition(":")[0] for name, line in lines.items()} == {
+        "A": "A stepped down in 2006",
+        "B": "B spiked during 2006 – 2011",
+        "C": "C stepped up in 2012",
+    }
+    before, after = marks[2][years < 2012], marks[2][years >= 2012]
+    assert numbers(lines["C"]) == pytest.approx(
+        [before.mean(), after.mean()], abs=0.0051
+    )
+    assert f"to {after.sum()} of {len(after)} documents" in lines["C"]
 
-    drawn = np.array(page.data["timelines"][0]["topics"]["2"])
-    counts = marks[2].groupby(years).agg(["sum", "size"])
-    expected = [[k / n, *binomtest(k, n).proportion_ci()] for k, n in counts.to_numpy()]
+    drawn = np.array(page.data["series"][-1]["themes"]["topic-2"])
+    counts = marks[2].groupby(years).agg(["sum", "size"]).to_numpy()
+    expected = [[k, k / n, *binomtest(k, n).proportion_ci()] for k, n in counts]
     assert drawn == pytest.approx(np.array(expected), abs=0.02)
-
-
-def test_a_rise_that_has_ended_is_not_called_growth(report, planted):
-    order = np.argsort(planted.mixtures[:, 0])
-    years = np.full(400, 2001)
-    years[order[:200]], years[order[330:-20:2]] = 2000, 2002
-    years[order[200:226:2]] = 2002
-    years[order[230:300]] = 2000
-    assert "A grew early on" in report(dates=years).text("#trends")
 
 
 def test_a_difference_that_the_dates_could_explain(report, planted):
@@ -204,10 +197,9 @@ def test_a_difference_that_the_dates_could_explain(report, planted):
     by = np.where((planted.target == 0) | (np.arange(400) % 20 == 0), "old", "new")
     page = report(by=by, dates=years)
     assert "dates could explain" in page.text("#differences li")
-    assert "groups could explain" in page.text("#trends li")
-    assert "could explain" not in report(by=by, dates=2000 + np.arange(400) % 9).text(
-        "#findings"
-    )
+    late = np.where((by == "old") | (np.arange(400) % 9 == 0), 2000, 2010) + years % 2
+    assert "mix of groups" in report(by=by, dates=late).text("#topic-0 li.change")
+    assert "could explain" not in report(by=by, dates=2000 + np.arange(400) % 9).html
 
 
 @pytest.mark.parametrize(
@@ -227,15 +219,13 @@ def test_a_difference_that_the_dates_could_explain(report, planted):
     ],
 )
 def test_periods_suit_the_dates(report, dates, freq, first, n_periods):
-    periods = report(dates=dates, freq=freq, n_examples=0).data["timelines"][0][
-        "periods"
-    ]
+    periods = report(dates=dates, freq=freq, n_examples=0).data["series"][-1]["periods"]
     assert (periods[0]["label"], len(periods)) == (first, n_periods)
 
 
 def test_fiscal_years_keep_their_names(report):
     years = pd.period_range("2020", periods=4, freq="Y-MAR").repeat(100)
-    periods = report(by=years).data["timelines"][0]["periods"]
+    periods = report(by=years).data["series"][-1]["periods"]
     assert [period["label"] for period in periods] == ["2020", "2021", "2022", "2023"]
 
 
@@ -243,10 +233,12 @@ def test_numbers_are_groups_unless_they_are_a_scale(report, planted):
     page = report(
         by=np.array([101, 205, np.nan, 10_000_001])[planted.target], mask=False
     )
-    assert page.texts(".group-list h4") == ["101", "205", "10000001"]
-    assert not page.texts("#trends")
+    assert page.texts(".group-list a") == ["101", "205", "10000001"]
+    assert not page.texts("#changes")
     ages = pd.Series(20 + 10 * planted.target + np.arange(400) % 10, name="age")
-    assert "shrinks with age D grew" in report(by=ages).text("#findings")
+    page = report(by=ages)
+    assert page.text("#changes h2") == "Themes along age"
+    assert "D stepped up at 50" in page.text("#trends")
 
 
 def test_a_group_that_lacks_a_topic_or_all_words(report, planted):
@@ -260,51 +252,46 @@ def test_a_group_that_lacks_a_topic_or_all_words(report, planted):
     by = [*np.resize(list("abcde"), 400), *["without"] * len(rows), *["foreign"] * 3]
     page = report(texts=texts, by=by, mixtures=mixtures)
     assert any(
-        line.startswith("without: less about A")
-        for line in page.texts("#differences li")
+        line.startswith("without has less about A")
+        for line in page.texts("#findings a")
     )
-    assert "foreign 3 documents: too few to trust 100% Other" in page.texts(
-        ".group-list > li"
-    )
+    (foreign,) = [view for view in page.texts("article") if "foreign 3 doc" in view]
+    assert "too few to trust" in foreign
+    assert "Other 100% (3" in foreign
 
 
 def test_too_few_sources_are_not_called_no_change(report, planted):
     page = report(by=planted.target, dates=2000 + planted.target, groups=[0, 1] * 200)
-    for selector in ("#differences", "#trends"):
-        assert "too few documents or sources" in page.text(selector)
+    said = page.texts("#summary .none")
+    assert ["too few documents or sources" in line for line in said] == [True, True]
 
 
 @pytest.mark.filterwarnings("ignore:The documents are no more alike")
 def test_noise_is_called_so(report, planted):
     words = np.random.default_rng(0).choice(planted.vocabulary, (300, 30))
     assert "no clear topics" in report(texts=list(map(" ".join, words))).text(
-        ".warning"
+        "#summary .warning"
     )
 
 
 def test_a_stray_date_does_not_squeeze_the_others(report):
     dates = ["1900-01-01", *pd.date_range("2023-01-01", periods=399).astype(str)]
     page = report(dates=dates)
-    assert page.data["timelines"][0]["periods"][0]["label"] == "Jan 2023"
+    assert page.data["series"][-1]["periods"][0]["label"] == "Jan 2023"
     assert "far from all others: 1 document" in page.text("#changes .note")
 
 
-def test_a_thin_period_is_no_high_point(report, planted):
-    years = np.empty(400, dtype=int)
-    years[np.argsort(-planted.mixtures[:, 0])] = (
-        [2001] * 2 + [2002] * 198 + [2003] * 200
-    )
-    for by in (years, pd.to_datetime(years.astype(str))):
-        caption = report(by=by).text("#topic-0 figcaption")
-        assert re.fullmatch(r"Highest in 2002: \S+ of 198 documents\.", caption)
-    assert "Highest" not in report(by=2000 + np.arange(400) % 9).text("#topics")
-    assert "one period" in report(dates=[2020] * 400).text("#trends")
+def test_one_period_has_no_changes(report):
+    page = report(dates=[2020] * 400)
+    assert "one period" in page.text("#summary .none")
+    assert not page.texts("#changes, .timeline")
 
 
 def test_the_map_keeps_topics_together(report, planted):
-    points = pd.DataFrame(report(document_map=True).data["map"]["points"])
+    page = report(document_map=True)
+    points = pd.DataFrame(page.data["map"]["points"])
     assert points["topic"].tolist() == planted.target.tolist()
-    assert points["label"][7] == "Document 7"
+    assert page.documents().index[points["text"][7]] == "Document 7"
     assert silhouette_score(points[["x", "y"]], points["topic"]) > 0.3
 
 
@@ -349,4 +336,4 @@ def test_columns_of_groups_can_have_any_name(report, planted):
         "gap": np.where(planted.target == 2, "wide", "narrow"),
         "baseline": ["x"] * 400,
     }
-    assert report(by=by).text("#differences li").startswith("wide (gap): more about C")
+    assert report(by=by).text("#findings").count("wide (gap) has more about C")

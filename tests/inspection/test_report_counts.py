@@ -64,7 +64,9 @@ def kish(weights):
 
 
 def check_table(table, expected):
-    rows = {row.a.text: numbers(row.text) for row in table.select("tbody tr")}
+    rows = {
+        row.a.text: numbers(row.text) for row in table.select("tbody tr:not(.counts)")
+    }
     assert set(rows) == set(expected.index[expected.any(axis=1)])
     for name, shares in rows.items():
         assert shares == pytest.approx(expected.loc[name].tolist(), abs=0.0051)
@@ -83,15 +85,15 @@ def test_one_number_everywhere(report, is_weighted):
     shares = pivot(marks, lambda _: "all", weights)["all"]
     order = [*shares[NAMES].sort_values(ascending=False).index, "Other"]
     assert order[0] == ("A" if is_weighted else "F")
-    assert page.texts("#sizes tbody th a") == page.texts("#topics h3") == order
+    assert page.texts("#sizes .name bdi") == page.texts("[id^=topic-] h2") == order
     assert "30 more documents" in page.text("#blank")
-    rows, cards = page.texts("#sizes tbody tr"), page.texts(".profile header")
+    rows, cards = page.texts("#sizes .row"), page.texts("[id^=topic-] .total")
     for name, row, card in zip(order, rows, cards, strict=True):
         assert numbers(row + card) == pytest.approx([shares[name]] * 2, abs=0.0051)
         assert row.endswith(f"({marks[name].sum()})")
         assert card.endswith(f"{marks[name].sum()} of 1,170 documents")
 
-    families = page.soup.select("#families [id]")
+    families = page.soup.select(".family")
     assert families
     for family in families:
         any_of = marks[[link.text for link in family.select("a")]].any(axis=1)
@@ -102,11 +104,11 @@ def test_one_number_everywhere(report, is_weighted):
     own = weights[marks.index]
     for section, by in [("#groups", REGION), ("#changes", years)]:
         check_table(page.soup.select_one(f"{section} table"), pivot(marks, by, weights))
-        totals = [page.texts(f"{section} .counts:nth-child({n}) td") for n in (2, 3)]
+        totals = [page.texts(f"{section} .counts:nth-child({n}) td") for n in (1, 2)]
         assert totals[0] == own.groupby(by).size().astype(str).tolist()
         assert totals[1] == own.groupby(by).agg(kish).tolist() * is_weighted
-    (timeline,) = page.data["timelines"]
-    drawn = np.array(timeline["topics"]["-1"])[:, 0]
+    (timeline,) = page.data["series"]
+    drawn = np.array(timeline["themes"]["topic-other"])[:, 1]
     assert drawn == pytest.approx(pivot(marks, years, weights).loc["Other"], abs=1e-4)
     if is_weighted:
         assert f"effective size is {kish(own)}" in page.text("#weights")
@@ -137,19 +139,19 @@ def test_each_question_has_its_own_total(report):
     options = {"by": REGION, "dates": 2020 + ROWS // 400}
     pooled, _ = report(*odds, **options)
     assert "about A" in pooled.text("#differences")
-    assert "A grew" in pooled.text("#trends")
+    assert "A" in pooled.texts("#trends b")
 
     page, marks = report(*odds, **options, questions=questions, groups=ROWS // 2)
     (finding,) = [f for f in page.texts("#differences li") if "Other" not in f]
-    assert re.fullmatch(rf"north: more about B, .* “{re.escape(WISHED)}”", finding)
-    assert "A" not in page.texts("#trends a")
+    assert re.search(rf"north has more about B: .* “{re.escape(WISHED)}”", finding)
+    assert "A" not in page.texts("#trends b")
     assert "1,170 answers to 2 questions" in page.text(".lead")
-    assert "document" not in " ".join(page.texts("section"))
+    assert "document" not in " ".join(page.texts(".view"))
 
     order = questions.unique()
     shares = pivot(marks, questions)[order].reindex([*NAMES, "Other"])
     shares.insert(0, "all", marks.mean())
-    check_table(page.soup.select_one("#sizes"), shares)
+    check_table(page.soup.select_one("#themes"), shares)
     tables, lines = page.soup.select("#groups table"), page.texts(".largest")
     for question, table, line in zip(order, tables, lines, strict=True):
         own = marks[questions[marks.index] == question]
@@ -164,7 +166,7 @@ def test_questions_are_text_that_can_be_long_and_alike(report):
     texts += [f"Write to {name}@example.org" for name in ("ann", "bo")]
     page, _ = report(questions=np.resize(texts, N_ROWS))
     assert page.texts(".largest .question bdi")[:2] == texts[:2]
-    assert page.texts("#sizes thead bdi") == [
+    assert page.texts("#themes thead bdi") == [
         "…what went well?",
         "…what went badly?",
         "Write to [e-mail] (3)",
@@ -193,7 +195,7 @@ def test_columns_are_compared_alone_and_together(report):
     )
     page, marks = report(*odds, by=[REGION, plan])
     found = {
-        tuple(map(text_of, li.select("a")))
+        tuple(map(text_of, li.select("b")))
         for li in page.soup.select("#differences li")
     }
     found = {pair for pair in found if pair[1] != "Other"}
@@ -203,7 +205,7 @@ def test_columns_are_compared_alone_and_together(report):
         ("paid", "B"),
         ("north, paid", "C"),
     }
-    assert page.texts("#topic-0 .leaders a") == ["north"]
+    assert set(page.texts("#topic-0 .findings b")) == {"north", "south", "A"}
 
     alone, together = page.soup.select("#groups table")
     check_table(alone, pivot(marks, REGION).join(pivot(marks, plan)))
@@ -217,7 +219,7 @@ def test_columns_are_compared_alone_and_together(report):
 def test_a_column_of_years_among_others_is_the_time(report):
     years = pd.Series(2020 + ROWS // 400, name="year")
     page, _ = report(0.1 + 0.2 * (years - 2020), by=pd.concat([REGION, years], axis=1))
-    assert page.text("#trends li").startswith("A grew")
+    assert re.match("A (grew|stepped up)", page.text("#trends a"))
     assert "could explain" not in page.text("#trends")
 
 
@@ -229,8 +231,8 @@ def test_each_ticked_box_is_a_group(report):
     shares = pd.DataFrame({box: pivot(marks, boxes[box])[True] for box in boxes})
     check_table(page.soup.select_one("#groups table"), shares)
     assert "can be in several groups" in page.text("#groups")
-    finding = page.text("#differences li")
-    assert finding.startswith("Chat: more about A")
+    finding = page.text("#differences a")
+    assert finding.startswith("Chat has more about A")
     lacking = marks["A"][(~boxes["Chat"] & boxes.any(axis=1))[marks.index]].mean()
     assert numbers(finding) == pytest.approx([shares["Chat"]["A"], lacking], abs=0.0051)
 

@@ -57,7 +57,7 @@ def test_a_fit_with_embeddings_flags_noise():
 def summary(model, texts, folder):
     path = topic_report(model, texts, folder / "report.html", document_map=False)
     page = path.read_text(encoding="utf-8")
-    return page[page.index('id="summary"') : page.index('id="findings"')]
+    return page[page.index('id="summary"') : page.index('id="sizes"')]
 
 
 def test_the_report_opens_with_the_doubts_of_a_saved_fit(tmp_path):

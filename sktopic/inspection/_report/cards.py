@@ -1,4 +1,4 @@
-"""What the report says of each topic."""
+"""What the report says of each theme."""
 
 from typing import Any
 
@@ -7,26 +7,33 @@ import pandas as pd
 
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._analysis.periods import THIN
-from sktopic.inspection._report.sizes import OTHER, Sizes
+from sktopic.inspection._naming.words import FEWEST_DOCUMENTS
+from sktopic.inspection._report.families import Families
+from sktopic.inspection._report.quotes import are_hidden
+from sktopic.inspection._report.sizes import Sizes
+from sktopic.inspection._report.themes import OTHER, key_of
 from sktopic.inspection._views.colors import topic_colors
 
-_OTHER_CARD = {"name": "Other", "color": "#b4bcc8", "members": []}
+_GREY = "#9aa4b2"
 
 
 def describe_cards(
-    analysis: Analysis, table: pd.DataFrame, sizes: Sizes, n_words: int
-) -> dict[int, dict[str, Any]]:
-    """Return the rows of ``topic_table`` and more, in the order of the ``sizes``."""
-    topics, words = analysis.topics, analysis.topics.vocabulary()
-    # The page calls topics by their names alone, so those must differ.
-    names = table["name"]
-    is_taken = names.duplicated(keep=False) | (names.str.lower() == "other")
-    names = names.mask(is_taken, names + " (topic " + table.index.astype(str) + ")")
+    analysis: Analysis,
+    table: pd.DataFrame,
+    sizes: Sizes,
+    families: Families | None,
+    n_words: int,
+) -> dict[str, dict[str, Any]]:
+    """Return what is known of each theme, in the order of the ``sizes``.
+
+    For a topic, that includes its row of ``topic_table``.
+    """
+    topics, words, themes = analysis.topics, analysis.topics.vocabulary(), sizes.themes
     table = table.assign(
-        name=names,
+        number=table.index,
         unstable=table.get("unstable", False),
         description=[topics.descriptions.get(number, "") for number in table.index],
-        unused=table["unused"] & (sizes.tally.counts[:-1] < THIN),
+        unused=table["unused"] & (sizes.tally.counts[: len(table)] < THIN),
         is_ever_main=analysis.parts.count(analysis.parts.top) > 0,
         n_sent=_largest_campaigns(analysis),
         # NMF gives most words a weight of zero, and those are not the topic's.
@@ -37,10 +44,30 @@ def describe_cards(
         name_words=[_name_words(analysis, number) for number in table.index],
         is_phrase=[name.is_phrase for name in analysis.naming.automatic.values()],
         members=list(topics.members.values()),
+        closest=[
+            list(map(key_of, families.closest(number) if families else []))
+            for number in table.index
+        ],
         color=topic_colors(table.index),
     )
-    cards = table.to_dict("index") | {OTHER: _OTHER_CARD}
-    return {number: cards[number] | {"size": size} for number, size in sizes.of.items()}
+    cards = table.set_axis(themes.fine).to_dict("index")
+    cards[OTHER] = {"color": _GREY, "words": _other_words(analysis, 2 * n_words)}
+    for key, own in themes.under.items():
+        cards[key] = {"color": cards[sizes.ranked(own)[0]]["color"]}
+    return {
+        key: cards[key] | {"name": themes.names[key], "size": size}
+        for key, size in sizes.of.items()
+    }
+
+
+def _other_words(analysis: Analysis, n: int) -> list[str]:
+    """Return the words that most of the different texts of no theme hold."""
+    parts, words = analysis.parts, analysis.topics.vocabulary()
+    is_other = ~(parts.marks.any(axis=1) | parts.is_blank | are_hidden(parts))
+    rows = np.unique(parts.copies[is_other])
+    counts = parts.matrix[rows].sign().sum(axis=0) * analysis.topics.is_shown
+    columns = np.argsort(-counts, kind="stable")[:n]
+    return [words[column] for column in columns if counts[column] >= FEWEST_DOCUMENTS]
 
 
 def _largest_campaigns(analysis: Analysis) -> list[int]:

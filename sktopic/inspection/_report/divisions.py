@@ -19,8 +19,6 @@ class Divisions(NamedTuple):
     #: Of all columns together, if that gives further groups.
     combined: pd.DataFrame | None
     periods: Periods | None
-    #: A number for each combination of the ``columns``.
-    mix: pd.Series | None
 
     @property
     def tables(self) -> list[pd.DataFrame]:
@@ -37,7 +35,7 @@ def read_divisions(
         dates = read_column(analysis, dates, "dates").array
         periods, freq = Periods(analysis, dates, freq, "dates", is_answered), None
     if by is None:
-        return Divisions([], None, periods, None)
+        return Divisions([], None, periods)
 
     combined, columns, most = read_groups(analysis, by, freq), [], 0
     for name, column in zip(combined, _split(analysis, by, combined), strict=True):
@@ -51,9 +49,7 @@ def read_divisions(
         else:
             columns.append(values)
     is_finer = combined.shape[1] > 1 and group_codes(combined).nunique() > most
-    names = [values.columns[0] for values in columns]
-    mix = group_codes(combined[names]) if names else None
-    return Divisions(columns, combined if is_finer else None, periods, mix)
+    return Divisions(columns, combined if is_finer else None, periods)
 
 
 def _split(analysis: Analysis, by: Any, combined: pd.DataFrame) -> list[Any]:

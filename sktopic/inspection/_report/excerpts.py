@@ -1,16 +1,14 @@
 """What a reader sees of a document: its masked text, with each mention's place."""
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
 
 from sktopic.inspection._analysis.shareable import Shareable
-from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._views.mentions import move_spans
 
-#: A stretch of fewer characters than this tells a reader nothing.
-_SHORTEST = 30
+#: How far the end of a stretch may move to reach a space.
+_SLACK = 30
 #: A stretch starts with this part of its length, if there is room, before its mention.
 _LEAD = 0.15
 #: Spans are moved within this many characters, which bounds the time for a book.
@@ -28,43 +26,38 @@ class Excerpt(NamedTuple):
     spans: list[Span]
 
     def within(self, length: int) -> "Excerpt":
-        """Cut it to ``length`` characters, and keep each topic's first mention."""
+        """Keep ``length`` characters around each topic's first mention."""
         if len(self.text) <= length:
             return self
-        firsts = {column: start for start, _, column in reversed(self.spans)}
-        starts = sorted(firsts.values())[: length // _SHORTEST]
-        if not starts:
-            text = shorten(self.text, length)
-            return Excerpt(text, self._spans_in(0, len(text) - 1, 0))
-
-        def size(reach: int) -> int:
-            own = self._windows(starts, reach)
-            return sum(end - start + len(_GAP) for start, end in own) - 1
-
-        reach = bisect_right(range(len(self.text)), length, key=size) - 1
-        text, spans = "", []
-        for start, end in map(self._whole_words, self._windows(starts, reach)):
+        text, spans, end = "", [], 0
+        for start, end in map(self._whole_words, self._windows(length)):
             text += _GAP if text else "…" if start else ""
             spans += self._spans_in(start, end, len(text))
             text += self.text[start:end]
         return Excerpt(text + "…" * (end < len(self.text)), spans)
 
-    def _windows(self, starts: list[int], reach: int) -> list[tuple[int, int]]:
-        """Return the stretches that reach so far beyond each start, joined."""
+    def _windows(self, length: int) -> list[tuple[int, int]]:
+        """Return the stretches to keep. A mention that one of them holds needs none."""
+        firsts = {column: (start, end) for start, end, column in reversed(self.spans)}
+        width = max(length - 2, 1)  # There may be an ellipsis at each end.
         windows: list[tuple[int, int]] = []
-        for start in starts:
-            first = max(start - int(_LEAD * reach), 0)
-            if windows and first <= windows[-1][1] + len(_GAP):
+        for start, end in sorted(firsts.values()) or [(0, 0)]:
+            if windows and min(end, start + width // 2) <= windows[-1][1]:
+                continue
+            first = 0 if end <= width else max(start - int(_LEAD * width), 0)
+            first = min(first, len(self.text) - width)
+            last = first + width
+            if windows and first <= windows[-1][1]:
                 first = windows.pop()[0]
-            windows.append((first, min(start + reach, len(self.text))))
+            windows.append((first, last))
         return windows
 
     def _whole_words(self, window: tuple[int, int]) -> tuple[int, int]:
         """Narrow a stretch to spaces, if its script has any."""
         start, end = window
-        slack = min((end - start) // 3, _SHORTEST)
+        slack = min((end - start) // 3, _SLACK)
         if start:
-            start = self.text.find(" ", start - 1, start + slack) + 1 or start
+            start = self.text.find(" ", start - 1, start + slack // 2) + 1 or start
         space = self.text.rfind(" ", end - slack, end + 1)
         return start, space if space > 0 and end < len(self.text) else end
 

@@ -1,10 +1,6 @@
-"""How the topics differ between groups."""
+"""How the themes differ between groups."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from heapq import nlargest
-from itertools import islice
-from operator import itemgetter
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,16 +9,14 @@ from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.groups import group_codes, group_labels, show_group
 from sktopic.inspection._analysis.shareable import Shareable
-from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._analysis.topics import shorten
-from sktopic.inspection._report.sizes import Sizes
+from sktopic.inspection._report.crosstab import Crosstab, split_records
+from sktopic.inspection._report.questions import Question
+from sktopic.inspection._report.selections import Choice, Selections
 from sktopic.inspection._statistics.gaps import find_gaps
 
-Records = list[dict[str, Any]]
-
-# Only the largest groups are listed, which bounds the file; tested, which bounds the
-# time; and put into a table, which must fit a page.
-_MOST_LISTED, _MOST_TESTED, MOST_IN_TABLE = 200, 50, 20
+#: Only the largest groups are tested, which bounds the time.
+MOST_TESTED = 50
 
 
 def title_of(analysis: Shareable, names: Iterable[Any]) -> str:
@@ -31,84 +25,94 @@ def title_of(analysis: Shareable, names: Iterable[Any]) -> str:
     return " and ".join(shorten(analysis.mask(name), 80) for name in named)
 
 
+class Grouping:
+    """One way to divide the documents: by a column, or by all columns combined."""
+
+    def __init__(
+        self, analysis: Shareable, values: pd.DataFrame, selections: Selections
+    ) -> None:
+        self.title, self.is_combined = title_of(analysis, values), values.shape[1] > 1
+        #: Each document's groups, indexed by its position.
+        self.codes = group_codes(values)
+        labels = group_labels(values).astype(object)
+        self._labels = labels.groupby(self.codes.to_numpy()).first()
+        self._mask, self._selections = analysis.mask, selections
+        #: A number for each document, shared by those that have the same text.
+        self.texts = pd.factorize(
+            np.array(analysis.written or range(len(analysis)), object)
+        )[0]
+
+    def choose(self, code: int) -> Choice:
+        """Return a group. A name that is masked gets a number, to differ."""
+        text = show_group(self._labels[code])
+        label = text if (masked := self._mask(text)) == text else f"{masked} {code + 1}"
+        return self._selections.add(
+            "group",
+            shorten(label, 60),
+            self.codes.index[self.codes == code],
+            self.title,
+            key=(self, code),
+            is_shown=not self.is_combined,
+        )
+
+
 class Groups:
-    """The topics' shares in the largest groups, and where one stands out."""
+    """The themes' shares in the largest groups, and where one stands out."""
 
     def __init__(
         self,
-        analysis: Shareable,
-        sizes: Sizes,
-        values: pd.DataFrame,
+        question: Question,
+        grouping: Grouping,
         clusters: NDArray[np.intp],
         times: pd.Series | None,
-        ids: Iterator[int],
+        *,
         n_tables: int,
+        most_listed: int,
+        most_in_table: int,
     ) -> None:
-        """Take the documents' groups, and the ``times`` that could explain a gap.
+        """Compare one question's answers. The ``times`` could explain a gap.
 
-        The groups take their numbers on the page from ``ids``. This is one of
-        ``n_tables`` comparisons of groups.
+        This is one of ``n_tables`` comparisons of groups.
         """
-        tally, self.title = sizes.tally, title_of(analysis, values)
-        self.is_combined = values.shape[1] > 1
-        # Numbered among all documents, a masked label is the same in each question.
-        all_codes, is_own = group_codes(values), values.index.isin(tally.owners)
-        values, codes = values[is_own], all_codes[is_own]
-        self.is_overlapping = not values.index.is_unique
-        self.n_missing = len(np.setdiff1d(tally.owners, values.index))
+        self._tally = tally = question.sizes.tally
+        self.title, self.is_combined = grouping.title, grouping.is_combined
+        codes = grouping.codes[grouping.codes.index.isin(tally.owners)]
+        self.is_overlapping = not codes.index.is_unique
+        self.n_missing = len(np.setdiff1d(tally.owners, codes.index))
         self.n_groups = codes.nunique()
-        listed = np.sort(codes.value_counts().index[:_MOST_LISTED])
-        self.n_unlisted = self.n_groups - len(listed)
 
-        values = values[np.isin(codes, listed)]
-        labels = group_labels(values).astype(object)
-        labels = labels.groupby(group_codes(values).to_numpy()).first().set_axis(listed)
-        n_rows = len(sizes.of)
-        #: A row for each topic in each listed group.
-        self.cells = sizes.by_group(values, clusters).assign(
-            code=np.repeat(listed, n_rows),
-            id=np.repeat(list(islice(ids, len(listed))), n_rows),
-            label=np.repeat(_show_labels(analysis, labels), n_rows),
+        listed = np.sort(codes.value_counts().index[:most_listed])
+        self.n_unlisted = self.n_groups - len(listed)
+        choices = {code: grouping.choose(code) for code in listed.tolist()}
+        cells = question.sizes.by_group(codes[codes.isin(listed)], clusters)
+        texts = pd.Series(grouping.texts[codes.index]).groupby(codes.to_numpy())
+        #: A row for each theme in each listed group.
+        self.cells = cells = cells.assign(
+            id=cells["group"].map({k: c.number for k, c in choices.items()}),
+            label=cells["group"].map({k: c.label for k, c in choices.items()}),
+            query=cells["group"].map(
+                {k: question.select(c) for k, c in choices.items()}
+            ),
+            n_copies=cells["group"].map(texts.size() - texts.nunique()),
             title=self.title,
             sign=0,
-            gap=0.0,
+            n_concerned=0.0,
             strength=0.0,
         )
-        groups = self.cells.drop_duplicates("code").set_index("code")
-        in_table = groups.nlargest(MOST_IN_TABLE, "n_answers").sort_index()
-        #: Of each group, its first cell.
-        self.listed: Records = groups.to_dict("records")
-        self.in_table: Records = in_table.to_dict("records")
-        self._in_table = set(in_table["id"])
-        # The top of the table's scale, which a tiny group must not set.
-        is_firm = self.cells["id"].isin(self._in_table) & ~self.cells["thin"]
-        self.largest_share = self.cells["share"][is_firm].to_numpy().max(initial=0.01)
-
-        tested = groups[~groups["thin"]].nlargest(_MOST_TESTED, "n_answers").index
+        groups = cells.drop_duplicates("group").set_index("group")
+        tested = groups[~groups["thin"]].nlargest(MOST_TESTED, "n_answers").index
         self.n_tested = len(tested) if self.n_groups > 1 else 0
         if self.n_tested:
-            self._compare(tally, codes, tested.sort_values(), clusters, times, n_tables)
-        # The page asks for each topic and group, and a query of a table is slow.
-        self._of_topic, self._of_group = defaultdict(list), defaultdict(list)
-        for cell in self.cells.to_dict("records"):
-            self._of_topic[cell["topic"]].append(cell)
-            self._of_group[cell["id"]].append(cell)
+            self._compare(codes, tested.sort_values(), clusters, times, n_tables)
+        cells["is_tested"] = cells["group"].isin(tested) & (self.n_tested > 0)
 
-    def row_of(self, topic: int) -> Records:
-        """Return a topic's cells of the table."""
-        return [cell for cell in self._of_topic[topic] if cell["id"] in self._in_table]
-
-    def leading_groups(self, topic: int) -> Records:
-        """Return the groups in which a topic is clearly commoner than in the others."""
-        return _largest(cell for cell in self._of_topic[topic] if cell["sign"] > 0)
-
-    def leading_topics(self, group: dict[str, Any]) -> Records:
-        """Return the largest topics of one of ``listed``."""
-        return _largest(cell for cell in self._of_group[group["id"]] if cell["share"])
+        in_table = groups.nlargest(most_in_table, "n_answers").index
+        self.table = Crosstab(cells[cells["group"].isin(in_table)], self.title)
+        #: Each listed group's cells, the largest share first, by the group's ``id``.
+        self.of_group = split_records(cells.sort_values("share", ascending=False), "id")
 
     def _compare(
         self,
-        tally: Tally,
         codes: pd.Series,
         tested: pd.Index,
         clusters: NDArray[np.intp],
@@ -116,7 +120,7 @@ class Groups:
         n_tables: int,
     ) -> None:
         """Set each tested group against all others, in ``cells``."""
-        sets = pd.Series(tested.get_indexer(codes), codes.index)
+        tally, sets = self._tally, pd.Series(tested.get_indexer(codes), codes.index)
         # The remaining groups only add to the baseline, as one last set.
         sets = sets.replace(-1, len(tested))
         comparisons = [
@@ -128,24 +132,13 @@ class Groups:
         members = tally.members(sets)
         parts = members @ tally.weights / tally.weights[members.sum(axis=0) > 0].sum()
         parts = parts[: len(tested), None]
-        rows = self.cells["code"].isin(tested)
-        self.cells.loc[rows, "sign"] = gaps.sign.ravel()
-        self.cells.loc[rows, "baseline"] = gaps.baseline.ravel()
-        self.cells.loc[rows, "gap"] = gap.ravel()
+        cells, rows = self.cells, self.cells["group"].isin(tested)
+        cells.loc[rows, "sign"] = gaps.sign.ravel()
+        cells.loc[rows, "baseline"] = gaps.baseline.ravel()
+        # Set against the share in all answers, a gap is the same from either side.
+        n_inside = cells.loc[rows, "n_answers"]
+        n_apart = n_inside * (1 - n_inside / np.count_nonzero(members.sum(axis=0)))
+        cells.loc[rows, "n_concerned"] = gap.ravel() * n_apart
         # The variance of the mentions that being in the group explains.
-        self.cells.loc[rows, "strength"] = (gap**2 * parts * (1 - parts)).ravel()
-        self.cells.loc[rows, "is_confounded"] = gaps.is_confounded.ravel()
-
-
-def _largest(cells: Iterable[dict[str, Any]]) -> Records:
-    return nlargest(3, cells, key=itemgetter("share"))
-
-
-def _show_labels(analysis: Shareable, labels: pd.Series) -> list[str]:
-    """Return the groups' names. Those that are masked get a number, to differ."""
-    return [
-        shorten(
-            masked if (masked := analysis.mask(text)) == text else f"{masked} {n}", 60
-        )
-        for n, text in zip(labels.index + 1, map(show_group, labels), strict=True)
-    ]
+        cells.loc[rows, "strength"] = (gap**2 * parts * (1 - parts)).ravel()
+        cells.loc[rows, "is_confounded"] = gaps.is_confounded.ravel()

@@ -66,9 +66,9 @@ class Periods:
             if freq in (None, "auto"):
                 is_stray = are_stray(exact)
                 exact, self.n_stray = exact[~is_stray], is_stray.sum()
-            self._exact, self.values = exact, in_periods(exact.dt.start_time, freq)
+            self.exact, self.values = exact, in_periods(exact.dt.start_time, freq)
         else:
-            self._exact = self.values = given[is_answered[given.index]]
+            self.exact = self.values = given[is_answered[given.index]]
         if (n_periods := self.values.nunique()) > MOST_PERIODS:
             raise ValueError(
                 Advice(
@@ -82,22 +82,40 @@ class Periods:
 
     def labels(self, sets: pd.Series, *, start_only: bool = False) -> dict[Any, str]:
         """Name the time from the first document of each set to its last."""
-        ends = self._exact[sets.index].groupby(sets).agg(["min", "max"])
+        ends = self.exact[sets.index].groupby(sets).agg(["min", "max"])
+        if self.is_dated:
+            unit = self.values.dtype.freq.base
+            unit = "D" if unit.rule_code.startswith("W") else unit
+            ends = ends.apply(lambda moments: moments.dt.asfreq(unit))
         return {
-            key: self._span(first, first if start_only else last)
+            key: show_span(first, first if start_only else last)
             for key, first, last in ends.itertuples()
         }
 
-    def _span(self, start: Any, end: Any) -> str:
-        first, last = self._show(start), self._show(end)
-        if first == last:
-            return first
-        return first.removesuffix(f" {getattr(end, 'year', '')}") + _TO + last
+    def between(self, start: Any, end: Any) -> pd.Index:
+        """Return the documents from one period, or number, to the end of another."""
+        if self.is_dated:
+            start, end = start.asfreq("s", "start"), end.asfreq("s", "end")
+        return self.exact.index[self.exact.between(start, end)]
 
-    def _show(self, moment: Any) -> str:
-        if not self.is_dated:
-            return f"{moment:.10g}"
-        unit = self.values.dtype.freq.base
-        period = moment.asfreq("D" if unit.rule_code.startswith("W") else unit)
-        form = _FORMATS.get(period.freqstr)
-        return form.format(period.start_time) if form else str(period)
+    def joined(self, most: int) -> pd.Series:
+        """Return each document's run of equally many periods, of ``most`` or fewer."""
+        ranks = self.values.rank(method="dense").astype(int) - 1
+        return ranks // -(-(ranks.max() + 1) // most)
+
+
+def show_span(start: Any, end: Any) -> str:
+    """Name the time from one period to another, or a range of numbers."""
+    first, last = _show(start, "start"), _show(end, "end")
+    if first == last:
+        return first
+    return first.removesuffix(f" {getattr(end, 'year', '')}") + _TO + last
+
+
+def _show(moment: Any, side: str) -> str:
+    if not isinstance(moment, pd.Period):
+        return f"{moment:.10g}"
+    if moment.freqstr.startswith("W"):
+        moment = moment.asfreq("D", side)
+    form = _FORMATS.get(moment.freqstr)
+    return form.format(moment.start_time) if form else str(moment)

@@ -1,7 +1,8 @@
-"""Count and compare the answers to each question by themselves."""
+"""Count the answers to each question by themselves."""
 
-from dataclasses import dataclass, field
-from itertools import count, zip_longest
+from dataclasses import dataclass
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,9 @@ from sktopic.inspection._analysis.groups import show_group
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._analysis.topics import shorten
-from sktopic.inspection._report.divisions import Divisions
-from sktopic.inspection._report.groups import MOST_IN_TABLE, Groups
+from sktopic.inspection._report.selections import Select, Selections
 from sktopic.inspection._report.sizes import Sizes
-from sktopic.inspection._report.timeline import Timeline
+from sktopic.inspection._report.themes import Themes
 
 _MOST_QUESTIONS = 30
 _TEXT_LENGTH, _LABEL_LENGTH = 300, 60
@@ -29,35 +29,22 @@ _LEAD = 2
 class Question:
     """The answers to one question, or all documents if there are no questions."""
 
-    position: int
     #: Its wording, and enough of that to tell it from the others.
     text: str
     label: str
     sizes: Sizes
     n_blank: int
-    #: By each column, and last by their combinations.
-    comparisons: list[Groups] = field(default_factory=list)
-    timeline: Timeline | None = None
-
-    @property
-    def has_changes(self) -> bool:
-        """Whether it was answered in several periods."""
-        return self.timeline is not None and self.timeline.is_spread
-
-    def tables(self) -> list[list[Groups]]:
-        """Return the comparisons, with those together that fit into one table."""
-        tables: list[list[Groups]] = []
-        width = 0
-        for groups in self.comparisons:
-            width += len(groups.in_table)
-            if not tables or groups.is_combined or width > MOST_IN_TABLE:
-                tables.append([])
-                width = len(groups.in_table)
-            tables[-1].append(groups)
-        return tables
+    #: Gives the query for those of its answers that are in some ``Choice``s.
+    select: Select
 
 
-def read_questions(analysis: Shareable, questions: Any, tally: Tally) -> list[Question]:
+def read_questions(
+    analysis: Shareable,
+    questions: Any,
+    tally: Tally,
+    themes: Themes,
+    selections: Selections,
+) -> list[Question]:
     """Return the questions in the order of their first documents, or of categories."""
     codes, texts = np.zeros(len(analysis), np.intp), [""]
     if questions is not None:
@@ -68,45 +55,18 @@ def read_questions(analysis: Shareable, questions: Any, tally: Tally) -> list[Qu
         _check(codes[tally.owners], len(labels))
         texts = [analysis.mask(show_group(label)) for label in labels] or texts
     owners = np.arange(len(analysis)) if analysis.cut is None else analysis.cut.owners
-    blank = codes[owners[analysis.parts.is_blank]]
-    return [
-        Question(
-            position,
-            shorten(text, _TEXT_LENGTH),
-            label,
-            Sizes(tally[codes[tally.owners] == position], analysis.topics.numbers),
-            int(np.sum(blank == position)),
+    blank, found = codes[owners[analysis.parts.is_blank]], []
+    for code, (text, label) in enumerate(zip(texts, _labels(texts), strict=True)):
+        select: Select = selections.query
+        if len(texts) > 1:
+            own = selections.add("question", label, np.flatnonzero(codes == code))
+            select = partial(select, own)
+        sizes = Sizes(tally[codes[tally.owners] == code], themes)
+        n_blank = int(np.sum(blank == code))
+        found.append(
+            Question(shorten(text, _TEXT_LENGTH), label, sizes, n_blank, select)
         )
-        for position, (text, label) in enumerate(
-            zip(texts, _labels(texts), strict=True)
-        )
-    ]
-
-
-def compare(
-    analysis: Shareable,
-    questions: list[Question],
-    divisions: Divisions,
-    clusters: NDArray[np.intp],
-) -> None:
-    """Give each question its groups and its timeline, each with the other in mind.
-
-    Pooled, a group would seem to favour the topics of the question it answers most.
-    """
-    tables, periods, ids = divisions.tables, divisions.periods, count()
-    for question in questions:
-        sizes, times = question.sizes, None
-        if periods and periods.values.index.isin(sizes.tally.owners).any():
-            question.timeline = Timeline(
-                sizes, periods, clusters, divisions.mix, len(questions)
-            )
-            times = question.timeline.codes
-        n_tables = len(questions) * len(tables)
-        question.comparisons = [
-            Groups(analysis, sizes, values, clusters, times, ids, n_tables)
-            for values in tables
-            if values.index.isin(sizes.tally.owners).any()
-        ]
+    return found
 
 
 def _check(codes: NDArray[np.intp], n_questions: int) -> None:

@@ -8,11 +8,12 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from sktopic.inspection._analysis.analysis import UNASSIGNED
+from sktopic.inspection._analysis.analysis import UNASSIGNED, Analysis
 from sktopic.inspection._analysis.shareable import Shareable
 from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._naming.words import Flags
 from sktopic.inspection._report.excerpts import Excerpt, read_excerpt
+from sktopic.inspection._report.themes import key_of
 from sktopic.inspection._views.examples import representatives
 
 #: A label that counts rows, where a longer number would be an account's.
@@ -29,44 +30,38 @@ class Quote(NamedTuple):
 
 def quote_examples(
     analysis: Shareable, n: int, length: int
-) -> dict[int, dict[str, list[Quote]]]:
+) -> dict[str, dict[str, list[Quote]]]:
     """Return each topic's typical and best quotes. No text is both."""
     parts, examples = analysis.parts, {}
     typical, best = representatives(parts, n, "typical"), representatives(parts, 2 * n)
     for column, number in enumerate(analysis.topics.numbers):
         # A topic can be mentioned in passing, and be the main one of few documents.
-        aside = np.flatnonzero(parts.marks[:, column] & (parts.top != column))
+        is_aside = parts.marks[:, column] & (parts.top != column)
+        aside = np.flatnonzero(is_aside & ~are_hidden(parts))
         aside = aside[np.sort(np.unique(parts.copies[aside], return_index=True)[1])]
         own = [*typical[column], *aside][:n]
         shown = {parts.copies[row] for row in own}
         rest = [row for row in best[column] if parts.copies[row] not in shown][:n]
-        examples[number] = {
+        examples[key_of(number)] = {
             kind: [_quote(analysis, row, column, length) for row in rows]
             for kind, rows in {"typical": own, "best": rest}.items()
         }
     return examples
 
 
-def quote_others(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
-    """Return the commonest texts of no topic and as many others, with their numbers."""
-    parts = analysis.parts
-    # The texts of a hidden topic stay hidden.
-    is_hidden = parts.is_counted & (parts.top == UNASSIGNED)
-    counts = _count_texts(
-        analysis, ~(parts.marks.any(axis=1) | parts.is_blank | is_hidden)
-    )
-    common = [text for text, count in counts.most_common(n) if count > 1]
-    others = [text for text in counts if text not in common]
-    spread = others[:: max(len(others) // n, 1)][:n]
-    return [(shorten(text, length), counts[text]) for text in common + spread]
+def are_hidden(parts: Analysis) -> Flags:
+    """Mark the texts whose main topic is hidden. They are never quoted."""
+    return parts.is_counted & (parts.top == UNASSIGNED)
 
 
 def quote_non_answers(
     analysis: Shareable, n: int, length: int
 ) -> list[tuple[str, int]]:
     """Return the commonest texts that count as blank, with their numbers."""
-    counts = _count_texts(analysis, analysis.parts.is_blank).most_common(n)
-    return [(shorten(text, min(length, 60)), count) for text, count in counts]
+    rows = np.flatnonzero(analysis.parts.is_blank)
+    counts = Counter(analysis.quote_part(row).strip() for row in rows.tolist())
+    del counts[""]
+    return [(shorten(text, min(length, 60)), k) for text, k in counts.most_common(n)]
 
 
 def quote_campaigns(analysis: Shareable, n: int, length: int) -> list[tuple[str, int]]:
@@ -88,19 +83,6 @@ def show_labels(analysis: Shareable, rows: NDArray[np.intp]) -> list[str]:
         shorten(label if _POSITION.fullmatch(label) else analysis.mask(label), 60)
         for label in labels
     ]
-
-
-def _count_texts(analysis: Shareable, is_wanted: Flags) -> Counter[str]:
-    """Count the different texts among some of the parts."""
-    rows = np.flatnonzero(is_wanted)
-    _, firsts, sizes = np.unique(
-        analysis.parts.copies[rows], return_index=True, return_counts=True
-    )
-    counts: Counter[str] = Counter()
-    for row, size in zip(rows[firsts].tolist(), sizes.tolist(), strict=True):
-        counts[analysis.quote_part(row).strip()] += size
-    del counts[""]
-    return counts
 
 
 def _quote(analysis: Shareable, row: int, column: int, length: int) -> Quote:

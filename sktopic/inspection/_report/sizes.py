@@ -1,4 +1,4 @@
-"""The size of each topic, as every part of the page gives it."""
+"""The size of each theme, as every part of the page gives it."""
 
 from typing import NamedTuple
 
@@ -6,56 +6,60 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sktopic.inspection._analysis.analysis import UNASSIGNED
 from sktopic.inspection._analysis.tally import Tally
+from sktopic.inspection._report.families import Branch
+from sktopic.inspection._report.themes import OTHER, Themes, key_of
 from sktopic.inspection._statistics.prevalence import shares_by_group
-
-#: The number of the row for the answers that mention no topic.
-OTHER = UNASSIGNED
 
 
 class Size(NamedTuple):
-    """How many answers mention a topic, and their weighted share of all."""
+    """How many answers mention a theme, and their weighted share of all."""
 
     n: int
     share: float
 
 
 class Sizes:
-    """The topics' sizes in some answers."""
+    """The themes' sizes in some answers."""
 
-    def __init__(self, tally: Tally, numbers: pd.Index) -> None:
-        #: With a column for each of ``numbers``, of which ``OTHER`` is the last.
-        self.tally, self.numbers = tally.with_other(), pd.Index([*numbers, OTHER])
+    def __init__(self, tally: Tally, themes: Themes) -> None:
+        #: With a column for each of ``themes.keys``.
+        self.tally, self.themes = themes.count(tally), themes
         self.total, self.effective = len(tally), tally.effective_size
-        *sizes, other = _sizes(self.tally)
-        ranked = sorted(zip(numbers, sizes, strict=True), key=lambda row: -row[1].share)
-        #: By number: from the largest topic down, and then ``OTHER``.
-        self.of = dict([*ranked, (OTHER, other)])
+        sizes = zip(themes.keys, _sizes(self.tally), strict=True)
+        #: By key: from the largest theme down, and then ``OTHER``.
+        self.of = dict(sorted(sizes, key=lambda row: (row[0] == OTHER, -row[1].share)))
 
-    def mentioned(self) -> list[int]:
-        """Return the rows that hold any answer, in the order of ``of``."""
-        return [number for number, size in self.of.items() if size.n]
+    def ranked(self, keys: list[str]) -> list[str]:
+        """Return these themes, the largest first."""
+        return [key for key in self.of if key in keys]
 
-    def largest(self, n: int) -> list[int]:
-        """Return the topics that are mentioned most."""
-        return [number for number in self.mentioned() if number != OTHER][:n]
+    def nested(self) -> list[str]:
+        """Return the upper level by size, with each theme's own topics after it."""
+        return [
+            key
+            for broad in self.ranked([*self.themes.broad, OTHER])
+            for key in [broad, *self.ranked(self.themes.under.get(broad, []))]
+        ]
 
-    def of_any(self, numbers: list[int]) -> Size:
-        """Return the size of these topics together, in which an answer counts once."""
-        is_among = self.numbers.isin(numbers).astype(np.intp)
-        return _sizes(self.tally.merged(is_among))[-1]
+    def mentioned(self) -> list[str]:
+        """Return those of ``nested`` that hold any answer."""
+        return [key for key in self.nested() if self.of[key].n]
 
-    def by_group(
-        self, values: pd.DataFrame, clusters: NDArray[np.intp]
-    ) -> pd.DataFrame:
-        """Return a row for each of ``numbers`` in each group, with its interval."""
-        # Under their own names, the columns could be taken for those of the table.
-        values = values.set_axis([f"by_{n}" for n in range(values.shape[1])], axis=1)
-        table = shares_by_group(
-            self.tally, pd.Series("", self.numbers), values, clusters
-        )
-        return table.rename(columns={"n_documents": "n_answers"})
+    def of_branches(self, branches: list[Branch]) -> list[tuple[Branch, Size]]:
+        """Return families with their sizes, the largest first."""
+        sized = []
+        for branch in branches:
+            is_among = self.themes.keys.isin(list(map(key_of, branch.topics)))
+            own = self.tally.merged(is_among.astype(np.intp))
+            sized.append((branch, _sizes(own)[-1]))
+        return sorted(sized, key=lambda row: -row[1].share)
+
+    def by_group(self, codes: pd.Series, clusters: NDArray[np.intp]) -> pd.DataFrame:
+        """Return a row for each ``theme`` in each ``group``, with its interval."""
+        names = pd.Series("", self.themes.keys)
+        table = shares_by_group(self.tally, names, codes.to_frame("code"), clusters)
+        return table.rename(columns={"n_documents": "n_answers", "topic": "theme"})
 
 
 def _sizes(tally: Tally) -> list[Size]:

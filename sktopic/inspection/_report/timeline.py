@@ -1,4 +1,4 @@
-"""How the topics change over time, or along another scale such as age."""
+"""How the themes change over time, or along another scale such as age."""
 
 from typing import Any
 
@@ -7,126 +7,152 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.periods import THIN
-from sktopic.inspection._analysis.topics import Floats
-from sktopic.inspection._report.periods import Periods
-from sktopic.inspection._report.sizes import Sizes
-from sktopic.inspection._statistics.gaps import LEAST_RATIO, Gaps, find_gaps
+from sktopic.inspection._report.crosstab import Crosstab
+from sktopic.inspection._report.groups import Grouping
+from sktopic.inspection._report.periods import Periods, show_span
+from sktopic.inspection._report.questions import Question
+from sktopic.inspection._report.selections import Selections
+from sktopic.inspection._statistics.changes import find_changes
 
-#: In cutting time into thirds, a period of this many documents counts in full.
-_FULL_PERIOD = 30
-#: A step of this part of a topic's range is one that a reader would notice.
-_VISIBLE_STEP = 0.15
+#: The chart of a burst reaches at least so many of its days, or hours, to each side.
+_REACH = 14
 
 
 class Timeline:
-    """The topics' shares in each period, and in the eras: early, middle and late."""
+    """The themes' shares in each period of one question's answers."""
 
     def __init__(
         self,
-        sizes: Sizes,
+        question: Question,
         periods: Periods,
         clusters: NDArray[np.intp],
-        groups: pd.Series | None,
-        n_timelines: int,
+        selections: Selections,
+        most_in_table: int,
     ) -> None:
-        """Take the documents' periods, and the ``groups`` that could explain a gap."""
-        tally, self._periods = sizes.tally, periods
-        self._dated = dated = periods.values[periods.values.index.isin(tally.owners)]
-        table = sizes.by_group(dated.to_frame(), clusters)
-        self._table = table.astype({"group": object})
-        self._labels = periods.labels(dated)
-
-        counts = dated.value_counts().sort_index()
-        lengths = counts.clip(upper=_FULL_PERIOD)
-        thirds = 3 * (lengths.cumsum() - lengths / 2) // lengths.sum()
-        eras = dated.map(thirds.rank(method="dense") - 1).astype(int)
-        #: Each document's period, or its era if periods have few documents.
-        self.codes = dated.rank(method="dense") if counts.median() >= THIN else eras
-
-        by_era = sizes.by_group(eras.to_frame(), clusters)
-        firsts = by_era.drop_duplicates("group")
-        self.era_labels = list(periods.labels(eras).values())
-        self.era_sizes = firsts["n_answers"].tolist()
-        self.era_effective_sizes = firsts["effective_size"].tolist()
-        #: A row for each topic, and a column for each era.
-        self.era_shares = pd.DataFrame(
-            by_era["share"].to_numpy().reshape(len(firsts), -1).T, sizes.numbers
+        self._question, self._periods = question, periods
+        self._clusters, self._selections = clusters, selections
+        self._dated = dated = self._own(periods.values)
+        self.is_spread = dated.nunique() > 1
+        counts = dated.value_counts()
+        #: Each document's period, or its third of them if they have few documents.
+        self.codes = periods.joined(
+            len(periods.values) if counts.median() >= THIN else 3
         )
-        usual = tally[np.isin(tally.owners, dated.index)].shares
-        #: Each topic's highest period, if that stands out from its usual share.
-        self.peaks = self._find_peaks(pd.Series(usual, sizes.numbers))
 
-        is_enough = ~firsts["thin"].to_numpy()
-        self.is_spread = len(self.era_labels) > 1
-        self.is_tested = self.is_spread and is_enough[0] and is_enough[-1]
-        #: What each topic with a clear change did, the largest change first.
-        self.changes: dict[int, dict[str, Any]] = {}
-        if self.is_tested:
-            # The last era against the first, and then each against the one before.
-            pairs = [([len(is_enough) - 1], [0])]
-            pairs += [([1], [0]), ([2], [1])] if is_enough.sum() == 3 else []
-            self._describe(find_gaps(tally, eras, pairs, clusters, groups, n_timelines))
+        for period, label in periods.labels(periods.values).items():
+            selections.add(
+                "period", label, periods.values.index[periods.values == period]
+            )
+        runs = periods.joined(most_in_table)
+        cells, labels = (
+            question.sizes.by_group(self._own(runs), clusters),
+            periods.labels(runs),
+        )
+        queries = {
+            run: self._select(label, runs.index[runs == run])
+            for run, label in labels.items()
+        }
+        cells = cells.assign(
+            label=cells["group"].map(labels), query=cells["group"].map(queries), sign=0
+        )
+        self.table = Crosstab(cells, "")
+        n_sources = len(np.unique(clusters[dated.index]))
+        self.is_tested = self.is_spread and n_sources >= THIN and len(dated) >= 2 * THIN
 
-    def findings(self, n: int) -> list[int]:
-        """Return the topics that changed most, with those that grew first."""
-        grown = [t for t, change in self.changes.items() if change["verb"] == "grew"]
-        chosen = [*dict.fromkeys([*grown[:2], *self.changes])][:n]
-        return sorted(chosen, key=lambda topic: topic not in grown)
+    def find_changes(
+        self, groupings: list[Grouping], n_calls: int
+    ) -> list[dict[str, Any]]:
+        """Return the spikes, dips, steps and trends, each with what names its texts."""
+        if not self.is_tested:
+            return []
+        sizes, periods = self._question.sizes, self._periods
+        codes = [grouping.codes for grouping in groupings]
+        found = []
+        for change in find_changes(
+            sizes.tally, periods.exact, self._clusters, codes, n_calls
+        ):
+            group, cause = (
+                place and groupings[place[0]].choose(place[1])
+                for place in (change.group, change.cause)
+            )
+            start, end = change.during.start, change.during.end
+            documents = periods.between(start, end)
+            found.append(
+                vars(change)
+                | {
+                    "theme": sizes.themes.keys[change.column],
+                    "group": group,
+                    "cause": cause,
+                    "query": self._select(show_span(start, end), documents, group),
+                    "members": change.group
+                    and codes[change.group[0]] == change.group[1],
+                }
+            )
+        return found
 
-    def for_script(self, topics: set[int], *, is_weighted: bool) -> dict[str, Any]:
-        """Return the periods, and these topics' shares and intervals in them."""
-        ticks = self._periods.labels(self._dated, start_only=True)
-        rows = self._table.drop_duplicates("group")
-        figures = self._table[["share", "low", "high"]].round(4).astype(object)
+    def series(self, themes: set[str]) -> dict[str, Any]:
+        """Return the periods, and these themes' figures in them."""
+        labels = self._periods.labels(self._periods.values)
+        ticks = self._periods.labels(self._periods.values, start_only=True)
+        return self._series(self._dated, themes, labels, ticks)
+
+    def series_of(self, change: dict[str, Any]) -> dict[str, Any]:
+        """Return a change's theme in its group, finely enough for a burst to show."""
+        periods, during = self._periods, change["during"]
+        times, inside = periods.values, periods.between(during.start, during.end)
+        labels, ticks = periods.labels(times), periods.labels(times, start_only=True)
+        is_blurred = times.isin(times[inside]).sum() > len(inside)
+        if periods.is_dated and is_blurred and change["kind"] in ("spike", "dip"):
+            reach = max(_REACH, 2 * (during.end.ordinal - during.start.ordinal + 1))
+            around = periods.between(during.start - reach, during.end + reach)
+            times = periods.exact[around].dt.asfreq(during.start.freq)
+            labels = ticks = {time: show_span(time, time) for time in times.unique()}
+        marked = times[inside].agg(["min", "max"])
+        if (members := change["members"]) is not None:
+            times = times[times.index.isin(members.index[members])]
+        series = self._series(self._own(times), {change["theme"]}, labels, ticks)
+        return series | {"marked": list(map(_place, marked))}
+
+    def _series(
+        self,
+        times: pd.Series,
+        themes: set[str],
+        labels: dict[Any, str],
+        ticks: dict[Any, str],
+    ) -> dict[str, Any]:
+        table = self._question.sizes.by_group(times, self._clusters)
+        figures = table[["n_mentions", "share", "low", "high"]].round(4).astype(object)
         figures = figures.where(figures.notna(), None)
         return {
             "periods": [
                 {
-                    "x": getattr(row.group, "ordinal", row.group),
-                    "label": self._labels[row.group],
+                    "x": _place(row.group),
+                    "label": labels[row.group],
                     "tick": ticks[row.group],
-                    "count": row.n_answers,
+                    "total": row.n_answers,
+                    "effective": round(row.effective_size),
                     "thin": row.thin,
                 }
-                | ({"effective": round(row.effective_size)} if is_weighted else {})
-                for row in rows.itertuples()
+                for row in table.drop_duplicates("group").itertuples()
             ],
-            "topics": {
-                int(topic): own.to_numpy().tolist()
-                for topic, own in figures.groupby(self._table["topic"])
-                if topic in topics
+            "themes": {
+                theme: own.to_numpy().tolist()
+                for theme, own in figures.groupby(table["theme"])
+                if theme in themes
             },
         }
 
-    def _find_peaks(self, usual: pd.Series) -> dict[int, dict[str, Any]]:
-        steady = self._table[~self._table["thin"]]
-        highest = steady.loc[steady.groupby("topic")["share"].idxmax()]
-        return {
-            row["topic"]: row | {"label": self._labels[row["group"]]}
-            for row in highest.to_dict("records")
-            if row["low"] > LEAST_RATIO * usual[row["topic"]] > 0
-        }
+    def _own(self, values: pd.Series) -> pd.Series:
+        """Keep the documents that answer this question."""
+        return values[values.index.isin(self._question.sizes.tally.owners)]
 
-    def _describe(self, gaps: Gaps) -> None:
-        ranges = np.ptp(self.era_shares.to_numpy(), axis=1)
-        for column in np.argsort(-ranges):
-            signs = gaps.sign[:, column]
-            if verb := _verb(signs, self.era_shares.iloc[column].to_numpy()):
-                self.changes[int(self.era_shares.index[column])] = {
-                    "verb": verb,
-                    "range": ranges[column],
-                    "is_confounded": gaps.is_confounded[signs != 0, column].all(),
-                }
+    def _select(self, label: str, documents: pd.Index, group: Any = None) -> str:
+        stretch = self._selections.add(
+            "period", label, documents, "Other stretches", is_shown=False
+        )
+        return self._question.select(group, stretch)
 
 
-def _verb(signs: NDArray[np.intp], shares: Floats) -> str | None:
-    """Describe a course, from the signs of its whole change and of its two steps."""
-    overall, *steps = signs.tolist()
-    if steps in ([1, -1], [-1, 1]):
-        return "rose, then fell" if steps[0] > 0 else "fell, then rose"
-    if not overall:
-        return None
-    verb = "grew" if overall > 0 else "shrank"
-    # "Grew" alone would mislead beside figures that end in a fall.
-    is_contrary = overall * np.diff(shares) < -_VISIBLE_STEP * np.ptp(shares)
-    return f"{verb} early on" if is_contrary[-1] else verb
+def _place(time: Any) -> float:
+    """Return where a period, or a number, lies on a chart's axis."""
+    return float(getattr(time, "ordinal", time))

@@ -1,6 +1,8 @@
 // Draw the map of documents, which can be zoomed and read dot by dot.
 
-const { map, topics } = JSON.parse(document.querySelector("#data").textContent);
+import { counted, data, link, make, OTHER, themeOptions, themes } from "./data.js";
+import { library } from "./lists.js";
+import { current, onShow, setMenus } from "./views.js";
 
 const BORDER = 12;
 const PRINT_WIDTH = 680;
@@ -31,30 +33,52 @@ class DocumentMap {
   view = d3.zoomIdentity;
 
   constructor({ points, centres }) {
-    this.centres = centres;
+    const withParents = (columns) =>
+      columns.flatMap((n) => [data.themes[n].key, data.themes[n].parent]);
+    this.centres = centres.map((own) => ({ ...own, keys: withParents([own.topic]) }));
     this.dots = points.x.map((x, row) => ({
       x,
       y: points.y[row],
       topic: points.topic[row],
       mentions: points.mentions[row],
-      label: points.label?.[row] ?? "",
-      text: points.text?.[row] ?? "This report does not quote the documents.",
+      keys: withParents(points.mentions[row]),
+      source: library[points.text[row]],
     }));
-    for (const part of document.querySelectorAll("#map [hidden]")) part.hidden = false;
+    const keys = new Set(this.dots.flatMap((dot) => dot.keys));
+    this.menu.append(
+      ...themeOptions(data.themes.filter(({ key }) => key !== OTHER && keys.has(key))),
+    );
+    const count = document.querySelector("#n-dots");
+    count.append(
+      counted(this.dots.length),
+      this.dots.length < count.dataset.of ? " drawn at random" : "",
+    );
     this.listenToZoom();
     this.listenToPointer();
     this.listenToControls();
   }
 
-  /** The topic that the menu asks for, if any. */
+  /** The theme that the menu asks for, if any. */
   get asked() {
-    return this.menu.value && !this.isPrinting ? Number(this.menu.value) : undefined;
+    return themes.get(this.menu.value);
   }
 
-  /** Return the dots that mention that topic, or its centre. */
+  /** Return the dots that mention that theme, or its centres. */
   wanted(items) {
-    if (this.asked === undefined) return items;
-    return items.filter(({ topic, mentions = [topic] }) => mentions.includes(this.asked));
+    return this.asked ? items.filter(({ keys }) => keys.includes(this.asked.key)) : items;
+  }
+
+  /** Show the whole map, and in it the middle of the theme that is asked for. */
+  reset() {
+    this.draw();
+    this.zoom.translateExtent([
+      [0, 0],
+      [this.width, this.height],
+    ]);
+    this.plane.call(this.zoom.transform, d3.zoomIdentity);
+    const centre = this.start();
+    const distance = (dot) => Math.hypot(dot.x - centre.x, dot.y - centre.y);
+    if (this.asked) this.choose(d3.least(this.wanted(this.dots), distance));
   }
 
   /** Return where reading starts. A topic that is no dot's main one has no centre. */
@@ -84,7 +108,7 @@ class DocumentMap {
         Plot.dot(this.wanted(visible), {
           ...place,
           r,
-          fill: (dot) => topics[this.asked ?? dot.topic].color,
+          fill: (dot) => (this.asked ?? data.themes[dot.topic]).color,
           fillOpacity: 0.75,
           className: "dots",
         }),
@@ -118,7 +142,7 @@ class DocumentMap {
     let room = (NAMED_AREA * this.width * this.height) / LINE_HEIGHT;
     const longest = Math.min(Math.max(room / centres.length, 80), 200);
     for (const centre of centres) {
-      const text = shorten(topics[centre.topic].name, longest);
+      const text = shorten(data.themes[centre.topic].name, longest);
       const reach = widthOf(text) / 2;
       if (room < 2 * reach) continue;
       const [x0, y0] = [this.x(centre.x), this.y(centre.y)];
@@ -146,15 +170,19 @@ class DocumentMap {
   show(dot) {
     this.shown = dot;
     this.ring.attr("cx", this.x(dot.x)).attr("cy", this.y(dot.y)).attr("r", 7);
-    const reader = d3.select("#reader div");
-    reader.select("cite").text(dot.label);
-    reader
-      .selectAll("a")
-      .data(d3.sort(dot.mentions, (topic) => topic !== dot.topic))
-      .join((enter) => enter.insert("a", "p").attr("class", "topic"))
-      .attr("href", (topic) => `#topic-${topic}`)
-      .text((topic) => topics[topic].name);
-    reader.select("p").text(dot.text);
+    const { source, topic } = dot;
+    const mentioned = d3.sort(dot.mentions, (own) => own !== topic).map((n) => data.themes[n]);
+    document
+      .querySelector("#dot div")
+      .replaceChildren(
+        make("cite", {}, source && link(`#texts?text=${source.id}`, source.label)),
+        ...mentioned.map(({ key, name }) => link(`#${key}`, name, { className: "theme" })),
+        make(
+          "p",
+          { dir: "auto" },
+          source?.excerpt.text ?? "This report does not quote the documents.",
+        ),
+      );
   }
 
   /** Show a dot, and return to it after the mouse has passed over others. */
@@ -214,13 +242,8 @@ class DocumentMap {
     this.plane.call(this.zoom);
 
     new ResizeObserver(() => {
-      if (this.plane.node().clientWidth === this.width || this.isPrinting) return;
-      this.draw();
-      this.zoom.translateExtent([
-        [0, 0],
-        [this.width, this.height],
-      ]);
-      this.plane.call(this.zoom.transform, d3.zoomIdentity);
+      const width = this.plane.node().clientWidth;
+      if (width && width !== this.width && !this.isPrinting) this.reset();
     }).observe(document.querySelector("main"));
   }
 
@@ -229,7 +252,7 @@ class DocumentMap {
       .on("click", (event) => {
         this.choose(this.nearest(event));
         // On a phone the reader is below the map.
-        document.querySelector("#reader div").scrollIntoView({ block: "nearest" });
+        document.querySelector("#dot div").scrollIntoView({ block: "nearest" });
       })
       .on("pointermove", (event) => {
         const dot = event.pointerType === "mouse" && this.nearest(event);
@@ -258,27 +281,25 @@ class DocumentMap {
     d3.select("#previous").on("click", () => this.step(-1));
     d3.select("#next").on("click", () => this.step(1));
     d3.select(this.named).on("change", () => this.draw());
-    d3.select(this.menu).on("change", () => {
-      zoomBy(0);
-      const centre = this.start();
-      const distance = (dot) => Math.hypot(dot.x - centre.x, dot.y - centre.y);
-      if (this.menu.value) this.choose(d3.least(this.wanted(this.dots), distance));
-    });
-
-    addEventListener("showdot", ({ detail: row }) => {
-      this.menu.value = "";
-      this.draw();
-      this.choose(this.dots[row]);
-    });
     addEventListener("beforeprint", () => {
+      if (current.view.id !== "map") return;
       this.isPrinting = true;
       this.draw(PRINT_WIDTH, d3.zoomIdentity);
     });
     addEventListener("afterprint", () => {
+      if (!this.isPrinting) return;
       this.isPrinting = false;
       this.draw();
     });
   }
 }
 
-if (map) new DocumentMap(map);
+let atlas;
+onShow(({ view, params }) => {
+  if (view.id !== "map") return;
+  atlas ??= new DocumentMap(data.map);
+  setMenus({ view, params });
+  // Back from a dot's theme finds the map as it was left.
+  if (atlas.drawnFor !== atlas.menu.value) atlas.reset();
+  atlas.drawnFor = atlas.menu.value;
+});

@@ -1,111 +1,121 @@
-// Draw each topic's share over time, with a cursor that reads out any period.
+// Draw a theme's share over time, with a cursor that reads out any period.
 
-const { timelines, topics, unit } = JSON.parse(document.querySelector("#data").textContent);
+import { exactly, onCopy } from "./copy.js";
+import { counted, data, digits, percent, themes } from "./data.js";
+import { onShow } from "./views.js";
 
 // One size for screen and paper, so that the letters stay legible on both.
 const SIZE = { width: 340, height: 140, marginLeft: 38, marginRight: 12, marginBottom: 22 };
-const LETTER_WIDTH = 6.5;
+const LETTER_WIDTH = 6.2;
+const INK = "#1f5fb8";
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
-const percent = (share) => d3.format(share > 0 && share < 0.0995 ? ".1%" : ".0%")(share);
+const isWithin = ({ x }, range) => range?.[0] <= x && x <= range[1];
 
-function describe({ label, share, low, high, count, effective, thin }) {
-  const answers = `${count.toLocaleString("en")} ${unit}${count === 1 ? "" : "s"}`;
-  const weighted = effective ? `effective size ${effective.toLocaleString("en")}; ` : "";
-  const doubt = thin ? "too little to trust" : `likely ${percent(low)} to ${percent(high)}`;
-  return `${label}: ${percent(share)} of ${answers} (${weighted}${doubt}).`;
+function periodsOf({ dataset }) {
+  const { periods, themes: figures } = data.series[dataset.series];
+  return figures[dataset.theme].map(([n, share, low, high], place) => {
+    return { ...periods[place], n, share, low, high };
+  });
 }
 
-/** Return the periods whose labels fit side by side on the axis. */
+function describe({ label, n, share, low, high, total, effective, thin }) {
+  const weighted = data.is_weighted ? ` weighted, effective size ${digits(effective)}` : "";
+  const doubt = thin ? "too little to trust" : `likely ${percent(low)} to ${percent(high)}`;
+  return `${label}: ${digits(n)} of ${counted(total)} (${percent(share)}${weighted}; ${doubt}).`;
+}
+
+/** Return the periods whose labels fit side by side: the last, the first, then others. */
 function chooseTicks(periods) {
   const range = [SIZE.marginLeft, SIZE.width - SIZE.marginRight];
   const place = d3.scaleLinear([periods[0].x, periods.at(-1).x], range);
-  let free = -Infinity;
-  return periods.filter((period) => {
+  const ticks = [];
+  for (const period of [periods.at(-1), ...periods]) {
     const reach = (period.tick.length * LETTER_WIDTH) / 2;
-    const centre = place(period.x);
-    if (centre - reach < free || centre + reach > SIZE.width + 4) return false;
-    free = centre + reach + 14;
-    return true;
-  });
+    const centre = Math.max(reach, Math.min(place(period.x), SIZE.width - reach));
+    const isFree = (tick) => Math.abs(tick.centre - centre) > tick.reach + reach + 12;
+    if (ticks.every(isFree)) ticks.push({ ...period, centre, reach });
+  }
+  return ticks;
 }
 
-function draw(rows, color) {
+function drawTimeline(rows, marked) {
   const solid = rows.filter((row) => !row.thin);
   const line = solid.length > 1 ? solid : rows;
-  // One very wide interval must not flatten the line.
-  const highest = d3.max(line, (row) => Math.min(row.high ?? row.share, 1.5 * row.share));
-  const [, top] = d3.nice(0, Math.min(highest, 1) || 0.01, 3);
+  const isMarked = (row) => isWithin(row, marked);
+  const highest = d3.max([...line, ...rows.filter(isMarked)], (row) =>
+    row.thin ? row.share : row.high,
+  );
+  const [, top] = d3.nice(0, highest || 0.01, 3);
   const ticks = chooseTicks(rows);
-  return Plot.plot({
+  const plot = Plot.plot({
     ...SIZE,
     marginTop: 8,
     style: { fontSize: "11px", overflow: "visible" },
-    x: {
-      label: null,
-      ticks: ticks.map((period) => period.x),
-      tickFormat: (_, place) => ticks[place].tick,
-    },
-    y: {
-      label: null,
-      domain: [0, top],
-      clamp: true,
-      grid: true,
-      ticks: 3,
-      tickFormat: "~%",
-    },
+    x: { label: null, ticks: ticks.map(({ x }) => x), tickFormat: () => "" },
+    y: { label: null, domain: [0, top], clamp: true, grid: true, ticks: 3, tickFormat: "~%" },
     marks: [
       Plot.ruleY([0], { strokeOpacity: 0.4 }),
-      Plot.areaY(solid, { x: "x", y1: "low", y2: "high", fill: color, fillOpacity: 0.18 }),
-      Plot.lineY(line, { x: "x", y: "share", stroke: color }),
-      Plot.dot(rows, {
-        x: "x",
-        y: "share",
-        r: rows.length > 60 ? 1.2 : 2.5,
-        symbol: (row) => (row.share > top ? "triangle" : "circle"),
-        stroke: color,
-        strokeWidth: 1,
-        fill: (row) => (row.thin ? "white" : color),
+      Plot.areaY(solid, { x: "x", y1: "low", y2: "high", fill: INK, fillOpacity: 0.15 }),
+      Plot.lineY(line, { x: "x", y: "share", stroke: INK }),
+      [rows, rows.filter(isMarked)].map((own, isOwn) => {
+        const color = isOwn ? "#c2410c" : INK;
+        return Plot.dot(own, {
+          x: "x",
+          y: "share",
+          r: (rows.length > 60 ? 1.2 : 2.3) + isOwn,
+          symbol: (row) => (row.share > top ? "triangle" : "circle"),
+          stroke: color,
+          strokeWidth: 1,
+          fill: (row) => (row.thin ? "white" : color),
+        });
       }),
     ],
   });
+  // Plot would centre the last label on its tick, and so cut it off.
+  d3.select(plot)
+    .append("g")
+    .attr("class", "ticks")
+    .selectAll("text")
+    .data(ticks)
+    .join("text")
+    .attr("x", ({ centre }) => centre)
+    .attr("y", SIZE.height - 3)
+    .text(({ tick }) => tick);
+  return plot;
 }
 
-function mount(figure) {
-  const { name, color } = topics[figure.dataset.topic];
-  const timeline = timelines[figure.dataset.question];
-  const rows = timeline.topics[figure.dataset.topic].map(([share, low, high], place) => ({
-    ...timeline.periods[place],
-    share,
-    low,
-    high,
-  }));
-  const plot = draw(rows, color);
+function mountTimeline(figure) {
+  if (figure.querySelector("svg")) return;
+  const rows = periodsOf(figure);
+  const { marked } = data.series[figure.dataset.series];
+  const plot = drawTimeline(rows, marked);
   const x = plot.scale("x");
-  const caption = figure.querySelector("figcaption");
-  const resting = caption.textContent;
+  const readout = figure.querySelector(".readout");
   const cursor = d3.select(plot).append("line").attr("class", "cursor");
   const chart = d3.select(figure).select(".chart");
-  let current = rows.length - 1;
+  const highest = d3.maxIndex(rows, (row) => (isWithin(row, marked) ? row.share : undefined));
+  const resting = highest < 0 ? rows.length - 1 : highest;
+  let place;
 
-  function read(place) {
-    current = Math.max(0, Math.min(place, rows.length - 1));
-    const across = x.apply(rows[current].x);
+  function read(wanted) {
+    place = Math.max(0, Math.min(wanted, rows.length - 1));
+    const across = x.apply(rows[place].x);
     cursor.attr("x1", across).attr("x2", across);
     cursor.attr("y2", SIZE.height - SIZE.marginBottom);
-    caption.textContent = describe(rows[current]);
-    chart.attr("aria-valuenow", current).attr("aria-valuetext", caption.textContent);
+    readout.textContent = describe(rows[place]);
+    chart.attr("aria-valuenow", place).attr("aria-valuetext", readout.textContent);
   }
 
   function rest() {
+    read(resting);
     cursor.attr("y2", 0);
-    caption.textContent = resting;
   }
 
   chart
     .attr("tabindex", 0)
     .attr("role", "slider")
-    .attr("aria-label", `Share of ${name}, by period`)
+    .attr("aria-label", `Share of ${themes.get(figure.dataset.theme).name}, by period`)
     .attr("aria-valuemax", rows.length - 1)
     .on("pointerdown pointermove", (event) => {
       const time = x.invert(d3.pointer(event, plot)[0]);
@@ -114,12 +124,22 @@ function mount(figure) {
     .on("keydown", (event) => {
       if (!(event.key in STEPS) || event.altKey) return;
       event.preventDefault();
-      read(current + STEPS[event.key]);
+      read(place + STEPS[event.key]);
     })
-    .on("focus", () => read(current))
-    .on("blur mouseleave", rest)
+    .on("focus", () => {
+      read(place);
+      if (chart.node().matches(":focus-visible")) figure.scrollIntoView({ block: "nearest" });
+    })
+    .on("blur mouseleave pointercancel", rest)
     .append(() => plot)
     .attr("aria-hidden", true);
+  rest();
 }
 
-document.querySelectorAll(".timeline").forEach(mount);
+onShow(({ view }) => view.querySelectorAll(".timeline").forEach(mountTimeline));
+onCopy(".timeline", (figure) => [
+  ["Period", themes.get(figure.dataset.theme).name, "Out of", "Share", "Likely from", "To"],
+  ...periodsOf(figure).map(({ label, n, total, share, low, high }) => {
+    return [label, n, total, ...[share, low, high].map(exactly)];
+  }),
+]);
