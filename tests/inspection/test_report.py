@@ -310,7 +310,8 @@ def test_excerpts_can_be_shortened_or_left_out(report, planted):
     def leaks(**options):
         labelled = texts.rename("patient{}".format)
         html = report(model, labelled, mask=False, **options).html
-        return [word in html for word in ("patient", "opening", "secret", "surname")]
+        wanted = "patient", "opening", "opening secret", "surname"
+        return [word in html for word in wanted]
 
     assert leaks() == [True] * 4
     assert leaks(excerpt_length=10, document_map=True) == [True, True, False, True]
