@@ -195,3 +195,18 @@ def test_the_command_needs_no_language(run, code, name):  # noqa: F811
     report = Path("topics/report.html").read_text("utf-8")
     marked = "".join(part.partition("</")[0] for part in report.split("<mark>")[1:])
     assert any(word in marked for word in content_words(code))
+
+
+@pytest.mark.parametrize(
+    "sizes", [{"en": 240, "es": 60}, {"es": 90, "en": 75, "fr": 75}]
+)
+def test_themes_are_joined_where_the_encoder_sets_languages_apart(sizes):
+    texts, themes, _ = corpus(**sizes)
+    spoken = np.repeat(list(sizes), list(sizes.values()))
+    asides = {"en": "week friend", "es": "semana amigo", "fr": "semaine ami"}
+    texts = [f"{t} {asides[spoken[n]].split()[n % 2]}" for n, t in enumerate(texts)]
+    embeddings = np.c_[np.eye(3)[themes], 0.8 * (spoken[:, None] == list(sizes))]
+    embeddings += np.random.default_rng(0).normal(0, 0.1, embeddings.shape)
+    model = ContrastTM("auto", random_state=0)
+    shares = model.fit_transform(texts, embeddings=embeddings)
+    assert adjusted_rand_score(themes, shares.argmax(axis=1)) > 0.9

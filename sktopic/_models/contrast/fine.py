@@ -20,7 +20,11 @@ from sktopic._models.contrast.clusters import (
 from sktopic._models.contrast.communities import find_communities
 from sktopic._models.contrast.lens import Lens, main_axes, train_layers
 from sktopic._models.contrast.level import Level, TopicSettings, weights_of
-from sktopic._models.contrast.merging import merge_communities, without_crumbs
+from sktopic._models.contrast.merging import (
+    merge_communities,
+    merge_translations,
+    without_crumbs,
+)
 from sktopic._models.contrast.placing import Placer
 from sktopic._models.contrast.spelling import SpellingBasis
 from sktopic._models.contrast.stance import Stances
@@ -145,6 +149,8 @@ class Fine(Level):
     ) -> Labels:
         """Return the themes, with praise and complaint about one thing apart."""
         themes = _communities(documents, views, neighbours, seed)
+        if self.placer.space.joins_languages:
+            themes = merge_translations(views.features, documents.matrix, themes)
         if self.settings.opposites is None:
             return themes
         return Stances(documents, self.settings.opposites).divide(themes, views.places)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import row_norms, safe_sparse_dot
 
@@ -32,6 +33,8 @@ _RELATED = (0.5, 0.15)
 _TIGHT = 0.3
 #: A few stray texts give their pairs of words a lead over chance of up to this.
 _LEAD = 1.25
+#: Themes of this cosine are one in two languages, if that of their words is below this.
+_TRANSLATION, _NO_WORDS = 0.65, 0.02
 
 
 def merge_communities(
@@ -57,6 +60,25 @@ def merge_communities(
     labels = _merge([*tables, _links(graph, labels)], labels, excess)
     least_leak = _TIGHT if n_words < _N_WORDS[0] else 0
     return _merge_chance(matrix, _links(graph, labels), labels, least_leak, seed)
+
+
+def merge_translations(
+    features: Floats, matrix: sparse.csr_array, labels: Labels
+) -> Labels:
+    """Join the themes that mean the same, but share no words.
+
+    A text's nearest neighbours are in its own language, so no links lead across.
+    """
+    is_akin = _cosines(_products(normalize(matrix), labels)) >= _NO_WORDS
+    # A language shifts all of its themes one way, and those have words in common.
+    centring = np.eye(len(is_akin)) - is_akin / (is_akin.sum(axis=1)[:, None] + 1)
+    products = centring @ _cosines(_products(features, labels)) @ centring.T
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-6))
+    cosines = np.where(is_akin, -1, products / np.outer(lengths, lengths))
+    # A theme has at most one partner in each language.
+    is_best = np.array([own >= (own * is_akin).max(axis=1) for own in cosines])
+    is_pair = is_best & is_best.T & (cosines > _TRANSLATION)
+    return connected_components(is_pair, directed=False)[1][labels].astype(np.intp)
 
 
 def without_crumbs(points: Floats, labels: Labels, weights: Floats) -> Labels:

@@ -50,6 +50,7 @@ class Space(nn.Module):
         joins_languages: bool = False,
     ) -> None:
         super().__init__()
+        self.joins_languages = joins_languages
         self.lengths = _ACROSS_LANGUAGES if joins_languages else _LENGTHS
         self.sizes = [size, size, embedding_size][: 3 if embedding_size else 2]
         self.vectors = nn.Parameter(torch.zeros(n_words, size))
