@@ -22,14 +22,25 @@ _FEWEST, _MANY = 30, 0.3
 _COHESIVE = 0.65
 
 
-def lists_subjects(texts: list[str], matrix: sparse.csr_array, vectorizer: Any) -> bool:
-    """Tell whether many texts have several clauses, each about something else."""
+def lists_subjects(
+    texts: list[str],
+    matrix: sparse.csr_array,
+    vectorizer: Any,
+    *,
+    is_known: bool = False,
+) -> bool:
+    """Tell whether many texts have several clauses, each about something else.
+
+    If it ``is_known`` that some have several subjects, they need only be short.
+    """
     # The sample depends on what the texts say, and not on their order or copies.
     different = sorted({text: row for row, text in enumerate(texts)}.items())
     rows = np.random.default_rng(0).permutation([row for _, row in different])[:_SAMPLE]
     sample = as_written(vectorizer, [texts[row] for row in rows])
     if np.median(list(map(count_words, sample))) > SHORT_TEXT:
         return False
+    if is_known:
+        return True
     cut = Cut.of_clauses(sample)
     enough = max(_FEWEST, _MANY * len(rows))
     if _count_several(cut.owners) < enough:

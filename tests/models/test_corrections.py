@@ -9,7 +9,7 @@ from sktopic._models.contrast.corrections import learn_corrections
 from sktopic.inspection import EditedTopics, document_table, mention_table, topic_table
 from sktopic.inspection._analysis.analysis import Analysis
 from sktopic.inspection._views.coding import choose_documents
-from tests.helpers import themed_texts
+from tests.helpers import coded_corpus, themed_texts
 
 
 @pytest.fixture(scope="module")
@@ -134,6 +134,18 @@ def test_passages_learn_from_whole_documents(corpus):
     marks = Analysis(new, documents).marks[:, 2]
     assert marks[:30].mean() > 0.8 > 0.1 > marks[30:].mean()
     assert len(choose_documents(Analysis(new, documents), 5)) == 5
+
+
+@pytest.mark.slow
+def test_many_rows_of_one_new_theme_draw_in_few_others():
+    texts, codes = coded_corpus("banking77")
+    texts, is_new = np.array(texts, dtype=object), codes == "terminate_account"
+    known = texts[~is_new]
+    model = ContrastTM("auto", random_state=0).fit(known[:2000])
+    new = {row: [model.n_components_] for row in range(30)}
+    learned = learn_corrections(model, [*texts[is_new][:30], *known[2000:2500]], new)
+    assert np.mean(top(learned, texts[is_new][30:]) == model.n_components_) >= 0.8
+    assert np.mean(top(learned, known[2500:]) == model.n_components_) < 0.03
 
 
 def test_what_cannot_be_learned(model, corpus):

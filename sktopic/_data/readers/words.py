@@ -34,6 +34,8 @@ class Readers:
     sides: tuple[SideReader, ...] = ()
     #: Whether the model wants the clauses of texts that list several subjects.
     wants_clauses: bool = False
+    #: Whether people's codes have shown that they do.
+    knows_of_lists: bool = False
 
     def plus(self, *sides: SideReader) -> Self:
         """Return these readers and further ones."""
@@ -52,7 +54,9 @@ class Readers:
             schema = Schema(matrix.shape[1], feature_names=self._check_names(X))
         source = Source(given, documents, matrix, tokens)
         if documents and self.wants_clauses and self._can_cut(given, documents):
-            by_clause = lists_subjects(documents, matrix, vectorizer)
+            by_clause = lists_subjects(
+                documents, matrix, vectorizer, is_known=self.knows_of_lists
+            )
             schema = replace(schema, by_clause=by_clause)
         source = self._read_words(given, schema) if schema.by_clause else source
         corpus = source.corpus()

@@ -173,7 +173,7 @@ class ContrastTMClassifier(BaseCodingModel):
         -------
         codes : ndarray of shape (n_documents,)
             If ``y`` held lists, so does this: the likeliest code, and then any other
-            that is more likely than not.
+            with a probability above a third.
         """
         decision = self._decide(self._read(Given(X, embeddings=embeddings)))
         marks, odds = self._marks(decision), decision.probabilities

@@ -16,7 +16,7 @@ Rows = NDArray[np.intp]
 #: So many different texts are compared at once, and at most a fifth of them chosen.
 _SAMPLE = 5000
 #: A text is averaged with its neighbours, the nearest most, to even out its quirks.
-_NEIGHBOURS, _TEMPERATURE = 10, 0.2
+_NEIGHBOURS, _TEMPERATURE = 25, 0.2
 _MOST_COPIES = 20
 _SAME = 0.9995
 
@@ -58,7 +58,7 @@ def _cover(
     queue, picks = [(-np.inf, row) for row in np.flatnonzero(is_new)], list[int]()
     while queue and len(picks) < n:
         _, row = heapq.heappop(queue)
-        gain = (cosines[row] - nearest).clip(0) @ weights
+        gain = np.maximum(cosines[row] - nearest, 0) @ weights
         if queue and gain < -queue[0][0]:
             heapq.heappush(queue, (-gain, row))
         else:

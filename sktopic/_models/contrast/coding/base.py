@@ -40,7 +40,7 @@ class BaseCodingModel(ClassifierMixin, BaseContrastModel):
 
     n_components: Any = "codes"
     _: KW_ONLY
-    min_similarity: float = 0.55
+    min_similarity: float = 0.6
 
     _distributable: ClassVar[bool] = False
     _adjustable: ClassVar[set[str]] = {"min_similarity"}
@@ -60,9 +60,9 @@ class BaseCodingModel(ClassifierMixin, BaseContrastModel):
 
     def _readers(self) -> Readers:
         # One code belongs to a text as a whole, and several to its clauses.
-        wants_clauses = getattr(self, "_has_several_", False)
         readers = super()._readers()
-        return replace(readers, wants_clauses=readers.wants_clauses and wants_clauses)
+        by_clause = readers.wants_clauses and getattr(self, "_has_several_", False)
+        return replace(readers, wants_clauses=by_clause, knows_of_lists=True)
 
     def _fit(self, given: Given) -> Corpus:
         """Train an unfitted draft, and return the documents as they were read."""

@@ -1,7 +1,7 @@
 """Turn the codes' scores into probabilities that hold on documents left out."""
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import expit, logsumexp, softmax
 
 from sktopic._models.contrast.clusters import Floats
@@ -9,19 +9,20 @@ from sktopic._models.contrast.coding.examples import Flags, Pieces
 
 # The coefficients that few coded documents leave in place, if codes exclude each other
 # and if not, and how strongly.
-_USUAL = {True: np.array([9.0, 0.0]), False: np.array([6.0, 3.0, 2.0, -3.5])}
+_USUAL = {True: np.array([3.5, 1.2]), False: np.array([6.0, 3.0, 2.0, -3.5])}
 _PRIOR = 0.1
+#: Scores are like probabilities, but for noise of about this size around 0.
+_NOISE = 0.05
 
 
-def evidence(pieces: Pieces, scores: Floats, near: Floats, is_single: bool) -> Floats:
+def evidence(pieces: Pieces, scores: Floats, is_single: bool) -> Floats:
     """Return what the odds rest on, of shape (documents, codes, coefficients).
 
-    ``scores`` are the pieces', and ``near`` is 1 for a document as near to a coded one
-    as is usual. With ``is_single``, a document has one code.
+    ``scores`` are the pieces'. With ``is_single``, a document has one code.
     """
     means = np.add.reduceat(scores, pieces.starts) / np.bincount(pieces.owners)[:, None]
     if is_single:
-        return np.dstack([means, means * (near.clip(0.5, 1.5)[:, None] - 1)])
+        return np.dstack([means, np.log(np.logaddexp(0, means / _NOISE))])
     best = pieces.highest(scores)
     behind = best - best.max(axis=1, keepdims=True)
     return np.dstack([best, behind, means, np.ones_like(best)])
@@ -48,5 +49,5 @@ def calibrate(terms: list[Floats], marks: list[Flags], is_single: bool) -> Float
         return value, np.tensordot(errors, X) + _PRIOR * away
 
     # A higher score must never make a code less likely.
-    rest = [(-2, 2)] if is_single else [(0, None), (0, None), (None, None)]
-    return minimize(loss, usual, jac=True, bounds=[(2, None), *rest]).x
+    lows = [0.5, 0] if is_single else [0.5, 0, 0, -np.inf]
+    return minimize(loss, usual, jac=True, bounds=Bounds(lows)).x

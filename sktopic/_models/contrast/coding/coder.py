@@ -18,19 +18,23 @@ from sktopic._models.contrast.coding.regression import (
 )
 
 _DEGREE = 2
+#: The weight of the cosine to a code's centre.
+_CENTRE = 1.6
 #: Turns an uncoded text's first scores into its membership of each code.
 _TEMPERATURE = 0.05
 #: Tenths of the coded documents are left out in turn, until this many have been.
 _N_FOLDS, _ENOUGH = 10, 500
 #: A code of this probability is given, however far the text is from the coded ones.
 _SURE = 0.7
+#: A further code needs this one. At 0.5, the codes' counts would fall far short.
+_LIKELY = 1 / 3
 
 
 class Decision(NamedTuple):
     """What a coder makes of some documents."""
 
     probabilities: Floats
-    #: The likeliest code, and any other that is more likely than not.
+    #: The likeliest code, and any other that is likely enough.
     marks: Flags
     #: The cosine to the nearest coded text, as a share of the usual one.
     near: Floats
@@ -73,12 +77,15 @@ class Coder:
 
         terms, marks = list[Floats](), list[Flags]()
         folds = np.arange(len(examples)) % _N_FOLDS
-        for fold in range(_N_FOLDS if len(examples) >= _N_FOLDS else 0):
-            if sum(map(len, marks)) < _ENOUGH:
-                rest, out = (np.flatnonzero(f) for f in (folds != fold, folds == fold))
-                rival = cls._fit(examples[rest], sample, earlier, is_single)
-                terms.append(rival._evidence(examples.pieces[out])[0])
-                marks.append(examples.marks[out])
+        for fold in range(_N_FOLDS):
+            rest = examples[np.flatnonzero(folds != fold)]
+            # A code's only document says nothing of how well that code is found.
+            is_fair = (examples.marks <= rest.marks.any(axis=0)).all(axis=1)
+            out = examples[np.flatnonzero((folds == fold) & is_fair)]
+            if len(out) and sum(map(len, marks)) < _ENOUGH:
+                rival = cls._fit(rest, sample, earlier, is_single)
+                terms.append(rival._evidence(out.pieces))
+                marks.append(out.marks)
         coefficients = calibration.calibrate(terms, marks, is_single)
         return replace(coder, coefficients=coefficients)
 
@@ -89,12 +96,14 @@ class Coder:
 
     def __call__(self, pieces: Pieces) -> Decision:
         """Decide on each document."""
-        terms, near = self._evidence(pieces)
+        terms = self._evidence(pieces)
+        near = closeness(pieces.points, self.examples.pieces.points)
         odds = calibration.probabilities(terms, self.coefficients, self.is_single)
         is_top = odds.argmax(axis=1)[:, None] == np.arange(odds.shape[1])
         is_known = ~pieces.highest(near <= SAME)
         near = pieces.highest(near) / self.usual
-        return Decision(odds, is_top | (odds > 0.5), near, is_known)
+        marks = is_top if self.is_single else is_top | (odds > _LIKELY)
+        return Decision(odds, marks, near, is_known)
 
     @classmethod
     def _fit(
@@ -113,19 +122,16 @@ class Coder:
         members = softmax(first / _TEMPERATURE, axis=1) * targets.any(axis=0)
         sums = targets.T @ points + members.astype(others.dtype).T @ others
         sums = sums if earlier is None else sums + earlier.sums
-        misses = targets - points @ normalize(sums).T
+        misses = targets - _CENTRE * points @ normalize(sums).T
         weights = fit_weights(points, misses, anchors, _DEGREE)
         usual = earlier.usual if earlier else _usual(anchors, near)
         return cls(kept, weights, sums, usual, np.zeros(0), is_single)
 
-    def _evidence(self, pieces: Pieces) -> tuple[Floats, Floats]:
-        """Return that on the documents, and each piece's cosine to a coded one."""
+    def _evidence(self, pieces: Pieces) -> Floats:
         points, anchors = pieces.points, self.examples.pieces.points
-        scores = points @ normalize(self.sums).T
+        scores = _CENTRE * points @ normalize(self.sums).T
         scores += regress(points, anchors, self.weights, _DEGREE)
-        cosines = closeness(points, anchors)
-        near = pieces.highest(cosines) / self.usual
-        return calibration.evidence(pieces, scores, near, self.is_single), cosines
+        return calibration.evidence(pieces, scores, self.is_single)
 
 
 def _usual(anchors: Floats, cosines: Floats) -> float:

@@ -77,6 +77,11 @@ class Examples:
     def __getitem__(self, documents: Labels) -> Self:
         return type(self)(self.pieces[documents], self.marks[documents])
 
+    @property
+    def n_codes(self) -> int:
+        """The number of codes, used or not."""
+        return self.marks.shape[1]
+
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
         """Undo ``dataclasses.asdict``."""

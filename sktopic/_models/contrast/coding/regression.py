@@ -6,7 +6,7 @@ from scipy import linalg
 from sktopic._models.contrast.clusters import Floats
 
 #: How far a coded text may be missed, for the sake of those around it.
-_RIDGE = 0.08
+_RIDGE = 0.12
 _AT_ONCE = 2**12
 #: Texts with a higher cosine than this are the same.
 SAME = 0.9995
@@ -18,22 +18,28 @@ def kernel(points: Floats, anchors: Floats, degree: int) -> Floats:
 
 
 def fit_weights(
-    points: Floats, targets: Floats, anchors: Floats, degree: int
+    points: Floats,
+    targets: Floats,
+    anchors: Floats,
+    degree: int,
+    trust: Floats | None = None,
 ) -> Floats:
     """Return the anchors' weights, by which the kernel gives ``points`` their targets.
 
-    ``anchors`` are the points, or a sample of them (Nyström's method).
+    ``anchors`` are the points, or some of them (Nyström's method). Each point counts
+    by its ``trust``.
     """
     among = kernel(anchors.astype(np.float64), anchors, degree)
     identity = np.eye(len(anchors))
-    if len(points) == len(anchors):
+    if trust is None and len(points) == len(anchors):
         return _solve(among + _RIDGE * identity, targets)
     squares = _RIDGE * among + 1e-5 * identity
     sums = np.zeros((len(anchors), targets.shape[1]))
     for start in range(0, len(points), _AT_ONCE):
         rows = slice(start, start + _AT_ONCE)
-        near = kernel(points[rows], anchors, degree).astype(np.float64)
-        squares, sums = squares + near.T @ near, sums + near.T @ targets[rows]
+        near = kernel(points[rows].astype(np.float64), anchors, degree)
+        trusted = near.T if trust is None else near.T * trust[rows]
+        squares, sums = squares + trusted @ near, sums + trusted @ targets[rows]
     return _solve(squares, sums)
 
 

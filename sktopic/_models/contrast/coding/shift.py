@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from sktopic._data.reading import Verdict, Verdicts
-from sktopic._models.contrast.clusters import Floats, nearest
+from sktopic._models.contrast.clusters import Floats, nearest, neighbourhoods
 from sktopic._models.contrast.coding.examples import Examples, Flags
 from sktopic._models.contrast.coding.regression import are_among, fit_weights, regress
 
@@ -19,8 +20,14 @@ _FAINT = 0.04
 #: People often leave out a minor theme. So a piece that has none of its document's
 #: codes keeps this share of what it had, and only the rest counts as no topic.
 _UNSAID = 0.35
-#: How often texts follow most of their neighbours, and how many at a time.
-_N_ROUNDS, _MOST_FOLLOWERS = 2, 300
+#: Beside a corrected text, how much it counts that nobody has corrected another, and
+#: that most of its neighbours have moved.
+_SILENCE, _FOLLOWING = 0.15, 0.3
+#: Silence says nothing where a code is this common, as a share of its usual density.
+_AMONG = 0.6
+_N_ROUNDS = 2
+#: So many uncorrected texts are anchors, to hold the rest of the space in place.
+_N_OTHERS = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,30 +47,31 @@ class Shift:
     ) -> Self:
         """Learn from the pieces' earlier ``shares``. The last mark is for no topic.
 
-        ``sample`` has the vectors of different texts, coded or not. Each follows
-        if most of its neighbours have moved, so that a tight group moves as a whole.
+        ``sample`` has the vectors of different texts. Those that lie apart from the
+        corrected ones pull toward no change. The others follow most of their
+        neighbours, so that a tight group moves as a whole.
         """
-        around = nearest(sample, 1 + min(_NEIGHBOURS, len(sample) // 20), sample)
-        degree = _degree_for((sample * sample[around[:, -1]]).sum(axis=1))
-        points, anchors = examples.pieces.points, examples.kept().pieces.points
-        padded = _padded(shares, examples.marks.shape[1])
-        targets = examples.targets(degree, padded)
+        degree, points = _degree_for(sample), examples.pieces.points
+        padded = _padded(shares, examples.n_codes)
+        codes = examples.targets(degree, padded)
         padded[:, -1] = 1 / _UNSAID - 1
-        targets += _UNSAID * padded * (1 - targets.sum(axis=1, keepdims=True)).clip(0)
+        codes += _UNSAID * padded * (1 - codes.sum(axis=1, keepdims=True)).clip(0)
 
-        shift = cls._fit(points, anchors, targets, shares, degree)
-        was_top = _padded(_are_top(sample_shares), targets.shape[1])
+        rows = np.flatnonzero(~are_among(sample, points))
+        is_open = np.arange(len(points) + len(rows)) >= len(points)
+        anchors = np.vstack([examples.kept().pieces.points, sample[rows[:_N_OTHERS]]])
+        points = np.vstack([points, sample[rows]])
+        shares = np.vstack([shares, sample_shares[rows]])
+        codes, walk = np.pad(codes, [(0, len(rows)), (0, 0)]), neighbourhoods(points)
+        trust = np.where(is_open, _SILENCE * _apartness(codes, walk), 1)
+
+        is_gain = is_open[:, None] & ~_padded(_are_top(shares), examples.n_codes)
         for _ in range(_N_ROUNDS):
-            has = shift._scores(sample, sample_shares)[1]
-            follows = (_mostly(has & ~was_top, around) & ~has & ~was_top).any(axis=1)
-            rows = np.flatnonzero(follows & ~are_among(sample, points))[
-                :_MOST_FOLLOWERS
-            ]
-            points, anchors = (np.vstack([p, sample[rows]]) for p in (points, anchors))
-            targets = np.vstack([targets, _mostly(has, around[rows])])
-            shares = np.vstack([shares, sample_shares[rows]])
-            shift = cls._fit(points, anchors, targets, shares, degree)
-        return shift
+            shift = cls._fit(points, codes, shares, trust, anchors, degree)
+            gets = walk @ shift._scores(points, shares)[1] > 0.5
+            follows = (gets & is_gain).any(axis=1)
+            codes[follows], trust[follows] = gets[follows], _FOLLOWING
+        return cls._fit(points, codes, shares, trust, anchors, degree)
 
     @classmethod
     def idle(cls, n_old: int, n_topics: int, points: Floats) -> Self:
@@ -82,11 +90,20 @@ class Shift:
 
     @classmethod
     def _fit(
-        cls, points: Floats, anchors: Floats, codes: Floats, shares: Floats, degree: int
+        cls,
+        points: Floats,
+        codes: Floats,
+        shares: Floats,
+        trust: Floats,
+        anchors: Floats,
+        degree: int,
     ) -> Self:
         # What goes to a new topic, or to none, is taken from all old ones alike.
-        seemed = shares * _room(codes, shares.shape[1])
-        weights = fit_weights(points, np.hstack([codes, seemed]), anchors, degree)
+        seemed = (
+            shares * _room(codes, shares.shape[1]) * codes.any(axis=1, keepdims=True)
+        )
+        targets = np.hstack([codes, seemed])
+        weights = fit_weights(points, targets, anchors, degree, trust)
         first, second = (part.copy() for part in np.hsplit(weights, [codes.shape[1]]))
         return cls(anchors, first, second, degree)
 
@@ -105,18 +122,25 @@ class Shift:
         return scores, is_vouched | (_are_top(scores) & (moves > 0.25))
 
 
-def _degree_for(cosines: Floats) -> int:
-    """Return how fast a correction's say fades, given the cosines of neighbours."""
+def _apartness(codes: Floats, walk: sparse.csr_array) -> Floats:
+    """Return 0 for a text that lies among those of some code, and 1 far from all."""
+    densities = walk @ (walk @ (walk @ codes))
+    usual = (densities * codes).sum(axis=0) / (codes.sum(axis=0) + 1e-9)
+    # A trace of a code, which none of its pieces is sure of, must not claim any text.
+    ratios = densities / (usual + 1e-9) * (codes.max(axis=0) > 0.5)
+    return (1 - ratios.max(axis=1) / _AMONG).clip(0)
+
+
+def _degree_for(sample: Floats) -> int:
+    """Return how fast a correction's say fades, given different texts' vectors."""
+    some, rank = sample[:_N_OTHERS], 1 + min(_NEIGHBOURS, len(sample) // 20)
+    cosines = (some * sample[nearest(some, rank, sample)[:, -1]]).sum(axis=1)
     usual = (1 + np.median(cosines).clip(0, 0.99)) / 2
     return int(np.clip(np.round(np.log(_SAY) / np.log(usual)), *_DEGREES))
 
 
 def _room(scores: Floats, n_old: int) -> Floats:
     return (1 - scores[:, n_old:].sum(axis=1, keepdims=True)).clip(0)
-
-
-def _mostly(flags: Flags, around: Floats) -> Flags:
-    return flags[around].mean(axis=1) > 0.5
 
 
 def _are_top(scores: Floats) -> Flags:
