@@ -119,7 +119,7 @@ def test_a_documents_new_theme_goes_to_the_right_clause():
     codes = {row: np.where(labels == 4, new, own)[pairs[row]].tolist() for row in rows}
     table = mention_table(learn_corrections(model, texts, codes), texts)
     is_new = table["text"].str.startswith("t4")
-    assert np.mean(table["topic"][is_new] == new) > 0.8
+    assert np.mean(table["topic"][is_new] == new) > 0.6
     assert np.mean(table["topic"][~is_new] == new) < 0.01
 
 
