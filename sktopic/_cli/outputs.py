@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sktopic._cli.answers import Answers
+from sktopic._cli.changes import earlier_answers
 from sktopic._cli.coding import proposed_names
 from sktopic._cli.findings import Named, kinds_of_answers
 from sktopic._cli.folder.codebook import PROPOSED, Codebook
@@ -18,6 +19,7 @@ from sktopic._text.cleaning import encodable
 from sktopic.inspection._analysis.analysis import UNASSIGNED
 from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._report import report
+from sktopic.inspection._report.inputs import Proposal
 from sktopic.inspection._views.map import FEWEST_DOCUMENTS
 from sktopic.inspection._views.tables import describe_documents, mentioned_names
 
@@ -102,5 +104,12 @@ def write_report(run: Run, folder: Path) -> None:
         document_map=bool(
             np.sum(analysis.parts.nearest != UNASSIGNED) >= FEWEST_DOCUMENTS
         ),
-        **{name: own for name, own in run.comparisons.items() if name != "outcome"},
+        checks=run.checks,
+        earlier=earlier_answers(run),
+        proposed=[
+            Proposal(analysis.mask(run.codebook.themes[n].name), run.words_of(n), rows)
+            for n, rows in run.proposals.items()
+            if len(rows)
+        ],
+        **run.comparisons,
     )

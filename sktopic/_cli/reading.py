@@ -50,7 +50,7 @@ def read_data(
     if earlier and bool(earlier.settings.weight) != bool(settings.weight):
         doubts.append(_HALF_WEIGHTED)
         doubt(_HALF_WEIGHTED, stacklevel=1)
-    data = Data(answers, settings, doubts, earlier=earlier and earlier.counts)
+    data = Data(answers, settings, doubts, earlier=earlier.counts if earlier else None)
     return data, comparisons
 
 

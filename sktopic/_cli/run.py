@@ -17,7 +17,7 @@ from sktopic._cli.folder.data import Data
 from sktopic.inspection._analysis.groups import read_clusters
 from sktopic.inspection._analysis.tally import Tally
 from sktopic.inspection._analysis.topics import N_TOP_WORDS
-from sktopic.inspection._naming.words import Flags
+from sktopic.inspection._report.inputs import Checks
 from sktopic.inspection._statistics.checks import checked_shares
 from sktopic.inspection._views.tables import describe_topics
 
@@ -60,7 +60,19 @@ class Run:
     @cached_property
     def topics(self) -> pd.DataFrame:
         """The table of ``topic_table``."""
-        return describe_topics(self.analysis, N_TOP_WORDS)
+        table = describe_topics(self.analysis, N_TOP_WORDS)
+        # A new theme that no correction has used has no words of its own.
+        sizes, members = self.analysis.topics.sizes, self.analysis.topics.members
+        table.loc[[not sizes[group].any() for group in members.values()], "words"] = ""
+        return table
+
+    def words_of(self, number: int) -> list[str]:
+        """Return a topic's first words that can be shown, also if it is hidden."""
+        topics = self.analysis.topics
+        columns = topics.shown_columns(
+            topics.step.model.components_[number], N_TOP_WORDS
+        )
+        return [topics.vocabulary()[column] for column in columns]
 
     @cached_property
     def tally(self) -> Tally:
@@ -93,20 +105,22 @@ class Run:
         }
 
     @cached_property
-    def checks(self) -> tuple[Flags, Flags, Flags] | None:
+    def checks(self) -> Checks | None:
         """The checks' marks, and which documents are checks, and which corrected."""
         rows, codebook = np.arange(len(self.analysis)), self.codebook
         is_settled = np.isin(rows, list(codebook.corrections))
         is_checked = np.isin(rows, list(codebook.checks)) & ~is_settled
         if not is_checked[self.tally.owners].any():
             return None
-        return as_marks(self.analysis, codebook.checks), is_checked, is_settled
+        return Checks(as_marks(self.analysis, codebook.checks), is_checked, is_settled)
 
     def checked(self, tally: Tally) -> pd.DataFrame | None:
         """Return the corrected share of each topic and of Other, if any are checked."""
-        if self.checks is None or not self.checks[1][tally.owners].any():
+        if self.checks is None or not self.checks.is_checked[tally.owners].any():
             return None
-        truth, is_checked, is_settled = (own[tally.owners] for own in self.checks)
+        truth, is_checked, is_settled = (
+            np.asarray(a)[tally.owners] for a in self.checks
+        )
         return checked_shares(
             tally.with_other(),
             np.c_[truth, ~truth.any(axis=1)],

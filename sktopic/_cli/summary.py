@@ -90,7 +90,7 @@ def _print_changes(run: Run) -> None:
     for number, table in compare_with_earlier(run).items():
         since = analysis.mask(run.data.earlier.label if run.data.earlier else "")
         since += f", in {run.questions[number].question}" * run.answers.are_stacked
-        clear = table[table["low"] * table["high"] > 0].head(_MOST_CHANGES)
+        clear = table[table["is_clear"] == "yes"].head(_MOST_CHANGES)
         print(f"{'Changes' if len(clear) else 'No clear change'} since {since}", end="")
         print(":" if len(clear) else ".")
         for column, then, now in clear[["earlier_share", "mention_share"]].itertuples():

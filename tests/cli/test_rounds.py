@@ -12,6 +12,7 @@ import sktopic
 from sktopic.datasets import make_topic_corpus
 from tests.cli.books import contents, editing, read, save_with_libreoffice, sheet
 from tests.embeddings.pretend_hub import PretendHub
+from tests.inspection.reports import Report
 
 CODES = np.array(["Fees", "Fees", "24/7", "Staff", "Queues", "Strike"])
 
@@ -75,6 +76,10 @@ def test_the_whole_round(run, quarters, tmp_path, monkeypatch):
         "yes",
     ]
 
+    page = Report(Path("topics/report.html"))
+    assert "about Queues" in page.texts("#costs a")[0]
+    assert "Staff" in page.text("#checks")
+
     before = contents("topics")
     save_with_libreoffice("topics", tmp_path)
     result = run("update topics")
@@ -98,6 +103,9 @@ def test_the_whole_round(run, quarters, tmp_path, monkeypatch):
     )
     assert changes.at["24/7", "high"] < 0 < changes.at["Other", "low"]
     assert re.search(r"since q1.csv:\n(.+\n)*.* 24/7\n", result.out)
+    page = Report(Path("q2/report.html"))
+    assert "24/7" in page.text("#earlier")
+    assert "t5w" in page.text(".proposals li")
     assert len(sheet("q2", "By region")) == len(changes) + 1
     assert first["text"].iloc[0].encode() not in b"".join(contents("q2").values())
 

@@ -21,7 +21,7 @@ from sktopic._cli.findings import BAR, OTHER, kinds_of_answers
 from sktopic._cli.folder.codebook import HIDDEN, PROPOSED, SHOWN, Codes
 from sktopic._cli.outputs import sizes_of_topics
 from sktopic._cli.run import Run
-from sktopic.inspection._analysis.topics import N_TOP_WORDS, shorten
+from sktopic.inspection._analysis.topics import shorten
 from sktopic.inspection._views.coding import choose_documents
 from sktopic.inspection._views.examples import representatives
 from sktopic.inspection._views.tables import mentioned_names
@@ -66,10 +66,9 @@ class _Book:
         table = table.join(sizes)
         for number, rows in run.proposals.items():
             table.loc[number, "n_mentions"] = len(rows)
-        words = run.analysis.topics.step.top_features(N_TOP_WORDS)
-        table["words"] = pd.Series(map(", ".join, words)).str.replace("_", " ")
-        table.loc[run.topics.index, "words"] = run.topics["words"]
-        table.loc[table["n_mentions"] == 0, "words"] = ""
+        table["words"] = run.topics["words"]
+        for number in run.codebook.numbers_with(HIDDEN, PROPOSED):
+            table.loc[number, "words"] = ", ".join(run.words_of(number))
         table = table.join(self._examples())
         if self._codebook.merged:
             merged = {g[0]: " + ".join(map(str, g)) for g in self._codebook.merged}
