@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 from selenium.webdriver import Keys
 
 from tests.inspection import flights
-from tests.inspection.browsers import PHONE, centre
+from tests.inspection.browsers import LAPTOP, PHONE, centre
 from tests.inspection.flights import BURST, DAYS, FOND_OF_CREW, NAMES, about
 from tests.inspection.reports import numbers
 
@@ -210,10 +210,12 @@ def test_large_text_on_a_phone(page, posts_report):
     assert min(link["x"], link["y"]) >= 4  # Room for its focus ring
 
 
-def test_axe_finds_nothing_serious(reader):
+def test_axe_finds_nothing_serious(page, posts_report):
+    # The rules do not depend on the browser, so each takes one width.
+    page.open(posts_report, size=PHONE if page.driver.name == "firefox" else LAPTOP)
     for view in VIEWS.split():
-        reader.run("location.hash = arguments[0]", view)
-        assert reader.settle().violations() == [], view
+        page.run("location.hash = arguments[0]", view)
+        assert page.settle().violations() == [], view
 
 
 def read_print(page):

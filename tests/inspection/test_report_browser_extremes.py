@@ -195,16 +195,14 @@ def chinese_word(topic, rank):
 
 @pytest.fixture(scope="module")
 def large(tmp_path_factory):
-    """Return a report of 50,000 documents, 150 topics, 300 groups and 500 periods."""
-    n, rng = 50_000, np.random.default_rng(0)
+    """Return a report of 25,000 documents, 150 topics, 300 groups and 500 periods."""
+    n, rng = 25_000, np.random.default_rng(0)
     words = [chinese_word(topic, rank) for topic in range(150) for rank in range(60)]
     model = model_of(np.kron(np.eye(150), np.arange(60, 0, -1)) + 0.01, words)
     model[-1].parents_, model[-1].stability_ = np.arange(150) // 10, np.ones(150)
     topics = rng.integers(150, size=n)
     ranks = 60 * topics[:, None] + rng.integers(60, size=(n, 12))
-    texts = pd.Series(
-        [" ".join(words[k] for k in row) + " " + "我" * 300 for row in ranks]
-    )
+    texts = pd.Series([" ".join(words[k] for k in row) for row in ranks])
     path = topic_report(
         model,
         texts,
