@@ -83,9 +83,9 @@ def flights():
     plant(4, [6], "No Wi-Fi, no internet signal near {}")
     plant(1, [5], "<p>Fee &amp; <b>surcharge</b> for {}</p>")
     plant(1, [7], "😀😀 A coffee and a snack, I write C# by the blue lagoon")
-    plant(
-        6, [8], "The legroom by the aisle at {} was {} " + "and so on " * 9 + "misled"
-    )
+    long = "The legroom by the aisle at {} was {} " + "and so on " * 9
+    plant(6, [8], f"{long}misled, not refunded")
+    plant(1, [8], f"{long}Zabrowski")
     plant(14, [], "")
     rows += [
         ("My legroom and recline were bad", "Ember", DAYS[n % 9], 2, [8])

@@ -5,6 +5,7 @@ import re
 import pytest
 from selenium.webdriver import Keys
 
+from tests.inspection import flights
 from tests.inspection.browsers import PHONE
 from tests.inspection.flights import DAYS, NAMES, about
 
@@ -67,7 +68,7 @@ def test_filters_narrow_a_list_and_are_in_its_address(reader, posts):
 
 def test_search_counts_every_document(reader, posts):
     own = holding(posts, "refund")
-    forms = f"refund ({len(own) - 5}), refunded (5)"
+    forms = f"refund ({len(own) - 11}), refunded (11)"
     said = f"{len(own)} documents hold “refund” in some form: {forms}."
     assert reader.search("refund").startswith(said)
     spread = dict(line.rsplit(" ", 1) for line in reader.texts("#spread li"))
@@ -87,11 +88,11 @@ def test_search_counts_every_document(reader, posts):
         reader.search("misled")
         == "6 documents hold “misled”. The quotes in this file show it in none."
     )
-    both = holding(holding(posts, "luggage"), "voucher")
-    assert reader.search("luggage vouchers").startswith(
-        f"At least {len(both)} documents"
-    )
-    for query in "absent", "(", '""', "*":
+    for word, doubt in ("voucher", ""), ("refund", "At least "):
+        both = holding(holding(posts, "luggage"), word)
+        assert reader.search(f"luggage {word}s").startswith(f"{doubt}{len(both)} doc")
+    assert reader.search("lagoon") == "1 document holds “lagoon”."
+    for query in "zabrowski", "absent", "(", '""', "*":
         assert reader.search(query).startswith("No quote holds")
 
 
@@ -190,3 +191,29 @@ def test_from_the_summary_to_a_text_by_tab_alone(page, posts_report):
     page.back().back()
     assert page.driver.switch_to.active_element.get_attribute("hash") == "#topic-1"
     assert page.is_focus_seen()
+
+
+def test_a_report_without_quotes_still_counts(page, posts, tmp_path):
+    page.open(flights.write(posts, tmp_path / "r.html", excerpt_length=0))
+    page.use("#findings .change a")
+    assert re.fullmatch(
+        r"\d+ documents\. This report quotes no text\.", page.text("#status")
+    )
+    assert page.search("voucher").startswith(f"{len(holding(posts, 'voucher'))} doc")
+    assert "Rare words have no count" in page.search("unhappy")
+    assert "quotes no text" in page.search("row 17")
+    page.use("nav [href='#map']").use("#next")
+    assert "does not quote" in page.text("#dot div p")
+
+
+def test_without_scripts_all_views_follow_each_other(page, posts_report, tmp_path):
+    path = tmp_path / "r.html"
+    html = posts_report.read_text("utf-8")
+    path.write_text(re.sub(r"(?s)<script.*?</script>", "", html), "utf-8")
+    page.driver.get(path.as_uri())
+    page.find(".row[href='#topic-3']").click()
+    assert page.is_seen("#topic-3 h2")
+    page.find("#topic-3 .examples summary").click()
+    assert re.search("luggage|suitcase", page.find("#topic-3 .typical").text)
+    assert page.find("#groups [data-level=fine] td").is_displayed()
+    assert not page.find("#search").is_displayed()

@@ -38,15 +38,16 @@ def test_every_text_is_there_with_its_themes_and_filters(report, posts):
 
 
 def test_the_index_counts_what_is_cut_away(report, posts):
-    index = {entry[0]: entry[1:] for entry in report.data["words"]}
+    index = {entry[0]: entry[1:] for entry in report.data["words"]["entries"]}
     assert not report.documents()["text"].str.contains("misled").any()
     total, forms, pairs = index[stem("misled")]
     assert (total, forms, pairs[:2]) == (6, [["misled", 6]], [NAMES.index("Seats"), 6])
     total, forms, _ = index[stem("refunds")]
     assert total == posts["text"].str.contains("(?i)refund").sum()
-    assert dict(forms) == {"refund": total - 5, "refunded": 5}
-    # One post holds the first, and thirty copies of one the second.
-    assert not {stem("lagoon"), stem("bad")} & set(index)
+    assert dict(forms) == {"refund": total - 11, "refunded": 11}
+    # The quotes show all of the first, and one cut-off end alone holds the second.
+    assert stem("unhappy") not in index
+    assert "zabrowsk" not in report.html.lower()
 
 
 def test_forms_of_a_word():
@@ -150,4 +151,6 @@ def test_hidden_and_private_texts_stay_out(posts, tmp_path):
     assert report.documents().empty
     assert not re.search(r"Row \d|via \w+l\w+n", report.html.partition("<!--")[0])
     assert pd.Series(report.data["map"]["points"]["text"]).eq(-1).all()
-    assert {"the", "from"}.isdisjoint(entry[0] for entry in report.data["words"])
+    assert {"the", "from"}.isdisjoint(
+        entry[0] for entry in report.data["words"]["entries"]
+    )

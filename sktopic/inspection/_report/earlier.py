@@ -1,5 +1,6 @@
 """Set the answers against those of an earlier round."""
 
+from collections.abc import Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -8,8 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sktopic.inspection._analysis.tally import Tally
-from sktopic.inspection._report.inputs import Earlier
+from sktopic.inspection._report.inputs import Earlier, Proposal
 from sktopic.inspection._report.questions import Question
+from sktopic.inspection._report.selections import Choice, Selections
 from sktopic.inspection._report.sizes import Sizes
 from sktopic.inspection._statistics.gaps import find_gaps
 
@@ -53,6 +55,19 @@ def compare_rounds(
             }
         rounds.append(Round(question, then, rows))
     return rounds
+
+
+def add_proposals(
+    proposed: Sequence[Proposal], selections: Selections
+) -> list[tuple[Proposal, Choice]]:
+    """Give each proposed theme a list of its texts."""
+    choices = [
+        selections.add("new", new.name, new.rows, key=number, is_shown=False)
+        for number, new in enumerate(proposed)
+    ]
+    for choice in choices:
+        selections.query(choice)
+    return list(zip(proposed, choices, strict=True))
 
 
 def find_signs(

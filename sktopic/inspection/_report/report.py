@@ -1,7 +1,6 @@
 """Gather the parts of the report, for its templates and for its scripts."""
 
 from collections.abc import Sequence
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,21 +21,19 @@ from sktopic.inspection._report.cards import describe_cards
 from sktopic.inspection._report.charts import Charts
 from sktopic.inspection._report.checks import correct
 from sktopic.inspection._report.comparisons import compare, describe_groups
+from sktopic.inspection._report.contents import Contents
 from sktopic.inspection._report.divisions import read_divisions
-from sktopic.inspection._report.dots import Dots
-from sktopic.inspection._report.earlier import compare_rounds
+from sktopic.inspection._report.earlier import add_proposals, compare_rounds
 from sktopic.inspection._report.families import Families
 from sktopic.inspection._report.findings import Findings
 from sktopic.inspection._report.groups import title_of
 from sktopic.inspection._report.inputs import Checks, Earlier, Proposal
-from sktopic.inspection._report.library import Library
 from sktopic.inspection._report.outcome import Drivers, add_choices, count_decimals
 from sktopic.inspection._report.page import render
 from sktopic.inspection._report.questions import read_questions
 from sktopic.inspection._report.selections import Selections
 from sktopic.inspection._report.sizes import Sizes
 from sktopic.inspection._report.themes import OTHER, Themes
-from sktopic.inspection._report.words import RULES, word_index
 from sktopic.inspection._statistics.flags import warn_of_few_texts
 
 
@@ -85,29 +82,21 @@ def write_report(
         outcome = read_outcome(analysis, outcome)
         add_choices(outcome, selections)
         drivers = Drivers.of_each(asked, outcome, clusters)
-    proposals = [
-        (new, selections.add("new", new.name, new.rows, key=n, is_shown=False))
-        for n, new in enumerate(proposed)
-    ]
-    for _, choice in proposals:
-        selections.query(choice)
+    proposals = add_proposals(proposed, selections)
 
     # Where nothing is quoted, a rare word could still give away a name.
     is_private = not (excerpt_length and (n_examples or document_map))
     length = excerpt_length if analysis.texts and not is_private else 0
-    library = Library(analysis, sizes.tally, selections, length, random_state)
-    for finding in [*findings.summary, *findings.charted]:
-        column = themes.keys.get_loc(finding.facts["theme"])
-        library.sample.favour(finding.facts["query"], column)
-    dots = Dots(parts, random_state) if document_map else None
-    if dots:
-        library.sample.add_map(np.flatnonzero(np.isin(library.rows, dots.points.index)))
-    index = cache(
-        partial(
-            word_index, analysis, library.rows, sizes.tally.marks, is_private=is_private
-        )
+    contents = Contents(
+        analysis,
+        sizes,
+        selections,
+        findings,
+        length=length,
+        is_private=is_private,
+        has_map=document_map,
+        random_state=random_state,
     )
-
     whole = "answer" if len(asked) > 1 else "document"
     unit = whole if analysis.cut is None else "passage"
     outcome_name = outcome and (title_of(analysis, [outcome.name]) or "outcome")
@@ -127,23 +116,12 @@ def write_report(
             "higher_is_better": outcome.higher_is_better,
         },
         "drivers": [own.for_script() for own in drivers],
-        "rules": RULES,
     }
-
-    def data_of(n_texts: int) -> dict[str, Any]:
-        texts, rows = library.for_script(n_texts)
-        return data | {
-            "texts": texts,
-            "words": [] if texts["is_complete"] else index(),
-            "map": dots and dots.for_script(rows),
-        }
-
     warn_of_few_texts(parts)
     doubts = [*getattr(analysis.topics.step.model, "_doubts_", ()), *gathered()]
     names = dict.fromkeys(name for values in divisions.tables for name in values)
-    quoted = length if n_examples else 0
     html = render(
-        data_of,
+        lambda n_texts: data | contents.for_script(n_texts),
         len(tally),
         title=title,
         doubts=list(dict.fromkeys(doubts)),
@@ -155,19 +133,12 @@ def write_report(
         is_private=is_private,
         is_masked=analysis.is_masked,
         is_weighted=weights is not None,
-        n_answered=is_answered.sum(),
-        n_blank=parts.is_blank.sum(),
-        n_weightless=np.sum(~parts.is_blank) - len(tally),
-        n_copies=is_answered.sum() - len(np.unique(analysis.voices[is_answered])),
         n_sources=has_sources and len(np.unique(clusters[is_answered])),
-        n_hidden=(~analysis.topics.is_visible).sum(),
-        n_assigned=np.sum(parts.top != UNASSIGNED),
+        **_count_documents(analysis, tally),
         themes=themes,
         sizes=sizes,
         cards=cards,
-        examples=quotes.quote_examples(analysis, n_examples, quoted) if quoted else {},
-        non_answers=quotes.quote_non_answers(analysis, 3, quoted) if quoted else [],
-        campaigns=quotes.quote_campaigns(analysis, 3, quoted),
+        **_quote(analysis, n_examples, length if n_examples else 0),
         tree=families.branches if families and analysis.topics.parents is None else [],
         questions=asked,
         comparisons=comparisons,
@@ -189,3 +160,27 @@ def write_report(
         has_map=document_map,
     )
     write_atomically(path, html)
+
+
+def _count_documents(analysis: Shareable, tally: Tally) -> dict[str, int]:
+    """Return the numbers that tell a reader what has been counted, and what not."""
+    parts, answered = analysis.parts, np.unique(tally.owners)
+    return {
+        "n_answered": len(answered),
+        "n_blank": parts.is_blank.sum(),
+        "n_weightless": np.sum(~parts.is_blank) - len(tally),
+        "n_copies": len(answered) - len(np.unique(analysis.voices[answered])),
+        "n_assigned": np.sum(parts.top != UNASSIGNED),
+        "n_hidden": (~analysis.topics.is_visible).sum(),
+    }
+
+
+def _quote(analysis: Shareable, n_examples: int, length: int) -> dict[str, Any]:
+    """Return the quotes that a reader sees even without scripts."""
+    return {
+        "examples": quotes.quote_examples(analysis, n_examples, length)
+        if length
+        else {},
+        "non_answers": quotes.quote_non_answers(analysis, 3, length) if length else [],
+        "campaigns": quotes.quote_campaigns(analysis, 3, length),
+    }

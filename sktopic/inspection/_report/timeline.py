@@ -101,7 +101,8 @@ class Timeline:
         periods, during = self._periods, change["during"]
         times, inside = periods.values, periods.between(during.start, during.end)
         labels, ticks = periods.labels(times), periods.labels(times, start_only=True)
-        is_blurred = times.isin(times[inside]).sum() > len(inside)
+        touched = times[inside].unique()
+        is_blurred = len(touched) <= 2 and times.isin(touched).sum() > len(inside)
         if periods.is_dated and is_blurred and change["kind"] in ("spike", "dip"):
             reach = max(_REACH, 2 * (during.end.ordinal - during.start.ordinal + 1))
             around = periods.between(during.start - reach, during.end + reach)

@@ -5,6 +5,7 @@ Python and in JavaScript.
 """
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ RULES: dict[str, Any] = {
 _WORD, _IGNORED = regex.compile(RULES["word"]), regex.compile(RULES["ignored"])
 _ENDINGS = [(regex.compile(ending), rest) for ending, rest in RULES["endings"]]
 
-_INDEX_BYTES, _LONGEST_WORD = 700_000, 40
+_INDEX_BYTES = 700_000
 # A private index has only the topics' first words, and none of few documents.
 _N_SAFE_WORDS, _SAFE_HOLDERS = 100, 5
 
@@ -52,46 +53,69 @@ def stem(word: str) -> str:
     return word
 
 
-def word_index(
-    analysis: Shareable, rows: NDArray[np.intp], marks: Flags, *, is_private: bool
-) -> list[list[Any]]:
-    """Count the words of these ``parts``, which have these ``marks``.
+class WordIndex:
+    """The words of some ``parts``, and how many of those hold each."""
 
-    An entry has a stem, its documents, those of each form, and a flat list of columns
-    and their documents. The commonest come first, until the index is full.
-    """
-    words, held = _read_words(analysis, rows)
-    stems = Tokens.from_lists([stem(word)] for word in words)
-    forms = sparse.csr_array(stems.to_matrix().T)
-    by_stem = (held @ forms.T).sign()
-    totals, of_words = by_stem.sum(axis=0), held.sum(axis=0)
+    def __init__(
+        self,
+        analysis: Shareable,
+        rows: NDArray[np.intp],
+        marks: Flags,
+        *,
+        is_private: bool,
+    ) -> None:
+        """Count the words of these rows, which have these ``marks``."""
+        self._words, held = _read_words(analysis, rows)
+        stems = Tokens.from_lists([stem(word)] for word in self._words)
+        self._stems, self._forms = stems.words, sparse.csr_array(stems.to_matrix().T)
+        by_stem = (held @ self._forms.T).sign()
+        self._totals, self._of_words = by_stem.sum(axis=0), held.sum(axis=0)
+        self._counts = sparse.csr_array(by_stem.T @ sparse.csr_array(marks, dtype=int))
+        self._is_safe_word = _are_safe(analysis, rows, held)
+        self._is_safe = _are_safe(analysis, rows, by_stem)
+        if is_private:
+            leading = _leading_words(analysis)
+            self._is_safe_word &= [word in leading for word in self._words]
+            self._is_safe_word &= self._of_words >= _SAFE_HOLDERS
+            self._is_safe = self._forms @ self._is_safe_word > 0
 
-    is_shown = _are_shown(analysis, rows, held)
-    is_listed = _are_shown(analysis, rows, by_stem)
-    if is_private:
-        vocabulary, topics = analysis.topics.vocabulary(), analysis.topics
-        columns = np.unique(topics.top_columns(_N_SAFE_WORDS))
-        leading = {vocabulary[c].lower() for c in columns if topics.is_shown[c]}
-        is_shown &= [word in leading for word in words] & (of_words >= _SAFE_HOLDERS)
-        is_listed = forms @ is_shown > 0
+    def beyond(self, quotes: list[str]) -> dict[str, Any]:
+        """Return the ``entries`` of the words that more texts hold than these quotes.
 
-    counts = sparse.csr_array(by_stem.T @ sparse.csr_array(marks, dtype=np.int32))
-    index, size = [], 0
-    for row in np.argsort(-totals, kind="stable"):
-        if not is_listed[row]:
-            continue
-        own = forms.indices[slice(*forms.indptr[row : row + 2])]
-        cells = slice(*counts.indptr[row : row + 2])
-        entry = [
-            stems.words[row],
-            int(totals[row]),
-            [[words[form], int(of_words[form])] for form in own if is_shown[form]],
-            np.c_[counts.indices[cells], counts.data[cells]].ravel().tolist(),
+        One has a stem, its documents, those of each form, and a flat list of columns
+        and their documents. The commonest come first, as far as there is room. A rare
+        word is listed only if it is quoted anyway.
+        """
+        columns = {word: column for column, word in enumerate(self._words)}
+        quoted = sparse.csr_array(_tokenize(quotes).to_matrix(columns))
+        n_quoted = (quoted @ self._forms.T).sign().sum(axis=0)
+        is_shown = self._is_safe_word | (quoted.sum(axis=0) > 0)
+        is_listed = (self._totals > n_quoted) & (self._is_safe | (n_quoted > 0))
+        rows, entries, size = np.flatnonzero(is_listed), [], 0
+        for row in rows[np.argsort(-self._totals[rows], kind="stable")]:
+            entry = self._entry(row, is_shown)
+            if (size := size + len(as_json(entry).encode())) > _INDEX_BYTES:
+                break
+            entries.append(entry)
+        return {"entries": entries, "is_whole": len(entries) == len(rows)}
+
+    def _entry(self, row: int, is_shown: Flags) -> list[Any]:
+        forms = self._forms.indices[slice(*self._forms.indptr[row : row + 2])]
+        cells = slice(*self._counts.indptr[row : row + 2])
+        return [
+            self._stems[row],
+            int(self._totals[row]),
+            [[self._words[n], int(self._of_words[n])] for n in forms if is_shown[n]],
+            np.c_[self._counts.indices[cells], self._counts.data[cells]]
+            .ravel()
+            .tolist(),
         ]
-        if (size := size + len(as_json(entry).encode())) > _INDEX_BYTES:
-            break
-        index.append(entry)
-    return index
+
+
+def _leading_words(analysis: Shareable) -> set[str]:
+    topics, words = analysis.topics, analysis.topics.vocabulary()
+    columns = np.unique(topics.top_columns(_N_SAFE_WORDS))
+    return {words[column].lower() for column in columns if topics.is_shown[column]}
 
 
 def _read_words(
@@ -102,8 +126,7 @@ def _read_words(
     known = np.array(analysis.topics.vocabulary(), dtype=object)
     is_taken = analysis.topics.is_shown.copy()
     if analysis.texts:
-        texts = (analysis.quote_part(row).lower().split() for row in rows.tolist())
-        tokens = Tokens.from_lists(texts).split(_split)
+        tokens = _tokenize(map(analysis.quote_part, rows.tolist()))
         words, blocks = list(tokens.words), [tokens.to_matrix()]
         # Only the model knows where the words of a script without spaces end.
         is_taken &= [bool(regex.search(_UNSPACED, word)) for word in known]
@@ -112,16 +135,20 @@ def _read_words(
     return [*words, *known[is_taken]], held
 
 
+def _tokenize(texts: Iterable[str]) -> Tokens:
+    return Tokens.from_lists(text.lower().split() for text in texts).split(_split)
+
+
 def _split(chunk: str) -> list[str]:
     """Return the words between two spaces, and the parts of those with hyphens."""
-    words = [word for word in _WORD.findall(chunk) if len(word) <= _LONGEST_WORD]
+    words = _WORD.findall(chunk)
     return [
         *words,
         *(part for word in words if "-" in word for part in word.split("-")),
     ]
 
 
-def _are_shown(analysis: Shareable, rows: NDArray[np.intp], held: Any) -> Flags:
+def _are_safe(analysis: Shareable, rows: NDArray[np.intp], held: Any) -> Flags:
     """Mark the columns that enough different documents hold, hidden ones aside."""
     senders = analysis.senders[
         rows if analysis.cut is None else analysis.cut.owners[rows]

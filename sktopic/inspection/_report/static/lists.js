@@ -35,13 +35,11 @@ function countThemes(rows) {
   return [...counts, rows.length];
 }
 
-/** A query such as "Row 17" names a document, unless it could be words of a text. */
+/** Return the documents that a query such as "Row 17" names, if it is such a query. */
 function findLabelled(query, rows) {
   const own = query.toLowerCase();
-  if (/^(row|document) \d+$/.test(own) || /\d/.test(own)) {
-    const named = rows.filter(({ label }) => label.toLowerCase() === own);
-    if (named.length || /^(row|document) \d+$/.test(own)) return named;
-  }
+  const named = /\d/.test(own) ? rows.filter(({ label }) => label.toLowerCase() === own) : [];
+  return named.length || /^(row|document) \d+$/.test(own) ? named : undefined;
 }
 
 /**
@@ -78,9 +76,11 @@ function browse(pool, narrow, column, chosen) {
 }
 
 function search(pool, narrow, column, chosen, query) {
-  const labelled = findLabelled(query, pool);
+  const labelled = library.length && findLabelled(query, pool);
   if (labelled) {
-    const status = labelled.length ? "" : `${query} is not among these texts.`;
+    const status = labelled.length
+      ? ""
+      : `${query} is not among these texts. A blank one is in no list.`;
     return { rows: narrow(labelled), counts: countThemes(labelled), status, isExact: true };
   }
   const terms = readQuery(query, wordings);
@@ -95,7 +95,8 @@ function search(pool, narrow, column, chosen, query) {
   const counts = isCounted ? entry.counts : seen;
   const stated = !chosen.length && column === ALL ? only.total : undefined;
   const total = stated ?? counts[column];
-  const isExact = isComplete || isCounted;
+  const isAllQuoted = found.size > 0 && terms.every((term) => term.isAllQuoted);
+  const isExact = isComplete || isCounted || isAllQuoted;
 
   const what = terms.map(({ label }) => label).join(" and ");
   const hold = `${counted(total)} ${total === 1 ? "holds" : "hold"} ${what}`;
@@ -106,8 +107,12 @@ function search(pool, narrow, column, chosen, query) {
   if (!isExact && !stated) {
     notes[0] = total ? `At least ${notes[0]}` : `No quote holds ${what}.`;
     notes.push(
-      library.length ? "Only the quotes were searched," : "This report quotes no text,",
-      "and the file has full counts only of single words that several texts hold, without filters.",
+      library.length
+        ? "The file lacks some texts, or parts of them."
+        : "This report quotes no text.",
+      total
+        ? "Only a single word, without filters, has a full count."
+        : "Rare words have no count.",
     );
   } else if (rows.length < total) {
     notes.push(`The quotes in this file show it in ${rows.length ? digits(rows.length) : "none"}.`);

@@ -94,7 +94,9 @@ function mountTimeline(figure) {
   const readout = figure.querySelector(".readout");
   const cursor = d3.select(plot).append("line").attr("class", "cursor");
   const chart = d3.select(figure).select(".chart");
-  const highest = d3.maxIndex(rows, (row) => (isWithin(row, marked) ? row.share : undefined));
+  const highest = d3.maxIndex(rows, (row) =>
+    isWithin(row, marked) && !row.thin ? row.share : undefined,
+  );
   const resting = highest < 0 ? rows.length - 1 : highest;
   let place;
 

@@ -27,7 +27,7 @@ const wordsOf = cached((text) => (text.match(WORD) ?? []).map(readWord));
 let entries;
 /** Return what the index has for a stem: its documents in all, by form and by column. */
 function lookUp(own) {
-  entries ??= new Map(data.words.map((entry) => [entry[0], entry]));
+  entries ??= new Map(data.words.entries.map((entry) => [entry[0], entry]));
   if (!entries.has(own)) return undefined;
   const [, total, forms, pairs] = entries.get(own);
   const counts = data.themes.map(() => 0);
@@ -73,6 +73,8 @@ function formsTerm(written, isKnown) {
   const [own, start] = [stem(written), fold(written)];
   const term = wordTerm(`“${written}”`, [(word) => word.stems.includes(own)], {
     entry: lookUp(own),
+    // The index lists each quoted word that further texts hold.
+    isAllQuoted: data.words.is_whole && !lookUp(own),
     formsIn: (text) => wordsOf(text).flatMap((w) => w.forms.filter((_, n) => w.stems[n] === own)),
   });
   if (isKnown(term) || start.length < SHORTEST_START) return term;
