@@ -197,7 +197,7 @@ def test_a_report_without_quotes_still_counts(page, posts, tmp_path):
     page.open(flights.write(posts, tmp_path / "r.html", excerpt_length=0))
     page.use("#findings .change a")
     assert re.fullmatch(
-        r"\d+ documents\. This report quotes no text\.", page.text("#status")
+        r"\d+ documents\. This report quotes no text\.", page.text("#status b")
     )
     assert page.search("voucher").startswith(f"{len(holding(posts, 'voucher'))} doc")
     assert "Rare words have no count" in page.search("unhappy")
