@@ -54,7 +54,7 @@ def lists_subjects(
 
 
 def _count_several(owners: NDArray[np.intp]) -> int:
-    return np.count_nonzero(np.bincount(owners) > 1)
+    return int(np.sum(np.bincount(owners) > 1))
 
 
 def _cohesion(

@@ -11,7 +11,7 @@ document stays: copies, retweets, and reports written to a formula.
 from collections.abc import Iterator
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -111,7 +111,8 @@ def _shared_runs(tokens: Tokens, word_hashes: Hashes, min_documents: int) -> _Sh
     pairs = np.unique(numbers * tokens.n_documents + documents)
     n_documents = np.bincount(pairs // tokens.n_documents)[numbers]
     is_shared = n_documents >= min_documents
-    return _Shared(*(a[is_shared] for a in (hashes, starts, documents, n_documents)))
+    columns: tuple[Any, ...] = hashes, starts, documents, n_documents
+    return _Shared(*(column[is_shared] for column in columns))
 
 
 def _count_own(tokens: Tokens, shared: _Shared) -> NDArray[np.int64]:

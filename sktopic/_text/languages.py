@@ -163,7 +163,7 @@ def _any_stop_word() -> frozenset[str]:
 
 
 @cache
-def _listed_in(stop_word: str) -> list[str]:
+def _listed_in(stop_word: str) -> list[str | None]:
     """Return the languages that have a stop word."""
     return [code for code, words in _stop_lists().items() if stop_word in words]
 

@@ -9,8 +9,10 @@ from sklearn.pipeline import make_pipeline
 
 import sktopic
 from sktopic import GSM, ContrastTM, Passages, TopicVectorizer
+from sktopic._embeddings.choice import ENGLISH
 from sktopic.inspection import EditedTopics, document_table, mention_table, topic_table
-from tests.helpers import Hasher, coded_corpus, real_table
+from sktopic.inspection._analysis.analysis import Analysis
+from tests.helpers import Hasher, coded_corpus, downloaded, real_table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -163,13 +165,21 @@ def test_a_matrix_has_no_stretches():
 @pytest.mark.slow
 def test_mentions_agree_with_the_codes_of_survey_answers():
     texts, codes = (column[:3000] for column in coded_corpus("anes-candidates"))
-    table = mention_table(ContrastTM("auto", random_state=0).fit(texts), texts)
+    model = ContrastTM("auto", embedding_model=downloaded(ENGLISH), random_state=0)
+    table = mention_table(model.fit(texts), texts)
     marks = pd.crosstab(table["document"], table["topic"]).clip(upper=1)
     marks = marks.reindex(range(len(texts)), fill_value=0).to_numpy()
     truth = pd.Series(codes).str.get_dummies("|").to_numpy()
     code_of = np.eye(truth.shape[1])[(marks.T @ truth).argmax(axis=1)]
     assert marks.shape[1] < 150
-    assert f1_score(truth, marks @ code_of > 0, average="micro") > 0.54
+    assert f1_score(truth, marks @ code_of > 0, average="micro") > 0.62
+
+    # Asides of stop words gather in a theme, but do not swell its count.
+    clauses = Analysis(model, texts).clauses
+    n_led = np.bincount(clauses.own_top[clauses.n_words == 0])
+    is_aside = (clauses.own_top == n_led.argmax()) & (clauses.n_words == 0)
+    assert n_led.max() > 50
+    assert not clauses.is_counted[is_aside].any()
 
 
 @pytest.mark.slow

@@ -31,7 +31,7 @@ from sktopic.inspection._analysis.assignment import (
     lie_near,
 )
 from sktopic.inspection._analysis.copies import are_campaigns, find_copies, find_voices
-from sktopic.inspection._analysis.fine_assignment import revise
+from sktopic.inspection._analysis.fine_assignment import find_strays, revise
 from sktopic.inspection._analysis.mentions import Mentions
 from sktopic.inspection._analysis.reading import infer_shares, read_clauses, read_once
 from sktopic.inspection._analysis.topics import N_TOP_WORDS, UNASSIGNED, Floats, Topics
@@ -118,6 +118,13 @@ class Analysis:
         merged, visible = self.topics.add_up(self.mixtures), self.topics.is_visible
         #: Of the visible topics; NaN for an empty document.
         self.shares = np.where(self.is_filled[:, None], merged[:, visible], np.nan)
+        schema = getattr(step.model, "_learned_", None)
+        has_clauses = schema and schema.by_clause and not are_clauses
+        strays = find_strays(self.topics, self.matrix)
+        #: Whether a document is in its top topic only for want of another.
+        self.is_stray = strays[np.arange(len(self)), self.own_top]
+        if has_clauses:  # Its other clauses decide.
+            merged = self.topics.add_up(self.mixtures * ~strays)
         if self.verdicts is not None:
             merged -= self.verdicts == Verdict.LACKS
         #: Each document's top topic, as a column of ``shares``, assigned or not.
@@ -126,8 +133,7 @@ class Analysis:
         )
         #: The documents' clauses, if the model has found its topics among such.
         self.clauses: Analysis | None = None
-        schema = getattr(step.model, "_learned_", None)
-        if schema and schema.by_clause and not are_clauses and self._clause_cut:
+        if has_clauses and self._clause_cut:
             of_clauses = read_clauses(step, self._clause_cut, reading)
             self.clauses = Analysis(
                 self.topics, self._clause_cut.X, reading=of_clauses, are_clauses=True
@@ -340,7 +346,7 @@ class Analysis:
             fits, is_assigned, is_stock = revise(
                 by_words, self.wording, self.mixtures, n_unknown, self.copies
             )
-        is_assigned &= self.is_filled & ~self.is_blank
+        is_assigned &= self.is_filled & ~(self.is_blank | self.is_stray)
         return Assignment(fits, is_assigned, is_stock & self.is_filled)
 
     def _embed_near(self, rows: NDArray[np.intp], top: NDArray[np.intp]) -> Any:

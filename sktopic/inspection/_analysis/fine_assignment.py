@@ -2,20 +2,43 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from sktopic.inspection._analysis.assignment import (
     Assignment,
     are_repeated,
     judge_repeats,
 )
-from sktopic.inspection._analysis.topics import Floats
+from sktopic.inspection._analysis.topics import Floats, Topics
 from sktopic.inspection._naming.grammar import NEGATION
 from sktopic.inspection._naming.wording import Wording
+from sktopic.metrics._topics import top_columns
 
 #: The model is sure of a text from this top share on, or of copies by this lead.
 _SURE, _LEAD = 0.5, 2
 #: Function words alone can ask a question, but fewer than this say nothing.
 _LEAST_WORDS = 3
+#: A theme holds leftovers if it is less stable than this, and its mean text has fewer
+#: than so many of its first words.
+_STABLE, _SHARED, _N_FIRST = 0.6, 0.25, 20
+
+
+def find_strays(topics: Topics, matrix: sparse.csr_array) -> NDArray[np.bool_]:
+    """Mark the model's topics that each document can be in only for want of another.
+
+    Vague remarks such as "as far as I know" gather in one theme, which would be the
+    largest, under the name of a few of its texts. It counts those with its words.
+    """
+    model = topics.step.model
+    are_strays = np.zeros((matrix.shape[0], len(model.components_)), dtype=bool)
+    if not (topics.are_fine and hasattr(model, "_topics_")):
+        return are_strays
+    usage, firsts = model._topics_.usage, top_columns(model.components_, _N_FIRST)
+    n_held = np.take_along_axis(usage.counts, firsts, axis=1).sum(axis=1)
+    is_leftover = (n_held < _SHARED * usage.documents) & (model.stability_ < _STABLE)
+    for topic in np.flatnonzero(is_leftover):
+        are_strays[:, topic] = matrix[:, firsts[topic]].sum(axis=1) == 0
+    return are_strays
 
 
 def revise(

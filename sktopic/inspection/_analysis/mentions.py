@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # The share of a clause that makes a further topic a mention. It is low where answers
 # list subjects, and high where texts mostly keep to one.
-_SURE_IN_LISTS, _SURE_ALONE, _SURE_BY_WORDS = 0.3, 0.7, 0.5
+_SURE_IN_LISTS, _SURE_ALONE, _SURE_BY_WORDS = 0.25, 0.7, 0.5
 #: In prose a clause proves little, so its topic must have this share of the text.
 _LEAST_SHARE = 0.15
 
@@ -112,4 +112,5 @@ def _are_read(clauses: "Analysis") -> NDArray[np.bool_]:
     is_plain = wording.count(wording.classes == NEGATION) == 0
     if clauses.verdicts is not None:
         is_plain &= clauses.verdicts.max(axis=1) != Verdict.LACKS
-    return clauses.is_counted | (is_plain & ~clauses.is_stock & ~clauses.is_blank)
+    is_empty = clauses.is_stock | clauses.is_blank | clauses.is_stray
+    return clauses.is_counted | (is_plain & ~is_empty)

@@ -84,8 +84,9 @@ class Naming:
         if name.words:
             return name
         # What only some of the documents share still says more than a bare number.
-        phrase = self._phrases and self._phrases.any_name(tuple(sorted(group)))
-        return phrase or topics.name_by_any_word(group, name.holdings)
+        if self._phrases and (phrase := self._phrases.any_name(tuple(sorted(group)))):
+            return phrase
+        return topics.name_by_any_word(group, name.holdings)
 
     @cached_property
     def _language(self) -> MainLanguage:
