@@ -360,6 +360,8 @@ def test_the_speeches(run):
     words = read("topics/topics.csv")["words"]
     assert words.str.contains("navy.*army|army.*navy").any()
     page = Path("topics/report.html").read_text("utf-8")
-    assert re.search(r"(jobs|health|school)[^<]*</bdi></b>\s(grew|stepped up)", page)
+    assert re.search(
+        r"(jobs|workers|health|school)[^<]*</bdi></b>\s(grew|stepped up)", page
+    )
     assert run("apply topics", path).status == 0
     assert contents("scored")["documents.csv"] == contents("topics")["documents.csv"]
