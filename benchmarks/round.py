@@ -14,7 +14,9 @@ from harness import Row, collect, grid, show
 
 CODED = Path(os.environ.get("SKTOPIC_DATA", ""), "coded").resolve()
 CORPORA = "banking77-train", "clinc150", "anes-problems"
-N_FIRST, N_LATER, N_NEW = 3000, 1000, 50
+N_FIRST, N_LATER = 3000, 1000
+#: How many codes only the later rows have, and the fewest and the most rows of each.
+N_WITHHELD, FEWEST, MOST = 4, 25, 40
 
 
 def sktopic(folder: Path, line: str) -> float:
@@ -44,14 +46,16 @@ def edit(folder: Path) -> None:
 
 
 def go_round(corpus: str, seed: int) -> Row:
-    """Fit, edit and update. Then apply, to later rows with one code that is new."""
+    """Fit, edit and update. Then apply, to later rows with some codes that are new."""
     table = pd.read_csv(CODED / f"{corpus}.tsv.gz", sep="\t")[["text", "label"]]
     table = table.sample(frac=1, random_state=seed)
     sizes = table["label"].value_counts().sort_index()
-    new = np.random.default_rng(seed).choice(sizes.index[sizes >= N_NEW])
-    known = table[table["label"] != new]
+    codes = sizes.index[sizes.between(FEWEST, len(table) / 20)]
+    new = np.random.default_rng(seed).choice(codes, N_WITHHELD, replace=False)
+    known = table[~table["label"].isin(new)]
     n_first = min(N_FIRST, len(known) * 3 // 4)
-    later = known[n_first:][:N_LATER], table[table["label"] == new][:N_NEW]
+    withheld = table.drop(known.index).groupby("label").head(MOST)
+    later = known[n_first:][:N_LATER], withheld
     with TemporaryDirectory() as name:
         folder = Path(name)
         known[:n_first].to_csv(folder / "first.csv", index=False)
@@ -67,7 +71,7 @@ def go_round(corpus: str, seed: int) -> Row:
     shares = first["label"].value_counts(normalize=True).reindex(topics["name"])
     is_covered = shares.fillna(0).to_numpy() >= topics["low"]
     is_covered &= shares.fillna(0).to_numpy() <= topics["high"]
-    is_new, is_marked = scored["label"] == new, ~scored["assigned"]
+    is_new, is_marked = scored["label"].isin(new), ~scored["assigned"]
     is_proposed = scored.reindex(columns=["proposed"])["proposed"].notna()
     return {
         "fit, s": fit,
@@ -83,4 +87,7 @@ def go_round(corpus: str, seed: int) -> Row:
 
 
 if __name__ == "__main__":
-    show("The round", collect("round", go_round, grid(corpus=CORPORA), timed=False))
+    show(
+        "The round",
+        collect("round", go_round, grid(corpus=CORPORA), timed=False, n_seeds=1),
+    )
