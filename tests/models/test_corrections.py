@@ -45,7 +45,7 @@ def test_a_few_rows_make_a_new_theme_and_leave_the_others(model, corrected, corp
     others = texts[labels < 3]
     np.testing.assert_array_equal(top(corrected, others), top(model, others))
     moves = np.abs(corrected.transform(others)[:, :3] - model.transform(others))
-    assert np.median(moves.max(axis=1)) < 1e-5
+    assert moves.max() < 1e-9
     assert topic_table(corrected, texts).loc[3, "n_mentions"] in range(23, 26)
 
 
@@ -146,6 +146,14 @@ def test_many_rows_of_one_new_theme_draw_in_few_others():
     learned = learn_corrections(model, [*texts[is_new][:30], *known[2000:2500]], new)
     assert np.mean(top(learned, texts[is_new][30:]) == model.n_components_) >= 0.8
     assert np.mean(top(learned, known[2500:]) == model.n_components_) < 0.03
+
+
+def test_blank_rows_teach_nothing_and_all_rows_can_be_corrected(model, corpus):
+    texts, labels = corpus
+    same = learn_corrections(model, ["", *texts], {0: [1]})
+    np.testing.assert_allclose(same.transform(texts), model.transform(texts))
+    every = learn_corrections(model, texts, dict(enumerate(labels[:, None] + 3)))
+    np.testing.assert_array_equal(top(every, texts), labels + 3)
 
 
 def test_what_cannot_be_learned(model, corpus):

@@ -10,7 +10,12 @@ from sklearn.preprocessing import normalize
 
 from sktopic._data.validation import fingerprints
 from sktopic._models.contrast.clusters import Floats, Labels, indicators
-from sktopic._models.contrast.coding.regression import are_among, fit_weights, regress
+from sktopic._models.contrast.coding.regression import (
+    are_among,
+    fit_weights,
+    kernel,
+    regress,
+)
 
 Flags = NDArray[np.bool_]
 
@@ -18,6 +23,10 @@ Flags = NDArray[np.bool_]
 _MOST_KEPT = 2500
 #: Turns a piece's scores for its document's codes into shares.
 _TEMPERATURE = 0.1
+#: Pieces recur by a kernel of so many times the degree. Less than this is chance.
+_SHARPER, _BY_CHANCE = 2, 0.01
+#: A piece has a code if its score is this close to the best in its document.
+_CLOSE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,22 +120,44 @@ class Examples:
         order = np.where(self.marks, ranks, np.inf).min(axis=1).argsort(kind="stable")
         return self[order[: 1 + np.searchsorted(sizes[order].cumsum(), _MOST_KEPT)]]
 
-    def targets(self, degree: int, shares: Floats | None = None) -> Floats:
+    def targets(self, degree: int) -> Floats:
         """Return how far each piece speaks of each code, from 0 to 1.
 
         A document's code goes to the piece that is most like the other documents with
-        that code, or has most of it in ``shares``. Other pieces get what they are like.
+        that code. Its other pieces get what they are like.
         """
         pieces, marks = self.pieces, self.marks[self.pieces.owners]
         if pieces.are_whole:
             return marks.astype(np.float64)
         anchors = self.kept().pieces.wholes()
         weights = fit_weights(pieces.wholes(), 1.0 * self.marks, anchors, degree)
-        scores = regress(pieces.points, anchors, weights, degree)
-        if shares is not None:
-            # A piece that accounts for one code is less likely to bring another too.
-            scores += 1.5 * shares - 0.5 * (shares * marks).sum(axis=1, keepdims=True)
-        scores = np.where(marks & pieces.points.any(axis=1, keepdims=True), scores, -9)
+        scores = self._own(regress(pieces.points, anchors, weights, degree))
         is_best = marks & (scores == pieces.highest(scores)[pieces.owners])
         likeness = scores.max(axis=1, keepdims=True).clip(0, 1)
         return np.maximum(is_best, likeness * softmax(scores / _TEMPERATURE, axis=1))
+
+    def clear_marks(self, shares: Floats, sample: Floats, degree: int) -> Flags:
+        """Return the codes that each piece clearly has, where few documents are coded.
+
+        A code goes to the pieces with ``shares`` of it, or else to those that recur
+        under it and are rare in a ``sample`` of all. People leave minor subjects out,
+        so the other pieces say nothing.
+        """
+        pieces, marks = self.pieces, self.marks[self.pieces.owners]
+        if pieces.are_whole:
+            return marks
+        points, owners = pieces.points, pieces.owners
+        some = slice(None, None, 1 + len(points) // _MOST_KEPT)
+        near = kernel(points, points[some], _SHARPER * degree)
+        near[owners[:, None] == owners[some]] = 0
+        usual = regress(points, sample, np.ones((len(sample), 1)), _SHARPER * degree)
+        lifts = (near @ marks[some] + _BY_CHANCE) / np.sqrt(usual + 1)
+        # A piece that accounts for one code is less likely to bring another too.
+        lifts *= 1 - 0.8 * ((shares * marks).sum(axis=1, keepdims=True) - shares)
+        scores = self._own(shares + lifts / pieces.highest(lifts)[owners] / 2)
+        return marks & (scores >= _CLOSE * pieces.highest(scores)[owners])
+
+    def _own(self, scores: Floats) -> Floats:
+        """Rule out the blank pieces, and the codes that a document lacks."""
+        is_filled = self.pieces.points.any(axis=1, keepdims=True)
+        return np.where(self.marks[self.pieces.owners] & is_filled, scores, -9)

@@ -9,17 +9,14 @@ from sklearn.preprocessing import normalize
 
 from sktopic._data.reading import Verdict, Verdicts
 from sktopic._models.contrast.clusters import Floats, nearest, neighbourhoods
-from sktopic._models.contrast.coding.examples import Examples, Flags
+from sktopic._models.contrast.coding.examples import Examples, Flags, Pieces
 from sktopic._models.contrast.coding.regression import are_among, fit_weights, regress
 
 #: A correction has this much say as far away as a usual text's fifteenth neighbour.
 _SAY, _NEIGHBOURS = 0.27, 15
 _DEGREES = (3, 24)
-#: Less than this moves nothing, so that distant texts keep their shares exactly.
-_FAINT = 0.04
-#: People often leave out a minor theme. So a piece that has none of its document's
-#: codes keeps this share of what it had, and only the rest counts as no topic.
-_UNSAID = 0.35
+#: A move of less than this is none.
+_NOISE = 0.04
 #: Beside a corrected text, how much it counts that nobody has corrected another, and
 #: that most of its neighbours have moved.
 _SILENCE, _FOLLOWING = 0.15, 0.3
@@ -51,18 +48,19 @@ class Shift:
         corrected ones pull toward no change. The others follow most of their
         neighbours, so that a tight group moves as a whole.
         """
-        degree, points = _degree_for(sample), examples.pieces.points
-        padded = _padded(shares, examples.n_codes)
-        codes = examples.targets(degree, padded)
-        padded[:, -1] = 1 / _UNSAID - 1
-        codes += _UNSAID * padded * (1 - codes.sum(axis=1, keepdims=True)).clip(0)
+        degree, pieces = _degree_for(sample), examples.pieces
+        is_open = ~are_among(sample, pieces.points)
+        sample, sample_shares = sample[is_open], sample_shares[is_open]
+        marks = examples.clear_marks(_padded(shares, examples.n_codes), sample, degree)
+        marks[:, -1] = examples.marks[pieces.owners, -1]
+        is_clear = marks.any(axis=1)
+        said = Examples(Pieces.whole(pieces.points[is_clear]), marks[is_clear])
 
-        rows = np.flatnonzero(~are_among(sample, points))
-        is_open = np.arange(len(points) + len(rows)) >= len(points)
-        anchors = np.vstack([examples.kept().pieces.points, sample[rows[:_N_OTHERS]]])
-        points = np.vstack([points, sample[rows]])
-        shares = np.vstack([shares, sample_shares[rows]])
-        codes, walk = np.pad(codes, [(0, len(rows)), (0, 0)]), neighbourhoods(points)
+        points = np.vstack([said.pieces.points, sample])
+        anchors = np.vstack([said.kept().pieces.points, sample[:_N_OTHERS]])
+        shares = np.vstack([shares[is_clear], sample_shares])
+        codes = np.pad(1.0 * said.marks, [(0, len(sample)), (0, 0)])
+        walk, is_open = neighbourhoods(points), ~codes.any(axis=1)
         trust = np.where(is_open, _SILENCE * _apartness(codes, walk), 1)
 
         is_gain = is_open[:, None] & ~_padded(_are_top(shares), examples.n_codes)
@@ -81,10 +79,13 @@ class Shift:
     def __call__(self, points: Floats, shares: Floats) -> tuple[Floats, Verdicts]:
         """Return the corrected shares, and a ``Verdict`` for each of them."""
         scores, has = self._scores(points, shares)
-        is_top, shares = _are_top(scores), _padded(shares, scores.shape[1])
-        verdicts = np.where(has, Verdict.HAS, Verdict.OPEN).astype(np.int8)
-        verdicts[(scores < shares / 2) & ~(is_top | has)] = Verdict.LACKS
-        verdicts[is_top[:, -1] & has[:, -1]] = Verdict.LACKS
+        shares = _padded(shares, scores.shape[1])
+        was_top, verdicts = _are_top(shares), has.astype(np.int8) * Verdict.HAS.value
+        # A text that gains no topic keeps its shares exactly.
+        stays = ~(has & ~was_top).any(axis=1)
+        scores[stays] = shares[stays]
+        verdicts[(scores < shares / 2) & ~has] = Verdict.LACKS
+        verdicts[_are_top(scores)[:, -1]] = Verdict.LACKS
         # A text that is left without a topic still has one that is nearest.
         return normalize((scores + 1e-9 * shares)[:, :-1], norm="l1"), verdicts[:, :-1]
 
@@ -115,7 +116,7 @@ class Shift:
             estimates * points.any(axis=1, keepdims=True), [-n_old]
         )
         moves = said - _padded(seemed, said.shape[1])
-        moves -= moves.clip(-_FAINT, _FAINT)
+        moves -= moves.clip(-_NOISE, _NOISE)
         scores = _padded(shares * _room(moves.clip(0), n_old) ** 1.5, said.shape[1])
         scores = (scores + moves).clip(0)
         is_vouched = (said > 0.5) & (scores > 0.5)
@@ -126,9 +127,7 @@ def _apartness(codes: Floats, walk: sparse.csr_array) -> Floats:
     """Return 0 for a text that lies among those of some code, and 1 far from all."""
     densities = walk @ (walk @ (walk @ codes))
     usual = (densities * codes).sum(axis=0) / (codes.sum(axis=0) + 1e-9)
-    # A trace of a code, which none of its pieces is sure of, must not claim any text.
-    ratios = densities / (usual + 1e-9) * (codes.max(axis=0) > 0.5)
-    return (1 - ratios.max(axis=1) / _AMONG).clip(0)
+    return (1 - (densities / (usual + 1e-9)).max(axis=1) / _AMONG).clip(0)
 
 
 def _degree_for(sample: Floats) -> int:
