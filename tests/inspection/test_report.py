@@ -229,6 +229,11 @@ def test_fiscal_years_keep_their_names(report):
     assert [period["label"] for period in periods] == ["2020", "2021", "2022", "2023"]
 
 
+def test_a_change_is_dated_in_fiscal_years(report, planted):
+    years = pd.period_range("2020", periods=4, freq="Y-MAR")[planted.target]
+    assert "B spiked in 2021:" in report(dates=years).text("#topic-1 li.change")
+
+
 def test_numbers_are_groups_unless_they_are_a_scale(report, planted):
     page = report(
         by=np.array([101, 205, np.nan, 10_000_001])[planted.target], mask=False

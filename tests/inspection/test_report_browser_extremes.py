@@ -238,6 +238,9 @@ def test_a_large_report_in_chinese(page, large):
     assert set(page.texts("#quotes .hit")) == {word}
     assert page.attributes("#spread a", "href")[0].endswith("topic-77")
     assert page.violations() == []
+    # Without spaces, two words are typed as one.
+    page.search(word + chinese_word(77, 44))
+    assert f"“{word}” and “{chinese_word(77, 44)}”" in page.text("#status")
 
     page.open(path, "#map", LAPTOP).scroll_to("#plane")
     names, (plane,) = page.boxes("#plane .names text"), page.boxes("#plane")

@@ -74,6 +74,7 @@ def test_the_three_that_cost_most(report, posts):
     assert "associations" in report.text("#notes")
 
 
+@pytest.mark.slow
 def test_an_outcome_of_yes_or_no(analysis, posts, tmp_path):
     churned = (
         (posts["stars"][:900] < 3).map({True: "yes", False: "no"}).rename("churned")

@@ -136,6 +136,7 @@ def test_20000_short_texts_fit(tmp_path):
     assert sorted(Report(path).documents()["text"]) == sorted(texts)
 
 
+@pytest.mark.slow
 def test_hidden_and_private_texts_stay_out(posts, tmp_path):
     posts, path = posts[:400], tmp_path / "r.html"
     model, mixtures = flights.fitted(posts)

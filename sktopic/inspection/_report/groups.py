@@ -42,6 +42,10 @@ class Grouping:
             np.array(analysis.written or range(len(analysis)), object)
         )[0]
 
+    def documents_of(self, code: int) -> pd.Index:
+        """Return the positions of a group's documents."""
+        return self.codes.index[self.codes == code]
+
     def choose(self, code: int) -> Choice:
         """Return a group. A name that is masked gets a number, to differ."""
         text = show_group(self._labels[code])
@@ -49,7 +53,7 @@ class Grouping:
         return self._selections.add(
             "group",
             shorten(label, 60),
-            self.codes.index[self.codes == code],
+            self.documents_of(code),
             self.title,
             key=(self, code),
             is_shown=not self.is_combined,

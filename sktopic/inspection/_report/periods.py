@@ -1,5 +1,6 @@
 """Divide the documents' dates into periods that a chart can show, and name them."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -97,6 +98,18 @@ class Periods:
         if self.is_dated:
             start, end = start.asfreq("s", "start"), end.asfreq("s", "end")
         return self.exact.index[self.exact.between(start, end)]
+
+    def in_own_unit(self, time: Any) -> Any:
+        """Return a calendar's period as one of ``values``, if those are all there is.
+
+        The days or quarters in which fiscal years start would mislead as their names.
+        """
+        return time.asfreq(self.values.dtype.freq, "start") if self._is_coarse else time
+
+    @cached_property
+    def _is_coarse(self) -> bool:
+        is_single = self.is_dated and self.values.dtype.freq.n == 1
+        return bool(is_single and self.exact.nunique() == self.values.nunique())
 
     def joined(self, most: int) -> pd.Series:
         """Return each document's run of equally many periods, of ``most`` or fewer."""

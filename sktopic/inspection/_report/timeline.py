@@ -12,7 +12,7 @@ from sktopic.inspection._report.groups import Grouping
 from sktopic.inspection._report.periods import Periods, show_span
 from sktopic.inspection._report.questions import Question
 from sktopic.inspection._report.selections import Selections
-from sktopic.inspection._statistics.changes import find_changes
+from sktopic.inspection._statistics.changes import Change, Stretch, find_changes
 
 #: The chart of a burst reaches at least so many of its days, or hours, to each side.
 _REACH = 14
@@ -44,10 +44,8 @@ class Timeline:
                 "period", label, periods.values.index[periods.values == period]
             )
         runs = periods.joined(most_in_table)
-        cells, labels = (
-            question.sizes.by_group(self._own(runs), clusters),
-            periods.labels(runs),
-        )
+        cells = question.sizes.by_group(self._own(runs), clusters)
+        labels = periods.labels(runs)
         queries = {
             run: self._select(label, runs.index[runs == run])
             for run, label in labels.items()
@@ -65,30 +63,10 @@ class Timeline:
         """Return the spikes, dips, steps and trends, each with what names its texts."""
         if not self.is_tested:
             return []
-        sizes, periods = self._question.sizes, self._periods
+        tally, times = self._question.sizes.tally, self._periods.exact
         codes = [grouping.codes for grouping in groupings]
-        found = []
-        for change in find_changes(
-            sizes.tally, periods.exact, self._clusters, codes, n_calls
-        ):
-            group, cause = (
-                place and groupings[place[0]].choose(place[1])
-                for place in (change.group, change.cause)
-            )
-            start, end = change.during.start, change.during.end
-            documents = periods.between(start, end)
-            found.append(
-                vars(change)
-                | {
-                    "theme": sizes.themes.keys[change.column],
-                    "group": group,
-                    "cause": cause,
-                    "query": self._select(show_span(start, end), documents, group),
-                    "members": change.group
-                    and codes[change.group[0]] == change.group[1],
-                }
-            )
-        return found
+        changes = find_changes(tally, times, self._clusters, codes, n_calls)
+        return [self._describe(change, groupings) for change in changes]
 
     def series(self, themes: set[str]) -> dict[str, Any]:
         """Return the periods, and these themes' figures in them."""
@@ -109,10 +87,27 @@ class Timeline:
             times = periods.exact[around].dt.asfreq(during.start.freq)
             labels = ticks = {time: show_span(time, time) for time in times.unique()}
         marked = times[inside].agg(["min", "max"])
-        if (members := change["members"]) is not None:
-            times = times[times.index.isin(members.index[members])]
+        if change["group"]:
+            times = times[times.index.isin(change["members"])]
         series = self._series(self._own(times), {change["theme"]}, labels, ticks)
         return series | {"marked": list(map(_place, marked))}
+
+    def _describe(self, change: Change, groupings: list[Grouping]) -> dict[str, Any]:
+        facts, rename = dict(vars(change)), self._periods.in_own_unit
+        for name, own in vars(change).items():
+            if isinstance(own, Stretch):
+                facts[name] = own._replace(start=rename(own.start), end=rename(own.end))
+        for name in "group", "cause":
+            if place := facts[name]:
+                facts[name] = groupings[place[0]].choose(place[1])
+        if change.group:
+            facts["members"] = groupings[change.group[0]].documents_of(change.group[1])
+        start, end = facts["during"][:2]
+        documents = self._periods.between(start, end)
+        return facts | {
+            "theme": self._question.sizes.themes.keys[change.column],
+            "query": self._select(show_span(start, end), documents, facts["group"]),
+        }
 
     def _series(
         self,

@@ -83,6 +83,16 @@ function formsTerm(written, isKnown) {
   return isKnown(longer) ? longer : term;
 }
 
+/** Without spaces, several words are typed as one. Not every browser has a dictionary for that. */
+function knownStretches(text, isKnown) {
+  const parts = [""];
+  for (const letter of text) {
+    if (isKnown(stretchTerm(parts.at(-1) + letter))) parts.push(parts.pop() + letter);
+    else parts.push(letter);
+  }
+  return parts.filter((part) => part.length > 1);
+}
+
 /** Return the terms of a query, all of which a text must hold. `texts` are those to search. */
 export function readQuery(query, texts) {
   const isKnown = (term) => term.entry || texts.some(term.isIn);
@@ -94,8 +104,7 @@ export function readQuery(query, texts) {
     }
     const whole = stretchTerm(bare);
     if (bare !== part || isKnown(whole)) return whole;
-    // Without spaces, several words are typed as one.
-    const parts = [...new Intl.Segmenter().segment(bare)].filter((own) => own.isWordLike);
-    return parts.length > 1 ? parts.map(({ segment }) => stretchTerm(segment)) : whole;
+    const parts = UNSPACED.test(bare) ? knownStretches(bare, isKnown) : [];
+    return 2 * parts.join("").length > bare.length ? parts.map(stretchTerm) : whole;
   });
 }
