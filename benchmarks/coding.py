@@ -14,6 +14,7 @@ from harness import RESULTS, Row, collect, grid, show
 from sklearn.svm import LinearSVC
 
 from sktopic import CombinedTM, ContrastTM, ContrastTMClassifier
+from sktopic._models.contrast.corrections import learn_corrections
 from sktopic.inspection import documents_to_code
 
 CORPORA = ["banking77", "patients", "anes-problems", "bills"]
@@ -47,6 +48,7 @@ def learn(corpus: str, rows: Any, seed: int, **params: Any) -> ContrastTMClassif
     return model.set_params(**ENCODER | params).fit(texts, y)
 
 
+@cache
 def choose(corpus: str, rows: str, seed: int) -> np.ndarray:
     """Return the rows to code."""
     texts = load(corpus)[0]
@@ -54,7 +56,7 @@ def choose(corpus: str, rows: str, seed: int) -> np.ndarray:
         return np.random.default_rng(seed).permutation(len(texts))[:N_CODED]
     if rows == "picked":
         return documents_to_code(themes(corpus, seed), texts, N_CODED)
-    first = documents_to_code(themes(corpus, seed), texts, N_CODED // 2)
+    first = choose(corpus, "picked", seed)[: N_CODED // 2]
     second = documents_to_code(learn(corpus, first, seed), texts, N_CODED // 2)
     return np.append(first, second)
 
@@ -101,6 +103,29 @@ def accuracy(corpus: str, model: str, rows: str, seed: int) -> Row:
     }
 
 
+def corrections(corpus: str, seed: int) -> Row:
+    """Name each theme by its commonest code, and correct the wrong ones of 300 rows.
+
+    That is what ``sktopic update`` learns from. Only the other rows are scored.
+    """
+    (texts, codes), model = load(corpus), themes(corpus, seed)
+    firsts = pd.Series([own[0] for own in codes])
+    before, n_old = model.transform(texts).argmax(axis=1), model.n_components_
+    names = firsts.groupby(before).agg(lambda own: own.mode()[0]).reindex(range(n_old))
+    read = choose(corpus, "picked", seed)
+    wrong = {row: codes[row] for row in read if names[before[row]] not in codes[row]}
+    new = sorted({code for own in wrong.values() for code in own} - {*names})
+    names = pd.Series([*names, *new])
+    groups = {name: own.tolist() for name, own in names.groupby(names).groups.items()}
+    numbers = {row: [groups[code][0] for code in own] for row, own in wrong.items()}
+    model = learn_corrections(model, texts, numbers, merged=groups.values())
+    after = model.transform(texts).argmax(axis=1)
+    return {"corrected": len(wrong)} | {
+        when: score(codes, names.to_numpy()[topics, None], read)["uncoded rows"]
+        for when, topics in {"before": before, "after": after}.items()
+    }
+
+
 def main(names: list[str]) -> None:
     """Print these tables, or all."""
     ours = "ContrastTMClassifier"
@@ -112,7 +137,11 @@ def main(names: list[str]) -> None:
         for model, rows in ways
     ]
     cases += grid(corpus=[*SEVERAL, "clinc150"], model=[ours], rows=["picked"])
-    for name, (measure, own) in {"accuracy": (accuracy, cases)}.items():
+    tables = {
+        "accuracy": (accuracy, cases),
+        "corrections": (corrections, grid(corpus=CORPORA)),
+    }
+    for name, (measure, own) in tables.items():
         if name in names or not names:
             show(
                 name.capitalize(), collect(f"coding-{name}", measure, own, timed=False)

@@ -31,6 +31,8 @@ from sktopic._utils.constraints import COUNT, Interval, StrOptions
 
 #: So many different texts place the codes' centres, and are coded at once.
 _SAMPLE, _CHUNK = 6000, 2**12
+#: Even a text that the model is sure of may show it a new code.
+_LEAST_DOUBT = 0.15
 _WITH_TOPICS = Needs('an n_components other than "codes"', lambda m: not m._by_code)
 
 
@@ -161,7 +163,7 @@ class BaseCodingModel(ClassifierMixin, BaseContrastModel):
         return self._by_code
 
     def _to_code(self, corpus: Corpus) -> tuple[Floats, Floats, Floats]:
-        doubts = 1 - self._decide(corpus).probabilities.max(axis=1)
+        doubts = 1 + _LEAST_DOUBT - self._decide(corpus).probabilities.max(axis=1)
         return (
             super()._to_code(corpus)[0],
             self._coder_.examples.pieces.wholes(),
