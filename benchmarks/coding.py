@@ -128,24 +128,20 @@ def corrections(corpus: str, seed: int) -> Row:
 
 def main(names: list[str]) -> None:
     """Print these tables, or all."""
-    ours = "ContrastTMClassifier"
-    ways = [(ours, rows) for rows in ("picked", "two rounds", "random")]
-    ways += [("no negatives", "picked"), ("MiniLM, LinearSVC", "random")]
-    cases = [
-        {"corpus": corpus, "model": model, "rows": rows}
-        for corpus in CORPORA
-        for model, rows in ways
-    ]
-    cases += grid(corpus=[*SEVERAL, "clinc150"], model=[ours], rows=["picked"])
+    ours, peer = ["ContrastTMClassifier"], ["MiniLM, LinearSVC"]
+    cases = grid(corpus=CORPORA, model=ours, rows=["picked", "two rounds", "random"])
+    cases += grid(corpus=CORPORA, model=peer, rows=["random"])
+    others = grid(corpus=[*SEVERAL, "clinc150"], model=ours, rows=["picked"])
+    others += grid(corpus=CORPORA, model=["no negatives"], rows=["picked"])
     tables = {
-        "accuracy": (accuracy, cases),
-        "corrections": (corrections, grid(corpus=CORPORA)),
+        "accuracy": (accuracy, cases, 3),
+        "corrections": (corrections, grid(corpus=CORPORA), 1),
+        "others": (accuracy, others, 1),
     }
-    for name, (measure, own) in tables.items():
-        if name in names or not names:
-            show(
-                name.capitalize(), collect(f"coding-{name}", measure, own, timed=False)
-            )
+    for name, (measure, own, n_seeds) in tables.items():
+        if name in (names or tables):
+            rows = collect(f"coding-{name}", measure, own, timed=False, n_seeds=n_seeds)
+            show(name.capitalize(), rows)
 
 
 if __name__ == "__main__":

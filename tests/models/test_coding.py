@@ -79,6 +79,7 @@ def test_the_topics_are_the_codes(model, corpus):
         assert rows["name"].where(rows["assigned"], "Other").tolist() == found.tolist()
 
 
+@pytest.mark.slow
 def test_the_order_of_the_documents_does_not_matter(model, corpus, y):
     texts = corpus[0]
     other = make().fit(texts[::-1], pd.Series(y[::-1]).fillna(""))
@@ -87,6 +88,7 @@ def test_the_order_of_the_documents_does_not_matter(model, corpus, y):
     )
 
 
+@pytest.mark.slow
 def test_later_codes_are_added_and_replace_earlier_ones(model, corpus, y):
     texts, codes = corpus
     stream = make().partial_fit(texts, y, classes=NAMES)
@@ -120,6 +122,7 @@ def test_bad_codes(y, message):
     assert not fitted_attributes(model)
 
 
+@pytest.mark.slow
 def test_the_next_documents_are_those_that_no_code_covers(model, corpus, y):
     texts, codes = corpus
     rows = documents_to_code(model, iter(texts), 500)
@@ -132,7 +135,7 @@ def test_the_next_documents_are_those_that_no_code_covers(model, corpus, y):
 @pytest.mark.slow
 def test_people_can_code_other_and_use_numbers(corpus):
     texts, codes = corpus
-    numbers = pd.Series(pd.factorize(codes)[0] + 10).replace(12, -1)
+    numbers = pd.Series(pd.factorize(codes)[0] + 10.0).replace(12, -1)
     y = [[] if n == -1 else n for n in only(range(0, 170, 7), numbers.to_numpy())]
     model = make().fit(texts, y)
     assert (model.classes_.tolist(), model.n_components_) == ([-1, 10, 11, 13], 3)

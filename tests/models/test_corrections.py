@@ -73,6 +73,7 @@ def test_other_and_several_themes_are_learned(model, corpus):
     assert np.mean(themes[labels == 1] == {second}) > 0.95
 
 
+@pytest.mark.slow
 def test_any_member_stands_for_a_merged_theme(model, corpus):
     texts = corpus[0]
     pair = top(model, texts)[[0, 60]].tolist()
@@ -84,6 +85,7 @@ def test_any_member_stands_for_a_merged_theme(model, corpus):
     assert set(document_table(edited, texts[:120])["topic"]) == {min(pair)}
 
 
+@pytest.mark.slow
 def test_a_theme_without_rows_gets_none(model, corpus):
     wider = learn_corrections(model, corpus[0], {}, n_topics=5)
     np.testing.assert_allclose(
@@ -92,6 +94,7 @@ def test_a_theme_without_rows_gets_none(model, corpus):
     assert topic_table(wider, corpus[0])["n_mentions"][3:].tolist() == [0, 0]
 
 
+@pytest.mark.slow
 def test_corrections_outlast_further_ones_and_new_topics(corrected, corpus):
     texts, labels = corpus
     twice = learn_corrections(corrected, texts, {row: [4] for row in range(6)})
@@ -148,6 +151,7 @@ def test_many_rows_of_one_new_theme_draw_in_few_others():
     assert np.mean(top(learned, known[2500:]) == model.n_components_) < 0.03
 
 
+@pytest.mark.slow
 def test_blank_rows_teach_nothing_and_all_rows_can_be_corrected(model, corpus):
     texts, labels = corpus
     same = learn_corrections(model, ["", *texts], {0: [1]})

@@ -163,17 +163,17 @@ class BaseCodingModel(ClassifierMixin, BaseContrastModel):
         return self._by_code
 
     def _to_code(self, corpus: Corpus) -> tuple[Floats, Floats, Floats]:
-        doubts = 1 + _LEAST_DOUBT - self._decide(corpus).probabilities.max(axis=1)
-        return (
-            super()._to_code(corpus)[0],
-            self._coder_.examples.pieces.wholes(),
-            doubts,
-        )
+        vectors, coded = super()._to_code(corpus)[0], self._coder_.examples.pieces
+        doubts = 1 - self._decide(corpus).probabilities.max(axis=1)
+        return vectors, coded.wholes(), doubts + _LEAST_DOUBT
 
     def _topic_names(self) -> dict[int, str]:
         if not self._by_code:
             return super()._topic_names()
-        return dict(enumerate(map(str, self.classes_[self._is_topic])))
+        codes = self.classes_[self._is_topic]
+        # Blank cells turn a column of whole numbers into floats.
+        codes = codes.astype(int) if codes.dtype.kind == "f" else codes
+        return dict(enumerate(map(str, codes)))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -100,10 +100,8 @@ class Shift:
         degree: int,
     ) -> Self:
         # What goes to a new topic, or to none, is taken from all old ones alike.
-        seemed = (
-            shares * _room(codes, shares.shape[1]) * codes.any(axis=1, keepdims=True)
-        )
-        targets = np.hstack([codes, seemed])
+        room = _room(codes, shares.shape[1]) * codes.any(axis=1, keepdims=True)
+        targets = np.hstack([codes, room * shares])
         weights = fit_weights(points, targets, anchors, degree, trust)
         first, second = (part.copy() for part in np.hsplit(weights, [codes.shape[1]]))
         return cls(anchors, first, second, degree)
@@ -112,11 +110,11 @@ class Shift:
         """Return the moved shares, and the topics that the corrections vouch for."""
         weights, n_old = np.hstack([self.codes, self.shares]), shares.shape[1]
         estimates = regress(points, self.anchors, weights, self.degree)
-        said, seemed = np.hsplit(
-            estimates * points.any(axis=1, keepdims=True), [-n_old]
-        )
+        estimates[~points.any(axis=1)] = 0
+        said, seemed = np.hsplit(estimates, [-n_old])
         moves = said - _padded(seemed, said.shape[1])
         moves -= moves.clip(-_NOISE, _NOISE)
+        # Old topics give way faster than new ones gain, since those start from nothing.
         scores = _padded(shares * _room(moves.clip(0), n_old) ** 1.5, said.shape[1])
         scores = (scores + moves).clip(0)
         is_vouched = (said > 0.5) & (scores > 0.5)
