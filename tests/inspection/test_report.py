@@ -139,7 +139,7 @@ def test_groups_by_topics(report, planted):
     others = marks[2][by.isin(["south", "tiny"])].mean()
     assert numbers(finding) == pytest.approx([means[2]["north"], others], abs=0.0051)
     assert page.text("#group-0 .main li").startswith("C ")
-    assert "tiny" not in " ".join(page.texts(".findings"))
+    assert "tiny" not in " ".join(page.texts(".findings, .higher, .lower"))
     assert "lack of a group: 5 documents" in page.text("#groups")
 
 

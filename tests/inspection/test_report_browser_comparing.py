@@ -78,13 +78,8 @@ def test_a_spike_is_no_growth_and_a_late_group_is_blamed(reader, eventful):
 
 def test_a_theme_names_all_the_groups_it_stands_out_in(reader):
     reader.use(".row[href='#topic-9']").unfold()
-    assert reader.find(".open .findings").is_displayed()
-    more = [
-        line.partition(" has more")[0]
-        for line in reader.texts(".open .findings a")
-        if "has more" in line
-    ]
-    assert sorted(more) == FOND_OF_CREW
+    assert reader.find(".open .higher").is_displayed()
+    assert sorted(reader.texts(".open .higher a")) == FOND_OF_CREW
 
 
 def test_a_group_shows_its_differences_with_ranges(reader, posts):

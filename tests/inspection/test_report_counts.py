@@ -205,7 +205,7 @@ def test_columns_are_compared_alone_and_together(report):
         ("paid", "B"),
         ("north, paid", "C"),
     }
-    assert set(page.texts("#topic-0 .findings b")) == {"north", "south", "A"}
+    assert page.texts("#topic-0 .higher a, #topic-0 .lower a") == ["north", "south"]
 
     alone, together = page.soup.select("#groups table")
     check_table(alone, pivot(marks, REGION).join(pivot(marks, plan)))

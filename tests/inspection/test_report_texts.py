@@ -124,16 +124,18 @@ def test_20000_short_texts_fit(tmp_path):
     rng = np.random.default_rng(0)
     words = ["".join(rng.choice(list("aeioubdklmnst"), 6)) for _ in range(1500)]
     words = list(dict.fromkeys(words))[:1200]
-    topics = rng.integers(40, size=20_000)
-    picks = 30 * topics[:, None] + rng.integers(30, size=(20_000, 35))
+    # Each group has its own few topics, which makes a finding of nearly every cell.
+    groups = rng.integers(40, size=20_000)
+    topics = (3 * groups + rng.integers(24, size=20_000)) % 120
+    picks = 10 * topics[:, None] + rng.integers(10, size=(20_000, 35))
     texts = [" ".join(words[n] for n in row) for row in picks]
-    model = model_of(np.kron(np.eye(40), np.ones(30)), words)
-    options = {"by": rng.integers(10, size=20_000), "mixtures": np.eye(40)[topics]}
-    path = topic_report(
-        model, texts, tmp_path / "r.html", document_map=False, **options
-    )
+    model = model_of(np.kron(np.eye(120), np.ones(10)), words)
+    options = {"by": groups, "mixtures": np.eye(120)[topics], "document_map": False}
+    path = topic_report(model, texts, tmp_path / "r.html", **options)
     assert path.stat().st_size < 5e6
-    assert sorted(Report(path).documents()["text"]) == sorted(texts)
+    report = Report(path)
+    assert sorted(report.documents()["text"]) == sorted(texts)
+    assert re.search(r"And \d+ more", report.text("#topic-0 .lower"))
 
 
 @pytest.mark.slow

@@ -18,7 +18,7 @@ from sktopic.inspection._report.selections import Selections
 from sktopic.inspection._report.timeline import Timeline
 
 # The cells of all tables, and of all groups that have a view, which bound the file.
-_TABLE_CELLS, _LISTED_CELLS = 12_000, 40_000
+_TABLE_CELLS, _LISTED_CELLS = 17_000, 40_000
 _FEWEST_COLUMNS, _MOST_LISTED, _MOST_PERIODS = 5, 200, 24
 #: Columns of groups stand side by side in a table up to this width.
 _SIDE_BY_SIDE = 20

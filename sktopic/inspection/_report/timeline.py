@@ -16,6 +16,8 @@ from sktopic.inspection._statistics.changes import Change, Stretch, find_changes
 
 #: The chart of a burst reaches at least so many of its days, or hours, to each side.
 _REACH = 14
+#: Of all questions together. Each adds a filter, and a list of counts, to the file.
+_MOST_CHANGES = 90
 
 
 class Timeline:
@@ -55,18 +57,21 @@ class Timeline:
         )
         self.table = Crosstab(cells, "")
         n_sources = len(np.unique(clusters[dated.index]))
+        self.n_changes = 0
         self.is_tested = self.is_spread and n_sources >= THIN and len(dated) >= 2 * THIN
 
     def find_changes(
         self, groupings: list[Grouping], n_calls: int
     ) -> list[dict[str, Any]]:
-        """Return the spikes, dips, steps and trends, each with what names its texts."""
+        """Return the largest changes, each with what names its texts."""
         if not self.is_tested:
             return []
         tally, times = self._question.sizes.tally, self._periods.exact
         codes = [grouping.codes for grouping in groupings]
         changes = find_changes(tally, times, self._clusters, codes, n_calls)
-        return [self._describe(change, groupings) for change in changes]
+        self.n_changes = len(changes)
+        largest = changes[: _MOST_CHANGES // n_calls]
+        return [self._describe(change, groupings) for change in largest]
 
     def series(self, themes: set[str]) -> dict[str, Any]:
         """Return the periods, and these themes' figures in them."""
