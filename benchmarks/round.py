@@ -48,7 +48,8 @@ def edit(folder: Path) -> None:
 def go_round(corpus: str, seed: int) -> Row:
     """Fit, edit and update. Then apply, to later rows with some codes that are new."""
     table = pd.read_csv(CODED / f"{corpus}.tsv.gz", sep="\t")[["text", "label"]]
-    table = table.sample(frac=1, random_state=seed)
+    is_single = ~table["label"].str.contains("|", regex=False)
+    table = table[is_single].sample(frac=1, random_state=seed)
     sizes = table["label"].value_counts().sort_index()
     codes = sizes.index[sizes.between(FEWEST, len(table) / 20)]
     new = np.random.default_rng(seed).choice(codes, N_WITHHELD, replace=False)
