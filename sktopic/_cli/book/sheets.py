@@ -50,8 +50,9 @@ class _Book:
             layout.IDENTITY_KEY: run.data.identity,
             layout.REVISION_KEY: run.codebook.revision,
         } | layout.stamp_themes(run.codebook)
-        self._names = pd.Series([theme.name for theme in run.codebook.themes])
-        names = mentioned_names(run.analysis, self._names[run.analysis.topics.numbers])
+        self._names = [theme.name for theme in run.codebook.themes]
+        visible = pd.Series(self._names)[run.analysis.topics.numbers]
+        names = mentioned_names(run.analysis, visible)
         self._kinds = kinds_of_answers(run.analysis, run.answers)
         self._shown = names.mask(self._kinds == OTHER, OTHER).fillna("").to_numpy()
         self._columns = layout.code_columns(run.answers)
@@ -134,7 +135,7 @@ class _Book:
     ) -> dict[str, Sequence[str]]:
         """Return the cells of the model's themes, if shown, and of people's."""
         cells = {
-            row: BAR.join(dict.fromkeys(self._names[codes[row]])) or OTHER
+            row: BAR.join(dict.fromkeys(self._names[n] for n in codes[row])) or OTHER
             for row in rows
             if row in codes
         }

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from inspect import unwrap
 from typing import Any
 
 import torch
@@ -52,6 +53,11 @@ class HalvesObjective(nn.Module):
 
 class WordAdagrad(torch.optim.Optimizer):
     """Adagrad with one sum of squares for each row, so that absent words stay put."""
+
+    # The wrappers of these import torch's compiler, which takes seconds and is unused.
+    add_param_group = unwrap(torch.optim.Optimizer.add_param_group)
+    load_state_dict = unwrap(torch.optim.Optimizer.load_state_dict)
+    state_dict = unwrap(torch.optim.Optimizer.state_dict)
 
     def __init__(self, params: Iterable[Any], lr: float) -> None:
         super().__init__(params, {"lr": lr})
