@@ -1,10 +1,12 @@
 """The map, and reports of odd or of very many texts, in two browsers."""
 
+import io
 import re
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import pypdf
 import pytest
 from scipy.spatial.distance import cdist
 from selenium.webdriver import Keys
@@ -221,6 +223,7 @@ def test_a_large_report_in_chinese(page, large):
     page.size = PHONE
     assert len(page.open(path).texts("#sizes summary")) == 15
     assert page.fits()
+    assert len(pypdf.PdfReader(io.BytesIO(page.pdf())).pages) <= 2
     page.use("[data-theme=broad-7]").use(".row[href='#topic-77']")
     n_shown, total = re.match(
         r"(\d+) of (\d+) documents: a random sample", page.text("#status")

@@ -144,7 +144,9 @@ onShow(({ view, params }) => {
   reader.querySelector("#status").replaceChildren(
     make("b", {}, found.status),
     different.length < found.rows.length ? ` ${counted(different.length, "different text")}.` : "",
-    found.rows.length > PAGE && !params.has("text") ? " In random order." : "",
+    found.rows.length > PAGE && !params.has("text") && !data.texts.is_sample
+      ? " In random order."
+      : "",
     make(
       "span",
       { className: "printed" },

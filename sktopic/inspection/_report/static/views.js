@@ -93,6 +93,14 @@ addEventListener("click", (event) => {
   show();
 });
 addEventListener("popstate", show);
+// To print, Chromium searches the whole page for the target of every link, hidden or not.
+addEventListener("beforeprint", () => {
+  for (const view of document.querySelectorAll(".view:not(.open)")) {
+    const gap = new Comment();
+    view.replaceWith(gap);
+    addEventListener("afterprint", () => gap.replaceWith(view), { once: true });
+  }
+});
 history.scrollRestoration = "manual";
 // On a phone, the texts come first.
 if (NARROW.matches) for (const part of document.querySelectorAll(".about")) part.open = false;
