@@ -79,7 +79,7 @@ def sum_up(run: Run, folder: Path) -> None:
     is_empty = (run.tally.counts == 0) & (run.codebook.command == "fit")
     if run.codebook.is_edited and is_empty.any():
         names = listed(map(repr, analysis.names[is_empty]), 3)
-        tell(f"Note: No document has {names}. A new theme needs a few corrections.")
+        tell(f"Note: No document has {names}. Correct a few rows to each, or hide it.")
     print(f"Open {folder / REPORT} in a browser. The tables are beside it.")
     print(f"To rename or correct, edit {WORKBOOK} and run: sktopic update {folder}")
 
