@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import is_classifier
 from sklearn.preprocessing import normalize
 from sklearn.utils import (
     _safe_indexing,
@@ -79,9 +78,7 @@ def documents_to_code(
     if len(rows) < n_documents:
         check_consistent_length(X, embeddings)
         X, embeddings = _take(X, rows), _take(embeddings, rows)
-    # People code whole texts. A classifier compares them as it has read the coded ones.
-    whole = not is_classifier(step.model)
-    vectors, coded, needs = _read(step, X, embeddings, whole=whole)
+    vectors, coded, needs = _read(step, X, embeddings)
     return rows[choose_typical(vectors, n, coded, needs, np.ones(len(rows), bool))]
 
 
@@ -122,15 +119,13 @@ def _take(X: Any, rows: NDArray[np.intp]) -> Any:
     return None if X is None else _safe_indexing(indexable(X)[0], rows)
 
 
-def _read(
-    step: TopicStep, X: Any, embeddings: Any, *, whole: bool = False
-) -> tuple[Floats, Floats, Floats]:
+def _read(step: TopicStep, X: Any, embeddings: Any) -> tuple[Floats, Floats, Floats]:
     """Return the vectors of the documents and of coded ones, and each one's need."""
     if not step.to_passages:
         given = Given(step.model_input(X), embeddings=embeddings)
-        return step.model._to_code(step.model._read(given, whole=whole))
+        return step.model._to_code(step.model._read(given))
     cut, inner = step.cut(X), TopicStep.find(step.to_passages[-1].estimator_)
-    return _joined(cut, *_read(inner, cut.X, embeddings, whole=whole))
+    return _joined(cut, *_read(inner, cut.X, embeddings))
 
 
 def _joined(
