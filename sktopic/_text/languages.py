@@ -149,10 +149,8 @@ def _identifier(among: tuple[str, ...]) -> Any:
 
 
 @cache
-def _stop_lists() -> dict[str | None, Set[str]]:
-    lists: dict[str | None, Set[str]] = {
-        code: stopwords(code) for code in LANGUAGES.values()
-    }
+def _stop_lists() -> dict[str, Set[str]]:
+    lists = {code: stopwords(code) for code in LANGUAGES.values()}
     # Its long English list has "de", "el" and "la", as the names of domains.
     return lists | {"en": ENGLISH_STOP_WORDS}
 
@@ -163,7 +161,7 @@ def _any_stop_word() -> frozenset[str]:
 
 
 @cache
-def _listed_in(stop_word: str) -> list[str | None]:
+def _listed_in(stop_word: str) -> list[str]:
     """Return the languages that have a stop word."""
     return [code for code, words in _stop_lists().items() if stop_word in words]
 
@@ -198,7 +196,10 @@ def _has_foreign_signs(text: str) -> bool:
 
 def _signs(text: str, code: str | None) -> set[str]:
     """Return a text's stop words of a language, and its letters beyond ASCII."""
-    words, own = set(_words(text)) - ENGLISH_STOP_WORDS, _stop_lists().get(code, ())
+    words, own = (
+        set(_words(text)) - ENGLISH_STOP_WORDS,
+        _stop_lists().get(code or "", ()),
+    )
     listed = {word for word in words if len(word) > 1 and word in own}
     return listed | {letter for letter in "".join(words) if not letter.isascii()}
 

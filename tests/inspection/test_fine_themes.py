@@ -275,3 +275,14 @@ def test_a_fitted_model_assigns_and_names_awkward_themes(in_passages):
     assert "top up" in names["Hi, how do I top up"]
     assert "salary" in names["Salary"].lower()
     assert "kiosk" in names[COMPLAINT]
+
+
+def test_a_parent_of_unlike_themes_lists_the_largest():
+    subjects = "parcel invoice jacket garden kettle ladder oven lamp sofa tent bed rug"
+    themes = [[f"{word} again", f"that {word}"] for word in subjects.split()]
+    texts, labels = written(*themes, themes[4])
+    labels[labels == 12] = 4
+    model, mixtures = planted_model(texts, labels, [0] * 12)
+    table = topic_table(model, texts, mixtures=mixtures)
+    assert table.loc[0, "parent_name"].startswith(f"{table.loc[4, 'name']}; ")
+    assert table.loc[0, "parent_name"].endswith(" and 9 more")

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from sktopic.inspection._analysis.analysis import Analysis
     from sktopic.inspection._analysis.topics import Topics
 
+#: A broad theme's name must be in this share of its texts, or "love" would be the name
+#: of all general remarks. Otherwise so many of its themes stand for it.
+_COVERED, _N_PARTS = 0.4, 3
+
 
 class Naming:
     """The names that an analysis's documents give to topics, and to groups of them."""
@@ -41,7 +45,7 @@ class Naming:
     def of_parents(self) -> dict[int, str]:
         """The broad themes' names, by number."""
         topics, families = self._topics, self._topics.families
-        names = topics.names_of(list(families.values()), partial(self._text, topics))
+        names = topics.names_of(list(families.values()), self._family_text)
         taken = set(map(words_in, self.of_topics)) if self._phrases else set()
         return {
             parent: f"{name} (broad theme)"
@@ -62,6 +66,20 @@ class Naming:
         topics = copy.copy(self._topics)
         topics.sizes = self._analysis.sizes
         return topics.names_of([group], partial(self._text, topics))[0]
+
+    def _family_text(self, group: list[int]) -> str:
+        """Name a broad theme by its largest parts if no words speak for it all."""
+        topics = self._topics
+        places = [n for n, own in enumerate(topics.members.values()) if own[0] in group]
+        if len(places) <= _N_PARTS or not topics.are_fine:
+            return self._text(topics, group)
+        name = self._name(topics, group)
+        if not name.match(group).coverage < _COVERED:
+            return name.text
+        sizes = self._analysis.count(self._analysis.pieces.top)[places]
+        largest = np.array(places)[np.argsort(-sizes, kind="stable")[:_N_PARTS]]
+        listed = "; ".join(self.of_topics.iloc[largest])
+        return f"{listed} and {len(places) - _N_PARTS} more"
 
     def _text(self, topics: "Topics", group: list[int]) -> str:
         if topics.members.get(group[0]) == group:
