@@ -79,6 +79,7 @@ def test_estimator_checks(estimator, check):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Negative sampling is skipped")
 @estimator_checks.parametrize_with_checks([ContrastTMClassifier(max_iter=1)])
 def test_estimator_checks_where_the_topics_are_the_classes(estimator, check):
     check(estimator)

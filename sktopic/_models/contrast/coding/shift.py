@@ -60,7 +60,7 @@ class Shift:
         anchors = np.vstack([said.kept().pieces.points, sample[:_N_OTHERS]])
         shares = np.vstack([shares[is_clear], sample_shares])
         codes = np.pad(1.0 * said.marks, [(0, len(sample)), (0, 0)])
-        walk, is_open = neighbourhoods(points), ~codes.any(axis=1)
+        walk, is_open = neighbourhoods(points), np.arange(len(points)) >= len(said)
         trust = np.where(is_open, _SILENCE * _apartness(codes, walk), 1)
 
         is_gain = is_open[:, None] & ~_padded(_are_top(shares), examples.n_codes)
