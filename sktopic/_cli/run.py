@@ -63,7 +63,8 @@ class Run:
         table = describe_topics(self.analysis, N_TOP_WORDS)
         # A new theme that no correction has used has no words of its own.
         sizes, members = self.analysis.topics.sizes, self.analysis.topics.members
-        table.loc[[not sizes[group].any() for group in members.values()], "words"] = ""
+        is_unused = [np.allclose(sizes[group], 0) for group in members.values()]
+        table.loc[is_unused, "words"] = ""
         return table
 
     def words_of(self, number: int) -> list[str]:
@@ -98,11 +99,12 @@ class Run:
 
     @cached_property
     def proposals(self) -> dict[int, NDArray[np.intp]]:
-        """The documents of each proposed theme, the surest first."""
-        return {
+        """The counted documents of each proposed theme, the surest first."""
+        found = {
             number: documents_of(self.analysis, self.codebook, number)
             for number in self.codebook.numbers_with(PROPOSED)
         }
+        return {n: rows[np.isin(rows, self.tally.owners)] for n, rows in found.items()}
 
     @cached_property
     def checks(self) -> Checks | None:

@@ -84,7 +84,7 @@ def test_the_whole_round(run, quarters, tmp_path, monkeypatch):
     save_with_libreoffice("topics", tmp_path)
     result = run("update topics")
     assert "no new edit" in result.err
-    assert "were changed" not in result.err
+    assert "Note" not in result.err
     assert contents("topics") == before
 
     result = run("apply topics q2.csv --out q2")
@@ -118,6 +118,26 @@ def test_the_whole_round(run, quarters, tmp_path, monkeypatch):
     assert run("apply q2 q3.csv --out q3").status == 0
     assert min(accuracy("q2"), accuracy("q3")) > 0.88
     assert "proposed" not in read("q3/documents.csv")
+
+
+@pytest.mark.slow
+def test_a_proposed_theme_has_one_size_and_an_unused_one_no_words(run, quarters):
+    for name in ("q1.csv", "q2.csv"):
+        table = pd.read_csv(name)
+        table["weight"] = np.where(table.index % 4, "1", "0")
+        table.assign(rate="0.00001").to_csv(name, index=False)
+    run("fit q1.csv --text text --topics 5 --weight weight")
+    with editing("topics") as book:
+        book.add_theme("Unused")
+    result = run("apply topics q2.csv --out q2")
+    assert "input differs" not in result.err
+    assert read("q2/topics.csv").set_index("name").at["Unused", "words"] == ""
+    theme = sheet("q2", "Themes").query("hide == 'proposed'").iloc[0]
+    documents = read("q2/documents.csv").query("weight != '0'")
+    size = documents["proposed"].str.contains(theme["name"]).sum()
+    assert theme["n_mentions"] == size
+    assert f" {size}  {theme['name']}" in result.out
+    assert f"{size} documents" in Report(Path("q2/report.html")).text(".proposals li")
 
 
 @pytest.mark.slow
