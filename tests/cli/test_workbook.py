@@ -128,6 +128,16 @@ def test_codes_take_any_spelling_and_the_name_before_a_renaming(topics):
     assert codebook.checks == {checked - 2: []}
 
 
+def test_ok_confirms_the_theme_shown_though_another_takes_its_name(topics):
+    names, documents = names_in(), sheet(topics, "Documents")
+    row = documents["row"][documents["topics"] == names[0]].iloc[0]
+    with editing(topics) as book:
+        book.put("Themes", 0, name="Renamed")
+        book.put("Themes", 1, name=names[0])
+        book.put("Documents", row, correction="ok")
+    assert taken_in().corrections == {row - 2: [0]}
+
+
 def test_every_mistake_is_named_with_its_cell(topics):
     names, row = names_in(), sheet(topics, "Review")["row"][0]
     with editing(topics) as book:
@@ -157,6 +167,25 @@ def test_edits_that_are_not_read_are_pointed_out(topics, capsys):
     assert all(note in line for note, line in zip(notes, said, strict=True))
 
 
+def test_cells_without_an_effect_are_named(topics, capsys):
+    names, row = names_in(), sheet(topics, "Review")["row"][0]
+    with editing(topics) as book:
+        book.put("Themes", 0, hide="yes")
+        book.put("Documents", 2, correction=names[0])
+        book.book["Check"]["F3"] = "below no heading"
+        places = [
+            book.put("Themes", None, hide="yes"),
+            book.put("Documents", 4, region="Asia"),
+            book.put("Documents", 6, body="[removed]"),
+            book.put("Review", row, text="[removed]"),
+        ]
+    taken_in()
+    said = capsys.readouterr().err
+    assert sorted(re.findall(r"\w+![A-Z]\d+", said)) == sorted(places)
+    assert f"{names[0]!r}, which is hidden" in said
+    assert re.search("On Check, a column without a heading .*: F", said)
+
+
 def test_a_lost_column_or_a_strange_file_is_refused(topics):
     with editing(topics) as book:
         book.book["Review"]["D1"] = "mine"
@@ -183,11 +212,26 @@ def test_two_copies_each_bring_their_own_edits(topics):
     with editing(topics) as book:
         book.put("Themes", 1, name="His")
         book.add_theme("Cars", topic=len(names))
-        book.put("Documents", 3, correction=f"Cars | {names[0]}")
+        book.put("Documents", 3, correction=f"Cars | {names[0]}", remark="mine")
+        book.put("Themes", None, remark="too many")
     both = taken_in(earlier=hers)
     assert [t.name for t in both.themes] == ["Hers", "His", *names[2:], "Pets", "Cars"]
     assert both.corrections == {0: [len(names)], 1: [len(names) + 1, 0]}
-    assert both.notes == {"Documents": {"remark": {"0": "ask"}}}
+    assert both.notes == {
+        "Documents": {"remark": {"0": "ask", "1": "mine"}},
+        "Themes": {"remark": {"-1": "too many"}},
+    }
+
+
+def test_an_undoing_in_an_old_copy_is_pointed_out(topics, capsys):
+    untouched = (topics / "topics.xlsx").read_bytes()
+    with editing(topics) as book:
+        book.put("Documents", 2, correction="Other")
+    (later := taken_in()).save(topics)
+    assert not capsys.readouterr().err
+    (topics / "topics.xlsx").write_bytes(untouched)
+    assert taken_in() == later
+    assert "undoes none" in capsys.readouterr().err
 
 
 def test_a_workbook_with_edits_that_the_folder_never_saw_is_refused(topics):

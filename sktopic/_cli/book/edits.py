@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from sktopic._cli.answers import Answers
-from sktopic._cli.book import layout
+from sktopic._cli.book import layout, unread
 from sktopic._cli.book.layout import CHECK, DOCUMENTS, REVIEW, THEMES, CodeColumns
-from sktopic._cli.book.reading import Book, Cell, Row
+from sktopic._cli.book.reading import Book, Cell, Row, Rows
 from sktopic._cli.book.themes import ThemeEdits
 from sktopic._cli.files.cells import as_text, one_line
 from sktopic._cli.findings import OTHER, name_key
@@ -22,7 +22,10 @@ _MOST_PROBLEMS = 20
 def take_in(path: Path, earlier: Codebook, data: Data) -> Codebook:
     """Return the codebook with the cells that were changed since they were written."""
     book = Book.read(path, [THEMES, REVIEW, CHECK, DOCUMENTS], data.identity)
-    if book.stamp.get(layout.REVISION_KEY) not in (None, *earlier.history):
+    if (revision := book.stamp.get(layout.REVISION_KEY)) not in (
+        None,
+        *earlier.history,
+    ):
         raise ValueError(
             f"{path} comes from an update of another copy of this folder, whose edits "
             "this one lacks. Use that whole copy. Or move the workbook away, run "
@@ -30,7 +33,7 @@ def take_in(path: Path, earlier: Codebook, data: Data) -> Codebook:
         )
     codebook, problems = copy.deepcopy(earlier), list[str]()
     themes = ThemeEdits(book, codebook, problems)
-    edits = _CodeEdits(book, data.answers, codebook, themes.numbers, problems)
+    edits = _CodeEdits(book, data.answers, codebook, themes, problems)
     all_columns = layout.code_columns(data.answers)
     edits.change(codebook.corrections, [c for c in all_columns if c.sheet != CHECK])
     checks = [columns for columns in all_columns if columns.sheet == CHECK]
@@ -43,14 +46,23 @@ def take_in(path: Path, earlier: Codebook, data: Data) -> Codebook:
             "and run update:\n  " + "\n  ".join(lines)
         )
 
-    for name in (REVIEW, CHECK, DOCUMENTS):
-        if name not in book.sheets and any(key[0] == name for key in book.stamp):
-            tell(f"Note: The sheet {name} is gone or renamed, so it is not read.")
+    if is_old := revision not in (None, earlier.revision):
+        tell(
+            f"Note: {path} was written before the last update. It brings its own "
+            "edits, and undoes none that were taken in: do that in the new workbook."
+        )
+    unread.point_out_lost_sheets(book)
+    unread.point_out_hidden_codes(earlier, codebook)
     for columns in all_columns:
-        edits.point_out_overwriting(columns)
-    _take_notes(book, codebook, THEMES, iter(themes.rows.items()))
+        unread.point_out_overwriting(book, columns, edits.rows(columns))
+    theme_rows = [*themes.rows.items(), *([(-1, themes.other)] if themes.other else [])]
+    rows: dict[str, Rows] = {THEMES: list(theme_rows)}
     for columns in all_columns[:3]:
-        _take_notes(book, codebook, columns.sheet, edits.rows(columns))
+        rows[columns.sheet] = list(edits.rows(columns))
+        unread.point_out_changed_input(data.answers, rows[columns.sheet])
+    for sheet, own in rows.items():
+        unread.point_out_lost_headings(own)
+        _take_notes(book, codebook, sheet, own, is_old=is_old)
     codebook.is_edited |= codebook != earlier
     return codebook
 
@@ -63,11 +75,12 @@ class _CodeEdits:
         book: Book,
         answers: Answers,
         codebook: Codebook,
-        numbers: dict[str, int],
+        themes: ThemeEdits,
         problems: list[str],
     ) -> None:
         self._book, self._answers, self._problems = book, answers, problems
-        self._numbers, self._themes = numbers, codebook.themes
+        self._numbers, self._shown_numbers = themes.numbers, themes.shown_numbers
+        self._themes = codebook.themes
         self._questions = {one_line(q): n for n, q in enumerate(answers.positions)}
 
     def change(
@@ -97,19 +110,6 @@ class _CodeEdits:
                             "different themes. Empty one of them."
                         )
 
-    def point_out_overwriting(self, columns: CodeColumns) -> None:
-        """Say if the model's themes were typed over, in place of a correction."""
-        if not (heading := columns.shown):
-            return
-        first = self._book.first(columns.sheet, layout.SHOWN, heading).split()
-        rows = ((n, row) for n, row in self.rows(columns) if heading in row.columns)
-        now = layout.fingerprint((n, r.text(heading)) for n, r in rows if n is not None)
-        if first and now[0] == first[0] and now[1] != first[1]:
-            tell(
-                f"Note: On {columns.sheet}, cells of {heading!r} were changed, but "
-                f"only {columns.code!r} is taken in."
-            )
-
     def rows(self, columns: CodeColumns) -> Iterator[tuple[int | None, Row]]:
         """Yield each row of a sheet, with its document's position if it has one."""
         question, needed = columns.question, [columns.row, columns.code]
@@ -131,7 +131,7 @@ class _CodeEdits:
         """Return the numbers of a cell's themes, or None if one is unknown."""
         text, known = cell.text, self._numbers
         if columns.shown and name_key(text) == layout.CONFIRMED not in known:
-            text = row.text(columns.shown) or OTHER
+            text, known = row.text(columns.shown) or OTHER, known | self._shown_numbers
         numbers = []
         for name in filter(
             None, map(str.strip, text.replace("\uff5c", "|").split("|"))
@@ -159,7 +159,7 @@ class _CodeEdits:
 
 
 def _take_notes(
-    book: Book, codebook: Codebook, sheet: str, rows: Iterator[tuple[int | None, Row]]
+    book: Book, codebook: Codebook, sheet: str, rows: Rows, *, is_old: bool
 ) -> None:
     """Keep the columns that were added to a sheet, to write them again."""
     earlier, notes = codebook.notes.get(sheet, {}), None
@@ -171,14 +171,19 @@ def _take_notes(
             # A column is removed by deleting it, and not by a copy that never had it.
             unseen = [h for h in earlier if not book.first(sheet, layout.NOTE, h)]
             notes = {h: dict(earlier.get(h, {})) for h in [*added, *unseen]}
+            # Likewise a cell, whose remark may have come from a colleague's copy.
+            seen = [
+                h for h in added if not is_old and book.first(sheet, layout.NOTE, h)
+            ]
         if not added:
             break
         for heading in added if key is not None else ():
             value = row.values[row.columns[heading]]
-            notes[heading].pop(str(key), None)
             if value != "":
                 is_number = type(value) in (int, float)
                 notes[heading][str(key)] = value if is_number else as_text(value)
+            elif heading in seen:
+                notes[heading].pop(str(key), None)
     if notes is not None:
         codebook.notes[sheet] = {h: dict(sorted(notes[h].items())) for h in notes}
         codebook.notes = {name: own for name, own in codebook.notes.items() if own}

@@ -1,6 +1,6 @@
 """Read a workbook that people may have sorted, cut down and added to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -45,6 +45,10 @@ class Row(NamedTuple):
         """Return that cell's text alone, and none if the column is gone."""
         value = self.values[self.columns[heading]] if heading in self.columns else ""
         return value if value == "" else one_line(value)
+
+
+#: Rows, each with the number of its theme or its document's position, if it has one.
+Rows = Iterable[tuple[int | None, Row]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,7 +35,11 @@ class ThemeEdits:
         self._changes: dict[int, dict[str, str]] = {}
         #: The number of each name that a correction may use, the earlier ones included.
         self.numbers = self._by_name(dict(enumerate(t.name for t in self._themes)))
-        self.numbers |= self._by_name(self._first)
+        #: Those that the workbook shows, which an edit may have given to other themes.
+        self.shown_numbers = self._by_name(self._first)
+        self.numbers |= self.shown_numbers
+        #: The row of Other, which is no theme.
+        self.other: Row | None = None
         #: Each theme's row.
         self.rows, added = self._find_rows()
 
@@ -64,8 +68,18 @@ class ThemeEdits:
             elif (other := rows.setdefault(number := int(topic), row)) is not row:
                 rows[number] = row if name == self._first[number] else other
                 added.append(other if rows[number] is row else row)
-        not_themes = "", name_key(OTHER)
-        return rows, [r for r in added if name_key(r.text("name")) not in not_themes]
+        return rows, list(filter(self._is_theme, added))
+
+    def _is_theme(self, row: Row) -> bool:
+        """Tell a new theme from an empty row and from Other, whose edits are none."""
+        if (name := name_key(row.text("name"))) == name_key(OTHER):
+            self.other = row
+        elif name:
+            return True
+        for text, place in map(row.cell, _HEADINGS[2:]):
+            if text:
+                tell(f"Note: {place} is not taken in, since its row names no theme.")
+        return False
 
     def _read(self, row: Row, number: int | None) -> dict[str, str]:
         """Return the cells of a row that differ from what they were."""
@@ -117,7 +131,7 @@ class ThemeEdits:
                 self._themes[number] = theme
 
     def _tell_of_deleted(self) -> None:
-        leaders = self._by_name(self._first).values()
+        leaders = self.shown_numbers.values()
         if gone := [repr(self._first[n]) for n in sorted({*leaders} - {*self.rows})]:
             tell(
                 f"Note: {THEMES} has lost the rows of {listed(gone, 5)}, which come "
