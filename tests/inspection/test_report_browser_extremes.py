@@ -17,7 +17,7 @@ from sktopic.inspection._analysis.analysis import Analysis
 from tests.inspection.browsers import LAPTOP, PHONE, centre
 from tests.inspection.known import model_of, true_model
 
-# readerpytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("browser")]
 
 NAMES = [
     *("Billing", "Café life", "Delivery", "Gardens", "Housing", "Justice"),

@@ -157,6 +157,7 @@ def write_report(
         rounds=rounds,
         earlier=earlier and analysis.mask(earlier.label),
         proposals=proposals,
+        n_hidden=max(np.sum(~analysis.topics.is_visible) - len(proposed), 0),
         has_map=document_map,
     )
     write_atomically(path, html)
@@ -171,7 +172,6 @@ def _count_documents(analysis: Shareable, tally: Tally) -> dict[str, int]:
         "n_weightless": np.sum(~parts.is_blank) - len(tally),
         "n_copies": len(answered) - len(np.unique(analysis.voices[answered])),
         "n_assigned": np.sum(parts.top != UNASSIGNED),
-        "n_hidden": (~analysis.topics.is_visible).sum(),
     }
 
 
