@@ -65,8 +65,8 @@ def test_processes_agree_and_write_nothing(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["-c", pickled])
     exec(FIT_AND_HASH, {})
     assert capsys.readouterr().out == other.stdout
-    # CLNTM's three variants are SCHOLAR's.
-    assert len(set(other.stdout.split())) == len(models) - 3
+    # CLNTM's three variants are SCHOLAR's, and ContrastTMClassifier's two ContrastTM's.
+    assert len(set(other.stdout.split())) == len(models) - 5
     assert other.stderr == ""
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
