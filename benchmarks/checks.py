@@ -1,10 +1,8 @@
 """Whether the intervals of checked counts hold the share that people have coded."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
-from coding import CORPORA, choose, learn, load
+from coding import CORPORA, predict
 from harness import Row, collect, grid, show
 from scipy import stats
 
@@ -12,14 +10,6 @@ from sktopic.inspection import checked_counts
 
 N_CHECKED, N_DRAWS = 200, 200
 RARE = 0.01
-
-
-@cache
-def predict(corpus: str, seed: int) -> tuple[pd.Series, pd.Series]:
-    """Return the model's and people's codes, of the rows that it did not learn from."""
-    (texts, codes), coded = load(corpus), choose(corpus, "picked", seed)
-    predicted = learn(corpus, coded, seed).predict(texts)
-    return pd.Series(predicted).drop(coded), pd.Series(codes).drop(coded)
 
 
 def coverage(corpus: str, design: str, seed: int) -> Row:

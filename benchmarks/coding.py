@@ -61,6 +61,14 @@ def choose(corpus: str, rows: str, seed: int) -> np.ndarray:
     return np.append(first, second)
 
 
+@cache
+def predict(corpus: str, seed: int) -> tuple[pd.Series, pd.Series]:
+    """Return the model's and people's codes, of the rows that it did not learn from."""
+    (texts, codes), coded = load(corpus), choose(corpus, "picked", seed)
+    predicted = learn(corpus, coded, seed).predict(texts)
+    return pd.Series(predicted).drop(coded), pd.Series(codes).drop(coded)
+
+
 def score(codes: np.ndarray, found: Any, rows: np.ndarray) -> Row:
     """Score the first code found on rows that have one, and all by their micro-F1."""
     pairs = list(zip(codes, found, strict=True))
@@ -145,4 +153,6 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    import coding  # Workers find a cached function only by its module's name.
+
+    coding.main(sys.argv[1:])
